@@ -1,0 +1,103 @@
+"""What stands within the prose: code spans, comments, and the markers of generated blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memlint.documents.spans import Block, Span, covering
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
+
+# A code span may wrap once, but not into another block.
+_CODE_SPAN = r"`(?:`+[^`\n].{0,500}?``+|[^`\n]+(?:\n(?![ \t]*(?:[-*+#|]|\d+\.) )[^`\n]+)?`)"
+_MARKER_LINE = r"(?m)^[ \t]*(?:<!-- ?([\w.-]+):(start|end) ?-->|<(/?)(claude-mem-context)>)[ \t]*$"
+_END_OF_BLOCK = r"-->|\n[ \t]*(?:\n|[-*+] |#+ |```|<!--)"
+
+
+class Marker(Span):
+    """A line that opens or closes a generated block."""
+
+    __slots__ = ("name", "opens")
+
+    def __init__(self, document: Document, start: int, end: int, name: str, opens: bool) -> None:
+        super().__init__(document, start, end)
+        self.name = name
+        self.opens = opens
+
+
+def prose_ranges(document: Document) -> Iterator[tuple[int, int]]:
+    """The stretches of the body that lie outside code fences."""
+    start = document.body_start
+    for fence in document.fences:
+        yield start, fence.start
+        start = fence.end
+    yield start, len(document.text)
+
+
+def find_code_spans(document: Document) -> list[Span]:
+    if "`" not in document.text:
+        return []
+    finditer = re.compile(_CODE_SPAN).finditer
+    return [
+        Span(document, *match.span())
+        for start, end in prose_ranges(document)
+        for match in finditer(document.text, start, end)
+    ]
+
+
+def find_comments(document: Document) -> list[Block]:
+    text, comments = document.text, []
+    position, last_closing = document.body_start, text.rfind("-->")
+    while (start := text.find("<!--", position)) >= 0:
+        position = start + 4
+        own_line = _opens_line(text, start)
+        if document.in_fence(start) or (not own_line and covering(document.code_spans, start)):
+            continue
+        closing = _closing(text, start, own_line) if start + 2 <= last_closing else (position, False)
+        position, closed = closing
+        comments.append(Block(document, start, position if closed else start + 4, closed))
+    return comments
+
+
+def _opens_line(text: str, offset: int) -> bool:
+    lead = text[max(0, offset - 80) : offset].rstrip(" \t")
+    return not lead or lead.endswith("\n")
+
+
+def _closing(text: str, start: int, own_line: bool) -> tuple[int, bool]:
+    """Where to search on, and whether the comment ends there. One inside a paragraph ends with it."""
+    if own_line:
+        return text.index("-->", start + 2) + 3, True
+    stop = re.compile(_END_OF_BLOCK).search(text, start + 2)
+    return (stop.end(), True) if stop and stop[0] == "-->" else (stop.start() if stop else len(text), False)
+
+
+def find_markers(document: Document) -> list[Marker]:
+    text = document.text
+    if "<" not in text or not (":start" in text or ":end" in text or "claude-mem-context>" in text):
+        return []
+    return [
+        Marker(document, *match.span(), match[1] or match[4], match[2] == "start" or match[3] == "")
+        for match in re.compile(_MARKER_LINE).finditer(text, document.body_start)
+        if not document.in_fence(match.start())
+    ]
+
+
+def pair_markers(document: Document) -> list[Block]:
+    """Outermost generated blocks. An opening marker with no end of its own becomes an unclosed block."""
+    pairs: list[Block] = []
+    waiting: dict[str, Block] = {}
+    for marker in document.markers:
+        if marker.opens:
+            waiting[marker.name] = Block(document, marker.start, marker.end, False, marker.name)
+            pairs.append(waiting[marker.name])
+        elif block := waiting.pop(marker.name, None):
+            block.end, block.closed = marker.end, True
+    outermost: list[Block] = []
+    for block in pairs:
+        if not outermost or block.start >= outermost[-1].end:
+            outermost.append(block)
+    return outermost

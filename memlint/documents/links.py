@@ -1,0 +1,69 @@
+"""Pointers from one file to another."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+from memlint.documents.spans import Span, covering
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
+
+LinkKind = Literal["markdown", "definition", "wiki", "import", "serena"]
+
+# Each kind: a substring that it needs, and its pattern. Every repeat is bounded, so time stays linear.
+_KINDS: tuple[tuple[LinkKind, str, str], ...] = (
+    (
+        "markdown",
+        "](",
+        r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,500})\]\( ?"
+        r"(?:<(?P<bracketed>[^<>\n]{1,1000})>|(?P<target>(?:[^()\n]|\([^()\n]{0,200}\)){1,2000}?))"
+        r"(?: +(?:\"[^\"\n]{0,300}\"|'[^'\n]{0,300}'))? ?\)",
+    ),
+    (
+        "definition",
+        "]: ",
+        r"(?m)^ {0,3}\[(?P<label>[^\[\]\n^]{1,200})\]: +<?(?P<target>[^\s<>]*[./][^\s<>]+?)>?(?: +\".*\")?$",
+    ),
+    ("wiki", "[[", r"\[\[(?P<target>[^\[\]|\n]{1,200})(?:\|(?P<label>[^\[\]\n]{0,200}))?\]\]"),
+    ("import", "@", r"@(?<!\S@)(?P<target>(?:[\w~./-]|\\ ){0,1000}[\w/])"),
+    ("serena", "mem:", r"mem:(?<![\w-]mem:)(?P<target>[\w./-]{0,300}\w)"),
+)
+
+
+class Link(Span):
+    """`target` is as written, with any `#fragment` and percent escapes.
+
+    Every `@word` is an `import`, as it is to the hosts; whether it means a file is the reader's call.
+    """
+
+    __slots__ = ("kind", "label", "target")
+
+    def __init__(self, document: Document, match: re.Match[str], kind: LinkKind) -> None:
+        super().__init__(document, *match.span())
+        groups = match.groupdict()
+        self.kind = kind
+        self.target: str = (groups["target"] or groups["bracketed"]).strip()
+        self.label: str = groups.get("label") or ""
+
+
+def find_links(document: Document) -> list[Link]:
+    """Links outside code and comments. Serena's are meant to stand in backticks, so those count too."""
+    text = document.text
+    links = [
+        Link(document, match, kind)
+        for kind, needle, pattern in _KINDS
+        if needle in text
+        for match in re.compile(pattern).finditer(text, document.body_start)
+        if not document.in_fence(match.start())
+        and not covering(document.comments, match.start())
+        and (kind == "serena" or not _in_code_span(document, match.start()))
+    ]
+    return sorted(links, key=lambda link: link.start)
+
+
+def _in_code_span(document: Document, offset: int) -> bool:
+    # An index line opens with its link, and most indexes then need no search for code spans.
+    opens_item = document.text.endswith("\n- ", 0, offset)
+    return not opens_item and covering(document.code_spans, offset) is not None

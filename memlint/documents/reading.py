@@ -1,0 +1,42 @@
+"""From a path to text, or to a clear reason why not."""
+
+import os
+import stat
+
+from memlint.errors import UnreadableError
+
+MAX_BYTES = 32 * 1024 * 1024
+_SAVE_AS_UTF8 = "Agents read memory as UTF-8. Save the file again with that encoding."
+
+
+def read_text(path: str) -> str:
+    """A file's text, BOM and line ends included. Type and size are checked before it is opened."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("not a regular file", "Replace it with a text file, or exclude it.")
+        check_size(status.st_size)
+        with open(path, "rb", buffering=0) as file:
+            return decode(file.read())
+    except OSError as error:
+        reason = (error.strerror or "cannot be opened").lower()
+        raise UnreadableError(reason, "Repair the link or the permissions, or exclude the file.") from error
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UnreadableError(
+            f"{size:,} bytes is past the limit of {MAX_BYTES >> 20} MiB",
+            "No agent can load this much. Split it, or move it out of memory.",
+        )
+
+
+def decode(data: bytes) -> str:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        raise UnreadableError("not UTF-8", _SAVE_AS_UTF8, data.count(b"\n", 0, error.start) + 1) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UnreadableError("holds NUL bytes, so it is binary or UTF-16", _SAVE_AS_UTF8, line)
+    return text

@@ -1,0 +1,107 @@
+"""Places in a document."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
+
+
+class Span:
+    """A stretch of `document.text`. Lines and columns count from 1, in characters."""
+
+    __slots__ = ("document", "end", "start")
+
+    def __init__(self, document: Document, start: int, end: int) -> None:
+        self.document = document
+        self.start = start
+        self.end = end
+
+    @property
+    def raw(self) -> str:
+        """The characters that the span covers."""
+        return self.document.text[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        """What the span says. Entries and headings leave their markup out."""
+        return self.raw
+
+    @property
+    def line(self) -> int:
+        return self.document.line_of(self.start)
+
+    @property
+    def end_line(self) -> int:
+        return self.document.line_of(max(self.start, self.end - 1))
+
+    @property
+    def column(self) -> int:
+        return self.start - self.document.line_starts[self.line - 1] + 1
+
+    def __repr__(self) -> str:
+        # No text here: a repr ends up in tracebacks, and the text may hold a secret.
+        return f"<{type(self).__name__} {self.line}:{self.column}>"
+
+
+class Hit(Span):
+    """A match of `Document.find`."""
+
+    __slots__ = ("_match",)
+
+    def __init__(self, document: Document, match: Any) -> None:
+        super().__init__(document, *match.span())
+        self._match = match
+
+    def group(self, name: int | str) -> Span | None:
+        """The span of a capture group, or None where it took no part in the match."""
+        index = self._match.re.groupindex[name] if isinstance(name, str) else name
+        start, end = self._match.span(index)
+        return Span(self.document, start, end) if start >= 0 else None
+
+
+class Block(Span):
+    """A code fence, a comment or a generated block, with its delimiters.
+
+    `name` is a fence's info string or a generated block's name. A comment or generated block that never
+    ends covers its opening alone; a fence runs on to the end of its container, as in CommonMark.
+    """
+
+    __slots__ = ("closed", "name")
+
+    def __init__(self, document: Document, start: int, end: int, closed: bool, name: str = "") -> None:
+        super().__init__(document, start, end)
+        self.closed = closed
+        self.name = name
+
+
+class Heading(Span):
+    __slots__ = ("level",)
+
+    def __init__(self, document: Document, start: int, end: int, level: int) -> None:
+        super().__init__(document, start, end)
+        self.level = level
+
+    @property
+    def text(self) -> str:
+        return self.raw.partition("\n")[0].strip().strip("#").strip()
+
+
+_S = TypeVar("_S", bound=Span)
+_START = attrgetter("start")
+
+
+def last_from(spans: Sequence[_S], offset: int) -> _S | None:
+    """The last of the sorted spans that starts at or before `offset`."""
+    index = bisect_right(spans, offset, key=_START)
+    return spans[index - 1] if index else None
+
+
+def covering(spans: Sequence[_S], offset: int) -> _S | None:
+    """The one of the sorted, disjoint spans that holds `offset`."""
+    span = last_from(spans, offset)
+    return span if span and offset < span.end else None

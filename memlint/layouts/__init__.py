@@ -1,0 +1,1 @@
+"""Where each host keeps memory, and how much of it loads."""

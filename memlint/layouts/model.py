@@ -1,0 +1,80 @@
+"""What layouts tell the rest of memlint. The hook imports this on every event, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Literal
+
+    Kind = Literal["index", "topic", "log", "instructions", "persona", "routes", "record"]
+    Scope = Literal["project", "global"]
+
+
+class Context:
+    """Where memlint runs, and what config says about finding memory."""
+
+    def __init__(
+        self, cwd: str | None = None, environ: Mapping[str, str] | None = None, host: str | None = None
+    ) -> None:
+        self.cwd = os.path.abspath(cwd or os.getcwd())
+        self.environ = os.environ if environ is None else environ
+        self.home = self.environ.get("HOME") or os.path.expanduser("~")
+        #: The layout name of the host whose hook is calling. It is evidence that this host reads the files.
+        self.host = host
+        #: `--global`: add the user's own stores.
+        self.include_global = False
+        #: `--tracked`: read only what git tracks, and none of the user's own stores or settings.
+        self.tracked = False
+        #: The folder that the patterns below are relative to.
+        self.config_root = self.cwd
+        #: Gitignore-style patterns of files that are never memory.
+        self.excludes: Sequence[str] = ()
+        #: Absolute paths of further memory files and folders.
+        self.extra_paths: Sequence[str] = ()
+        #: (gitignore-style pattern, layout name); the last match holds.
+        self.layouts: Sequence[tuple[str, str]] = ()
+        #: Absolute folders that a repository's links and settings may lead into. From the user's config only.
+        self.allowed_targets: Sequence[str] = ()
+
+
+class Site:
+    """A store on disk: files that an agent reads together. A project's instruction files form one too."""
+
+    def __init__(self, root: str, layout: str, scope: Scope, project: str | None) -> None:
+        self.root = root
+        self.layout = layout
+        self.scope = scope
+        #: The root of the project that the memory is about, where that is known.
+        self.project = project
+        #: The host finds topic files only through the index.
+        self.needs_index = False
+        #: Base names that the host loads, or that convention leads to, with no link from the index.
+        self.unlinked_names: frozenset[str] = frozenset()
+        #: Entries here carry a source by convention.
+        self.wants_sources = False
+
+
+class Location:
+    """One memory file. `path` is absolute and as found: links in it are not resolved. It may not exist yet."""
+
+    __slots__ = ("kind", "layout", "path", "site")
+
+    def __init__(self, path: str, kind: Kind, layout: str, site: Site) -> None:
+        self.path = path
+        self.kind = kind
+        self.layout = layout
+        self.site = site
+
+
+class Found:
+    """A store that discovery found: all its files, and those among them that were asked for."""
+
+    __slots__ = ("members", "selected", "site")
+
+    def __init__(self, site: Site, members: list[Location], selected: list[Location]) -> None:
+        self.site = site
+        self.members = members
+        self.selected = selected

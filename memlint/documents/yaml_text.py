@@ -1,4 +1,4 @@
-"""YAML from files that anyone may have written: no aliases, and no nesting deep enough to crash the loader."""
+"""YAML that anyone may have written: no aliases, and no nesting deep enough to crash the loader."""
 
 from typing import Any
 

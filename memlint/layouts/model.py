@@ -1,4 +1,4 @@
-"""What layouts tell the rest of memlint. The hook imports this on every event, so it imports next to nothing."""
+"""What layouts tell the rest of memlint. The hook loads this on every event, so it imports little."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Site:
 
 
 class Location:
-    """One memory file. `path` is absolute and as found: links in it are not resolved. It may not exist yet."""
+    """One memory file, which may not exist yet. `path` is absolute, with its links unresolved."""
 
     __slots__ = ("kind", "layout", "path", "site")
 

@@ -1,0 +1,122 @@
+"""`memlint.check` and `memlint.validate`, which the commands of the same names also call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from memlint.engine.check import Check
+from memlint.engine.config import RuleSettings, load_config
+from memlint.engine.engine import Engine
+from memlint.engine.files import Store
+from memlint.engine.options import unknown
+from memlint.engine.results import Report, Verdict
+from memlint.engine.rule import Rule
+from memlint.errors import MemlintError
+from memlint.layouts.locate import locate_named, project_root
+from memlint.layouts.model import Context
+from memlint.places import project_config_path
+
+StrPath = str | os.PathLike[str]
+
+_ENTRY_FIELDS = ("text", "source", "file", "scope", "replaces")
+_CONTENT_FIELDS = ("path", "content")
+
+
+def check(
+    paths: StrPath | Iterable[StrPath] = (),
+    *,
+    strict: bool = False,
+    stop_at_first: bool = False,
+    no_ignores: bool = False,
+    **selection: Any,
+) -> Report:
+    """Check the memory at `paths` or, with none, the project's. `selection` is as for `collect`."""
+    run = Check(strict=strict, stop_at_first=stop_at_first, silence=not no_ignores)
+    for engine, stores in collect(paths, **selection):
+        run.add(engine, stores)
+    return run.report()
+
+
+def collect(
+    paths: StrPath | Iterable[StrPath] = (),
+    *,
+    cwd: StrPath | None = None,
+    include_global: bool = False,
+    tracked: bool = False,
+    keyword: str = "",
+    mark: str = "",
+    rules: Sequence[type[Rule]] = (),
+    rules_from: Sequence[str] = (),
+    settings: Mapping[str, object] | None = None,
+) -> list[tuple[Engine, list[Store]]]:
+    """Find the stores to check, each with the engine of the project whose config holds for it.
+
+    `keyword` and `mark` are `-k` and `-m`. `settings` is a `rules:` mapping that wins over config.
+    """
+    here = Context(os.fspath(cwd) if cwd else None)
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    collected = []
+    for start, group in _by_config([os.fspath(path) for path in named], here).items():
+        context = Context(here.cwd)
+        context.include_global, context.tracked = include_global and not collected, tracked
+        config = load_config(context, start)
+        config.settings.append(RuleSettings(settings, "settings", trusted=True))
+        engine = Engine(context, config, keyword=keyword, mark=mark, rules=rules, rules_from=rules_from)
+        if not engine.plan.selected:
+            raise MemlintError("the selection leaves no rule to run")
+        collected.append((engine, engine.stores(group)))
+    if not tracked and not any(stores for _, stores in collected):
+        raise MemlintError("no memory found; name a file or folder, or create a store with `memlint init`")
+    return collected
+
+
+def validate(
+    request: Mapping[str, object] | None = None, /, *, cwd: StrPath | None = None, **fields: object
+) -> Verdict:
+    """Judge a write without making it: an entry (`text`, `source`, …), or a `path` and its new `content`."""
+    values = _request_values({**(request or {}), **fields})
+    if "path" not in values:
+        from memlint.store.memory import Memory
+
+        return Memory(cwd).validate(**values)
+    context = Context(os.fspath(cwd) if cwd else None)
+    path = os.path.join(context.cwd, values["path"])
+    if os.path.isdir(path):
+        raise MemlintError(f"{values['path']} is a folder")
+    engine = Engine(context, load_config(context, next(iter(_by_config([path], context)))))
+    return engine.judge(locate_named(path, context), values["content"])
+
+
+def _request_values(request: Mapping[str, object]) -> dict[str, str]:
+    given = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in request.items()}
+    values = {}
+    for key, value in given.items():
+        if key not in _ENTRY_FIELDS + _CONTENT_FIELDS:
+            raise MemlintError(f"the request has an {unknown('field', key, _ENTRY_FIELDS + _CONTENT_FIELDS)}")
+        if isinstance(value, str):
+            values[key] = value
+        elif value is not None:
+            raise MemlintError(f"the request's {key} must be text")
+    is_entry = "text" in values and values.keys() <= set(_ENTRY_FIELDS)
+    if not is_entry and values.keys() != set(_CONTENT_FIELDS):
+        raise MemlintError("a request has either text and source (an entry), or path and content (a file)")
+    if not is_entry and (not values["path"] or "\0" in values["path"]):
+        raise MemlintError("the request's path is not a file name")
+    return values
+
+
+def _by_config(paths: list[str], context: Context) -> dict[str, list[str]]:
+    """Group paths by the folder whose config holds: their own project's if it has one, else this one's."""
+    groups: dict[str, list[str]] = {}
+    own_root = project_root(context.cwd, context) if paths else ""
+    for path in paths:
+        absolute = os.path.normpath(os.path.join(context.cwd, path))
+        folder = absolute if os.path.isdir(absolute) else os.path.dirname(absolute)
+        root = project_root(folder, context)
+        config = project_config_path(folder, root)
+        is_other_repository = root != own_root and os.path.lexists(os.path.join(root, ".git"))
+        start = os.path.dirname(config) if config else root if is_other_repository else context.cwd
+        groups.setdefault(start, []).append(path)
+    return groups or {context.cwd: []}

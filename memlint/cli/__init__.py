@@ -1,0 +1,48 @@
+"""The command line. Each command is a module with `add_arguments` and `run`, imported when it is used."""
+
+from __future__ import annotations
+
+import gc
+import sys
+
+COMMANDS = {
+    "check": "check memory (the default command)",
+    "validate": "judge a write request on stdin, and write nothing",
+    "rules": "list the rules, or explain one",
+    "write": "append one entry, if the rules allow it",
+    "read": "print a memory file, redacted",
+    "search": "find text in memory",
+    "metrics": "show how large each store is, and how full",
+    "init": "create a memory store",
+    "digest": "put the messages on stdin into today's log",
+    "distill": "copy entries from old daily logs into an archive",
+    "brief": "print the brief for a subagent",
+    "install": "wire memlint into an agent host",
+    "doctor": "test that wiring",
+    "hook": "answer a host's hook event on stdin",
+    "mcp": "serve the memory tools over stdio",
+    "claude-mem": "search, save to, audit or ingest claude-mem",
+}
+# These run long enough to need the cycle collector. The others finish sooner without it.
+_LONG_RUNNING = ("mcp", "claude-mem")
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else argv
+    named = arguments[:1] and arguments[0] in COMMANDS
+    if argv is None and not (named and arguments[0] in _LONG_RUNNING):
+        gc.disable()
+    try:
+        if arguments == ["hook"]:
+            # Hosts wait for this on every tool call, so it skips the argument parser.
+            from memlint.cli.hook import run
+
+            return run(None)
+        from memlint.cli.dispatch import dispatch
+
+        return dispatch(arguments[0], arguments[1:]) if named else dispatch(None, arguments)
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        if argv is None:
+            gc.freeze()

@@ -1,0 +1,91 @@
+"""Check memory. With no path: the project's memory in every known layout."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import Any
+
+from memlint import api
+from memlint.cli.console import complain, wants_colour, whole_number
+from memlint.engine.results import Report
+from memlint.reports import FORMATS, View, render_report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="a file, or a folder to search")
+    add("--global", dest="include_global", action="store_true", help="also check your own stores under HOME")
+    add("--tracked", action="store_true", help="read only what git tracks, and pass where there is no memory")
+    add("--limit-lines", type=whole_number, metavar="N", help="cap each index at N lines")
+    add("--limit-chars", type=whole_number, metavar="N", help="cap each index at N characters")
+    add("--collect-only", action="store_true", help="list the files and rules, and check nothing")
+    add("--fix", action="store_true", help="apply the safe fixes")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff: the unsafe ones too")
+    add("--diff", action="store_true", help="show what --fix would change, and change nothing")
+    add("--update-baseline", action="store_true", help="accept the present findings")
+    add("--no-ignores", action="store_true", help="disregard inline suppressions and the baseline")
+    add("-x", "--exitfirst", action="store_true", help="stop at the first failure")
+    add_selection_arguments(parser)
+    add_report_arguments(parser)
+
+
+def add_selection_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-k", dest="keyword", default="", metavar="EXPR", help='select rules by id: "budget or duplicate"')
+    add("-m", dest="mark", default="", metavar="EXPR", help='select rules by mark: "not security"')
+    add("--rules-from", action="append", default=[], metavar="FILE.py", help="also run the rules in this file")
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--strict", action="store_true", help="warnings fail too")
+    add("-q", "--quiet", action="count", default=0, help="one line a finding; twice, only the summary")
+    add("-v", "--verbose", action="count", default=0, help="also list each file that was checked")
+    add("--durations", type=whole_number, metavar="N", help="show the N slowest rules (0: all)")
+    add("--format", choices=FORMATS, default="text", help="default: text")
+    add("--output", metavar="FILE", help="write the report here instead of to stdout")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.collect_only:
+        from memlint.cli.collect_only import show_collection
+
+        return show_collection(api.collect(args.paths, **selection(args)), args)
+    if args.fix or args.diff or args.unsafe_fixes:
+        from memlint.cli.fix import run_fixes
+
+        return run_fixes(args)
+    if args.update_baseline:
+        from memlint.cli.update_baseline import update_baseline
+
+        update_baseline(api.collect(args.paths, **selection(args)))
+    return show_report(check(args), args)
+
+
+def check(args: argparse.Namespace) -> Report:
+    options = {"strict": args.strict, "stop_at_first": args.exitfirst, "no_ignores": args.no_ignores}
+    return api.check(args.paths, **options, **selection(args))
+
+
+def selection(args: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of `api.collect` that the flags stand for."""
+    limits = {name: getattr(args, name) for name in ("limit_lines", "limit_chars")}
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    names = ("include_global", "tracked", "keyword", "mark", "rules_from")
+    return {name: getattr(args, name) for name in names} | {"settings": {"budget": given} if given else None}
+
+
+def show_report(report: Report, args: argparse.Namespace) -> int:
+    """Print or save a report as the flags of `add_report_arguments` ask, and return its exit code."""
+    view = View(args.verbose - args.quiet, wants_colour() and not args.output, args.durations)
+    text = render_report(report, args.format, view)
+    if args.output:
+        with open(args.output, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(text)
+        text = render_report(report, "text", View(verbosity=-2, colour=wants_colour()))
+    elif args.format != "text":
+        for crash in report.crashes:
+            complain(str(crash))
+    sys.stdout.write(text)
+    return report.exit_code

@@ -1,0 +1,79 @@
+"""What the commands share: reading stdin, printing, and common arguments."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from memlint.credentials import redact
+from memlint.documents.reading import MAX_BYTES, decode
+from memlint.engine.masking import printable
+from memlint.errors import MemlintError, UnreadableError
+
+
+def read_stdin(what: str) -> str:
+    """All of stdin as text. `what` names it in messages: "a write request"."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise MemlintError(f"expected {what} on stdin")
+    data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise MemlintError(f"stdin is past the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        return decode(data).removeprefix("\ufeff")
+    except UnreadableError as error:
+        raise MemlintError(f"stdin, line {error.line}: {error}") from None
+
+
+def read_stdin_json(what: str) -> Any:
+    import json
+
+    text = read_stdin(what)
+    if not text.strip():
+        raise MemlintError(f"expected {what} on stdin, as JSON")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise MemlintError(f"stdin is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
+    except (RecursionError, ValueError):
+        raise MemlintError("stdin is JSON that is nested too deeply, or holds too long a number") from None
+
+
+def print_json(value: object) -> None:
+    from memlint.reports.json import to_json
+
+    sys.stdout.write(to_json(value))
+
+
+def complain(message: str) -> None:
+    """One redacted line on stderr."""
+    print(f"memlint: {printable(redact(message))[:2000]}", file=sys.stderr)
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, MemlintError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"internal error at {os.path.basename(frame.filename)}:{frame.lineno}: {type(error).__name__}: {error}"
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def add_format(parser: argparse.ArgumentParser, default: str = "text") -> None:
+    parser.add_argument("--format", choices=("text", "json"), default=default, help=f"default: {default}")
+
+
+def whole_number(text: str) -> int:
+    """An argument type: 0 or more."""
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, not '{text}'")
+    return int(text)

@@ -1,0 +1,114 @@
+"""A check: rules over stores, less what inline comments and the baseline silence."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from time import perf_counter
+
+from memlint.documents.reading import check_size, decode
+from memlint.engine.collect import Registry
+from memlint.engine.config import Config, load_config
+from memlint.engine.files import MemoryFile, Store, Write, WriteMode
+from memlint.engine.ignores import Ignores, has_ignores
+from memlint.engine.loader import Loader
+from memlint.engine.plan import ActiveRule, Plan
+from memlint.engine.publish import public_path, publish, publish_crashes
+from memlint.engine.results import CheckedFile, Report, Verdict
+from memlint.engine.rule import Rule
+from memlint.engine.run import Result, Run
+from memlint.engine.tally import Tally
+from memlint.errors import UnreadableError
+from memlint.layouts.discover import discover
+from memlint.layouts.model import Context, Location
+
+
+from memlint.engine.engine import Engine
+from memlint.places import BASELINE_NAME
+
+
+class Check:
+    """One check of stores, which may belong to several engines, ending in a report."""
+
+    def __init__(self, *, strict: bool = False, stop_at_first: bool = False, silence: bool = True) -> None:
+        self.strict = strict
+        #: Unredacted and unfolded, without what was silenced.
+        self.results: list[Result] = []
+        self._stop_at_first = stop_at_first
+        #: Whether inline suppressions and the baseline apply.
+        self._silence = silence
+        self._run = Run()
+        self._started = perf_counter()
+        self._files: list[MemoryFile] = []
+        self._rules: dict[str, type[Rule]] = {}
+        self._ignored = self._baselined = 0
+        self._stopped = False
+
+    def add(self, engine: Engine, stores: Iterable[Store], *, baseline: bool = True) -> Check:
+        known = _baseline_of(engine) if baseline and self._silence else None
+        for store in stores:
+            if self._stopped:
+                break
+            self._files += store.checked
+            results = self._results_in(store, engine.plan)
+            self._keep(self._not_in(known, list(results)) if known else results)
+        return self
+
+    def report(self) -> Report:
+        files = [CheckedFile(public_path(file), file) for file in self._files]
+        report = Report(publish(self.results), publish_crashes(self._run), files)
+        report.rules, report.durations = self._rules, dict(self._run.seconds)
+        report.ignored, report.baselined = self._ignored, self._baselined
+        report.strict, report.stopped = self.strict, self._stopped
+        report.seconds = perf_counter() - self._started
+        return report
+
+    def _keep(self, results: Iterable[Result]) -> None:
+        for result in results:
+            self.results.append(result)
+            if self._stop_at_first and (self.strict or result.severity == "error"):
+                self._stopped = True
+                return
+
+    def _not_in(self, known: Tally[tuple[str, str, str]], results: list[Result]) -> list[Result]:
+        kept = [result for result in results if not result.rule.rule.baselined]
+        kept += known.new_among(result for result in results if result.rule.rule.baselined)
+        self._baselined += len(results) - len(kept)
+        return kept
+
+    def _results_in(self, store: Store, plan: Plan) -> Iterator[Result]:
+        rules = {file: plan.rules_for(file.path) for file in store.checked}
+        self._rules |= {rule.id: type(rule.rule) for active in dict.fromkeys(rules.values()) for rule in active}
+        ignores = {
+            file: Ignores(file, plan.registry, {rule.id for rule in rules[file]})
+            for file in store.checked
+            if self._silence and has_ignores(file)
+        }
+        yield from self._unsilenced(self._run.over(store, rules.__getitem__), ignores)
+        for file, file_ignores in ignores.items():
+            yield from self._unsilenced(self._about_ignores(file, file_ignores, rules[file], store), ignores)
+
+    def _about_ignores(
+        self, file: MemoryFile, ignores: Ignores, rules: Sequence[ActiveRule], store: Store
+    ) -> Iterator[Result]:
+        inputs: dict[str, object] = {"file": file, "store": store, "write": None, "ignores": ignores}
+        for rule in self._run.applicable([rule for rule in rules if "ignores" in rule.inputs], file, store):
+            yield from self._run.call(rule, inputs, (file,), store)
+
+    def _unsilenced(self, results: Iterable[Result], ignores: dict[MemoryFile, Ignores]) -> Iterator[Result]:
+        for result in results:
+            if result.file in ignores and ignores[result.file].silence(result.rule.id, result.finding.span.line):
+                self._ignored += 1
+            else:
+                yield result
+
+
+def _baseline_of(engine: Engine) -> Tally[tuple[str, str, str]] | None:
+    path = os.path.join(engine.config.root, BASELINE_NAME)
+    if not os.path.lexists(path):
+        return None
+    from memlint.engine.baseline import read_baseline
+
+    return read_baseline(path)
+
+

@@ -1,0 +1,85 @@
+"""One project's config, rules and files put together, and the judging of a write."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from time import perf_counter
+
+from memlint.documents.reading import check_size, decode
+from memlint.engine.collect import Registry
+from memlint.engine.config import Config, load_config
+from memlint.engine.files import MemoryFile, Store, Write, WriteMode
+from memlint.engine.ignores import Ignores, has_ignores
+from memlint.engine.loader import Loader
+from memlint.engine.plan import ActiveRule, Plan
+from memlint.engine.publish import public_path, publish, publish_crashes
+from memlint.engine.results import CheckedFile, Report, Verdict
+from memlint.engine.rule import Rule
+from memlint.engine.run import Result, Run
+from memlint.engine.tally import Tally
+from memlint.errors import UnreadableError
+from memlint.layouts.discover import discover
+from memlint.layouts.model import Context, Location
+
+
+class Engine:
+    """One project's rules. It may be kept: files are read again when they change on disk, config is not."""
+
+    def __init__(
+        self,
+        context: Context | None = None,
+        config: Config | None = None,
+        *,
+        keyword: str = "",
+        mark: str = "",
+        rules_from: Sequence[str] = (),
+        rules: Sequence[type[Rule]] = (),
+    ) -> None:
+        self.context = context or Context()
+        self.config = config or load_config(self.context)
+        self.config.apply_to(self.context)
+        self.plan = Plan(self.config, Registry(self.config, rules_from, rules), keyword, mark)
+        self.loader = Loader(self.context)
+
+    def stores(self, paths: Sequence[str] = ()) -> list[Store]:
+        """The memory at these paths or, with none, the project's."""
+        return [self.loader.store(found) for found in discover(paths, self.context) if found.selected]
+
+    def judge(self, location: Location, content: str, mode: WriteMode = "replace") -> Verdict:
+        """Judge a file's new content against the file as it is on disk now. Nothing is written."""
+        return self.judge_write(Write(self.loader.load_or_empty(location), self.draft(location, content), mode))
+
+    def draft(self, location: Location, content: str) -> MemoryFile:
+        """The file as it would be read after `content` was written to it."""
+        data = content.encode(errors="surrogatepass")
+        try:
+            check_size(len(data))
+            return self.loader.draft(location, decode(data))
+        except UnreadableError as error:
+            file = self.loader.draft(location, "")
+            file.problem = error
+            return file
+
+    def judge_write(self, write: Write) -> Verdict:
+        """Report only what the write adds. Inline suppressions and the baseline do not apply."""
+        run, rules = Run(), self.plan.rules_for(write.after.path, writing=True)
+        results = list(run.over(self.loader.store_around(write.after), lambda _: rules, write))
+        compared = [rule for rule in {result.rule: None for result in results} if "write" not in rule.inputs]
+        if compared and write.before.raw and write.after.was_read:
+            old = run.over(self.loader.store_around(write.before), lambda _: compared)
+            results = Tally(_rule_and_key, old).new_among(_untouched_first(results, write))
+        if write.mode == "append":
+            for result in results:
+                result.severity = result.rule.rule.append_severity or result.severity
+        return Verdict(publish(results), publish_crashes(run))
+
+
+def _rule_and_key(result: Result) -> tuple[str, str]:
+    return result.rule.id, result.finding.key
+
+
+def _untouched_first(results: list[Result], write: Write) -> list[Result]:
+    """Of equal findings, the ones on lines that were there before are the old ones."""
+    old_lines, lines = set(write.before.lines), write.after.lines
+    return sorted(results, key=lambda result: bool(lines) and lines[result.finding.span.line - 1] not in old_lines)

@@ -1,0 +1,164 @@
+"""The inputs of rules: a file, its store, and a write."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from memlint.credentials import Secret, find_secrets, redact_spans
+from memlint.documents import Document, Entry, Span
+from memlint.errors import UnreadableError
+from memlint.layouts.model import Context, Location, Site
+
+if TYPE_CHECKING:
+    from memlint.layouts.caps import Usage
+
+_T = TypeVar("_T")
+
+#: An entry that memlint appends, a change to a part of a file, or a file's whole new content.
+WriteMode = Literal["append", "edit", "replace"]
+
+
+class MemoryFile(Document):
+    """A document at a known place in a store."""
+
+    def __init__(self, raw: str, location: Location, context: Context) -> None:
+        super().__init__(raw, location.path)
+        self.location = location
+        self.context = context
+        #: index, topic, log, instructions, persona, routes, or record (a row of a database).
+        self.kind = location.kind
+        self.layout = location.layout
+        #: Why the file could not be read.
+        self.problem: UnreadableError | None = None
+        #: Why the file lies outside where it may. Such a file is not read.
+        self.escape: str | None = None
+
+    @property
+    def was_read(self) -> bool:
+        return self.problem is None and self.escape is None
+
+    @cached_property
+    def name(self) -> str:
+        """The path within its store, with `/`."""
+        return relative_to(self.path, self.location.site.root)
+
+    @cached_property
+    def shown_path(self) -> str:
+        """Relative to the working directory where the file lies inside it."""
+        return relative_to(self.path, self.context.cwd)
+
+    @property
+    def usages(self) -> list[Usage]:
+        """How much of each cap that applies to it the file uses."""
+        from memlint.layouts.caps import usages
+
+        return usages(self.location, self, self.context)
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        return find_secrets(self.text)
+
+    def secrets_within(self, start: int, end: int) -> list[Secret]:
+        """The secrets that lie wholly or partly in a stretch of the text."""
+        first = bisect_right(self.secrets, start, key=lambda secret: secret.end)
+        return self.secrets[first : bisect_left(self.secrets, end, key=lambda secret: secret.start)]
+
+    def redacted(self, start: int = 0, end: int | None = None) -> str:
+        """A stretch of the text without secrets, which are found with the whole file as context."""
+        end = len(self.text) if end is None else end
+        return redact_spans(self.text, self.secrets_within(start, end), start, end)
+
+    def quote(self, span: Span, width: int = 60) -> str:
+        """A span's words for a message: redacted, on one line, and cut to `width`."""
+        start = span.body if isinstance(span, Entry) else span.start
+        end = min(span.end, start + 20 * width)
+        words = " ".join(self.redacted(start, end).split())
+        return words if len(words) <= width and end == span.end else words[: width - 1].rstrip() + "…"
+
+
+class Store:
+    """Files that an agent reads together. Only findings in `checked` are reported.
+
+    When one file is checked or written, the rest of its store is in `others`, read on first use.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        checked: list[MemoryFile],
+        others: Callable[[], list[MemoryFile]] = list,
+        instructions: Callable[[], list[MemoryFile]] = list,
+    ) -> None:
+        self.site = site
+        self.checked = checked
+        self._others = others
+        self._instructions = instructions
+        self._derived: dict[Callable[..., Any], Any] = {}
+
+    @cached_property
+    def others(self) -> list[MemoryFile]:
+        return self._others()
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        """Every file, the checked ones last. One that was not read has no text."""
+        return [*self.others, *self.checked]
+
+    @cached_property
+    def instructions(self) -> list[MemoryFile]:
+        """The project's top-level instruction files, which are no part of the store."""
+        return self._instructions()
+
+    @cached_property
+    def index(self) -> MemoryFile | None:
+        indexes = (file for file in self.files if file.kind == "index")
+        return min(indexes, key=lambda file: len(file.path), default=None)
+
+    def derived(self, compute: Callable[[Store], _T]) -> _T:
+        """`compute(self)`, worked out once and shared by every rule that asks for it."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: _T = self._derived[compute]
+        return result
+
+
+class Write:
+    """A change that has not happened yet. `before` is empty where the file is new."""
+
+    def __init__(self, before: MemoryFile, after: MemoryFile, mode: WriteMode) -> None:
+        self.before = before
+        self.after = after
+        self.mode = mode
+
+    @cached_property
+    def added(self) -> list[Entry]:
+        """The entries of `after` that `before` lacks, or holds less often."""
+        return _surplus(self.after, self.before)
+
+    @cached_property
+    def removed(self) -> list[Entry]:
+        """The entries of `before` that `after` lacks, or holds less often."""
+        return _surplus(self.before, self.after)
+
+
+def _surplus(file: MemoryFile, other: MemoryFile) -> list[Entry]:
+    remaining = Counter(entry.raw for entry in other.entries)
+    surplus = []
+    for entry in file.entries:
+        raw = entry.raw
+        if remaining[raw]:
+            remaining[raw] -= 1
+        else:
+            surplus.append(entry)
+    return surplus
+
+
+def relative_to(path: str, folder: str) -> str:
+    """`path` within `folder`, or as it is where it lies outside."""
+    inside = path.removeprefix(folder.rstrip(os.sep) + os.sep)
+    return inside.replace(os.sep, "/") if inside != path else path

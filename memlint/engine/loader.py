@@ -1,0 +1,97 @@
+"""Reads files into stores, and keeps each parsed file for as long as it is unchanged on disk."""
+
+from __future__ import annotations
+
+import os
+import time
+from functools import partial
+
+from memlint.documents import read_text
+from memlint.engine.files import MemoryFile, Store
+from memlint.errors import UnreadableError
+from memlint.layouts import discover
+from memlint.layouts.fence import escape
+from memlint.layouts.model import Context, Found, Location
+
+# Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+_Stamp = tuple[int, int, int, int]
+
+
+class Loader:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._known: dict[str, tuple[_Stamp | None, MemoryFile]] = {}
+
+    def load(self, location: Location) -> MemoryFile:
+        """The file as it is now. One that cannot or may not be read comes back empty, with the reason."""
+        stamp = _settled_stamp(location.path)
+        known_stamp, known = self._known.get(location.path, (None, None))
+        if known and (known.location.site.root, known.kind) != (location.site.root, location.kind):
+            known = None
+        if known and stamp and stamp == known_stamp:
+            return known
+        file = self._read(location)
+        if known and known.was_read and file.was_read and known.raw == file.raw:
+            file = known
+        self._known[location.path] = (stamp, file)
+        return file
+
+    def load_or_empty(self, location: Location) -> MemoryFile:
+        """As `load`, but a file that does not exist yet is simply empty."""
+        return self.load(location) if os.path.lexists(location.path) else self.draft(location, "")
+
+    def draft(self, location: Location, raw: str) -> MemoryFile:
+        """The file as it would be with this content."""
+        file = MemoryFile(raw, location, self.context)
+        file.escape = escape(location, self.context)
+        return file
+
+    def store(self, found: Found) -> Store:
+        checked = [self.load(location) for location in found.selected]
+        return self._store(found, checked)
+
+    def store_around(self, file: MemoryFile) -> Store:
+        """The store as it would be with `file` in it."""
+        site = file.location.site
+
+        def others() -> list[MemoryFile]:
+            return self._all_but(discover.members(site, self.context), [file])
+
+        return Store(site, [file], others, partial(self._instructions, file.location, [file]))
+
+    def _store(self, found: Found, checked: list[MemoryFile]) -> Store:
+        others = partial(self._all_but, found.members, checked)
+        return Store(found.site, checked, others, partial(self._instructions, found.selected[0], checked))
+
+    def _instructions(self, location: Location, checked: list[MemoryFile]) -> list[MemoryFile]:
+        return self._all_but(discover.instructions(location.site, self.context), checked)
+
+    def _all_but(self, locations: list[Location], files: list[MemoryFile]) -> list[MemoryFile]:
+        taken = {file.path for file in files}
+        return [self.load(location) for location in locations if location.path not in taken]
+
+    def _read(self, location: Location) -> MemoryFile:
+        reason, problem, raw = escape(location, self.context), None, ""
+        if reason is None:
+            try:
+                raw = read_text(location.path)
+            except UnreadableError as error:
+                problem = error
+        file = MemoryFile(raw, location, self.context)
+        file.escape, file.problem = reason, problem
+        return file
+
+
+def _settled_stamp(path: str) -> _Stamp | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    changed = max(status.st_ctime_ns, status.st_mtime_ns)
+    tick = _FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS
+    if time.time_ns() - changed < tick:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,129 @@
+"""Decides which rules run on a file, with which severity and options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from memlint.engine.collect import Registry, inputs_of
+from memlint.engine.config import Config, RuleSettings
+from memlint.engine.files import relative_to
+from memlint.engine.options import accept_options, mapping, options_of, unknown
+from memlint.engine.rule import Finding, Rule, Severity
+from memlint.errors import ConfigError, MemlintError
+
+_LEVELS = {"error": "error", "warning": "warning", "warn": "warning", "on": "on", "off": "off"}
+
+
+class Setting:
+    """What one place in config says about one rule."""
+
+    def __init__(self, rule_id: str, value: object, source: RuleSettings, registry: Registry) -> None:
+        where = f"{source.where}.{rule_id}"
+        if rule_id not in registry:
+            raise ConfigError(f"{source.where}: {unknown('rule', rule_id, registry)}")
+        values = {"severity": value}
+        if isinstance(value, dict):
+            values = mapping(value, where, ["severity", *options_of(registry[rule_id])])
+        self.rule_id = rule_id
+        self.source = source
+        self.level = _level(values.pop("severity", None), where)
+        self.options = accept_options(registry[rule_id], values, where) if values else {}
+
+
+class ActiveRule:
+    """A rule, set up for the files that the same settings match."""
+
+    def __init__(self, rule_class: type[Rule], settings: Sequence[Setting]) -> None:
+        options: dict[str, Any] = {}
+        self.level: str | None = None
+        for setting in settings:
+            options |= setting.options
+            self.level = setting.level or self.level
+        self.id = rule_class.id
+        self.rule = rule_class(**options)
+        self.rule.requested = bool(settings)
+        inputs = inputs_of(rule_class)
+        self.inputs = tuple(inputs)
+        self.per_file = "file" in inputs or "ignores" in inputs
+        self.writes_only = inputs.get("write", False)
+
+    def severity_of(self, finding: Finding) -> Severity:
+        if self.level == "warning":
+            return "warning"
+        return finding.severity or ("error" if self.level == "error" else self.rule.severity)
+
+
+class Plan:
+    def __init__(self, config: Config, registry: Registry, keyword: str = "", mark: str = "") -> None:
+        self.registry = registry
+        self._config = config
+        self._settings = [
+            Setting(rule_id, value, source, registry)
+            for source in config.settings
+            for rule_id, value in source.rules.items()
+        ]
+        self._scoped = [source for source in config.settings if source.paths]
+        self.selected = list(_select(registry, keyword, mark)) if keyword or mark else list(registry)
+        self._rules = cache(self._compute_rules)
+        self._activate = cache(lambda rule_id, settings: ActiveRule(registry[rule_id], settings))
+
+    def rules_for(self, path: str | None = None, writing: bool = False) -> tuple[ActiveRule, ...]:
+        """The rules for a file or, with no path, for a file that no override matches."""
+        root, excludes = self._config.root, tuple(self._config.excludes)
+        name = relative_to(path, root) if path and (self._scoped or excludes) else None
+        matching = tuple(source for source in self._scoped if name and _matcher(source.paths)(name))
+        excluded = bool(writing and name and excludes and _matcher(excludes)(name))
+        return self._rules(matching, writing, excluded)
+
+    def _compute_rules(
+        self, matching: tuple[RuleSettings, ...], writing: bool, excluded: bool
+    ) -> tuple[ActiveRule, ...]:
+        in_force = [setting for setting in self._settings if not setting.source.paths or setting.source in matching]
+        rules = []
+        for rule_id in self.selected:
+            settings = tuple(setting for setting in in_force if setting.rule_id == rule_id)
+            if writing and self.registry[rule_id].guarded:
+                settings = tuple(setting for setting in settings if setting.source.trusted)
+            elif excluded:
+                continue
+            if self._is_on(rule_id, settings):
+                rules.append(self._activate(rule_id, settings))
+        return tuple(rule for rule in rules if (rule.rule.on_write if writing else not rule.writes_only))
+
+    def _is_on(self, rule_id: str, settings: tuple[Setting, ...]) -> bool:
+        levels = [setting.level for setting in settings if setting.level]
+        return levels[-1] != "off" if levels else bool(settings) or self.registry[rule_id].enabled
+
+
+def _level(value: object, where: str) -> str | None:
+    if value is None:
+        return None
+    # YAML reads a bare `on` or `off` as a boolean.
+    word = ("on" if value else "off") if isinstance(value, bool) else str(value).strip().lower()
+    if word not in _LEVELS:
+        raise ConfigError(f"{where}: {unknown('severity', word, ('error', 'warning', 'on', 'off'))}")
+    return _LEVELS[word]
+
+
+def _select(registry: Registry, keyword: str, mark: str) -> Iterator[str]:
+    from memlint.engine.selection import Expression
+
+    by_id, by_mark = Expression(keyword), Expression(mark)
+    for word in by_id.words:
+        if not any(word in rule_id for rule_id in registry):
+            raise MemlintError(f"-k: {unknown('rule', word, registry)}")
+    for word in by_mark.words:
+        if word not in (marks := {name for rule in registry.values() for name in rule.marks}):
+            raise MemlintError(f"-m: {unknown('mark', word, marks)}")
+    for rule_id in registry:
+        if by_id.holds(rule_id.__contains__) and (not mark or by_mark.holds(registry[rule_id].marks.__contains__)):
+            yield rule_id
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file

@@ -1,0 +1,137 @@
+"""What a rule is, and what it yields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+if TYPE_CHECKING:
+    from memlint.documents import Edit, Span
+    from memlint.engine.files import MemoryFile
+
+Severity = Literal["error", "warning"]
+
+MARKDOWN_KINDS = frozenset({"index", "topic", "log", "instructions", "persona", "record"})
+ALL_KINDS = MARKDOWN_KINDS | {"routes"}
+
+
+class Fix:
+    """A repair that a rule proposes.
+
+    `plan` is called only when the fix is wanted, and yields edits that belong together, in the order in
+    which their files are to be written. A safe fix changes no meaning and loses no fact.
+    """
+
+    __slots__ = ("plan", "safe", "title")
+
+    def __init__(
+        self, title: str, plan: Callable[[], Iterable[tuple[MemoryFile, Edit]]], *, safe: bool = False
+    ) -> None:
+        self.title = title
+        self.plan = plan
+        self.safe = safe
+
+
+class Finding:
+    """A fault at a place. To put memory's own words in `message` or `hint`, use `file.quote(span)`.
+
+    `key` tells this fault from others of its rule in the file, wherever its line moves; the default is the
+    span's text. `amount` measures a fault that can grow, such as an overage. A finding is new, to a write
+    or a baseline, if its key is new, occurs more often, or has a larger amount. `severity` overrides the
+    rule's default for this finding.
+    """
+
+    __slots__ = ("amount", "fix", "hint", "key", "message", "severity", "span")
+
+    def __init__(
+        self,
+        span: Span,
+        message: str,
+        hint: str = "",
+        *,
+        key: str | None = None,
+        severity: Severity | None = None,
+        amount: float = 0,
+        fix: Fix | None = None,
+    ) -> None:
+        self.span = span
+        self.message = message
+        self.hint = hint
+        self.key = span.text if key is None else key
+        self.severity = severity
+        self.amount = amount
+        self.fix = fix
+
+
+class Example:
+    """An example that needs more than one line of an index.
+
+    `text` is the content of `path`, and `files` are others beside it, all relative to a scratch project
+    (`~/` is a scratch home). `links` maps a symlink to its target. With `before`, the example is a write
+    that replaces that content with `text`.
+    """
+
+    def __init__(
+        self,
+        text: str | bytes,
+        path: str = ".dsh/memory/MEMORY.md",
+        *,
+        files: Mapping[str, str] | None = None,
+        links: Mapping[str, str] | None = None,
+        before: str | None = None,
+    ) -> None:
+        self.text = text
+        self.path = path
+        self.files = files or {}
+        self.links = links or {}
+        self.before = before
+
+
+class Rule:
+    """Subclass this, give it an `id` and a docstring, and write `check` as a generator of findings.
+
+    As with pytest's fixtures, `check` names the inputs that it wants:
+
+    - `file`: a MemoryFile. The rule runs once for each file.
+    - `store`: the Store. Without `file`, the rule runs once for each store.
+    - `write`: the Write being judged. The rule runs on writes alone or, with `write=None`, always.
+      It sees the change itself, so all that it yields for a write counts as new.
+    - `ignores`: the file's inline suppressions, after every other rule has run.
+
+    Attributes that are `Option`s become its settings in config.
+    """
+
+    id: ClassVar[str]
+    severity: ClassVar[Severity] = "warning"
+    #: Words to select it by, with `-m`.
+    marks: ClassVar[Sequence[str]] = ()
+    #: Examples that it must stay silent on, and examples that it must report. They are run as tests.
+    passes: ClassVar[Sequence[str | Example]] = ()
+    fails: ClassVar[Sequence[str | Example]] = ()
+
+    #: The kinds of file that it judges.
+    kinds: ClassVar[frozenset[str]] = MARKDOWN_KINDS
+    #: Runs unless config turns it off. If false, config must turn it on.
+    enabled: ClassVar[bool] = True
+    #: Also judges writes that have not happened yet.
+    on_write: ClassVar[bool] = True
+    #: The severity for an entry that `memlint write` appends, where that differs.
+    append_severity: ClassVar[Severity | None] = None
+    #: A project's config can neither weaken it nor exclude a file from it for a write.
+    guarded: ClassVar[bool] = False
+    #: A baseline may silence it.
+    baselined: ClassVar[bool] = True
+    #: Also gets the files that were not read (see `MemoryFile.problem` and `escape`), whose text is empty.
+    sees_unread: ClassVar[bool] = False
+
+    #: Whether config names this rule for the file at hand.
+    requested: bool = False
+
+    check: Callable[..., Iterable[Finding]]
+
+    def __init__(self, **options: Any) -> None:
+        vars(self).update(options)
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        """Override this to narrow the rule by more than `kinds`."""
+        return file.kind in self.kinds

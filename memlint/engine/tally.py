@@ -1,0 +1,53 @@
+"""What is new? Findings are compared by rule, path and key, never by line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar
+
+from memlint.engine.run import Result
+
+_K = TypeVar("_K", bound=Hashable)
+
+
+class Known:
+    """How often a fault was seen, how often as an error, and at its largest."""
+
+    __slots__ = ("amount", "count", "errors")
+
+    def __init__(self, count: int = 0, errors: int = 0, amount: float = float("-inf")) -> None:
+        self.count = count
+        self.errors = errors
+        self.amount = amount
+
+
+class Tally(Generic[_K]):
+    """The faults that were there before: ahead of a write, in a baseline, or in a hook's snapshot."""
+
+    def __init__(self, identify: Callable[[Result], _K], results: Iterable[Result] = ()) -> None:
+        self._identify = identify
+        self.known: dict[_K, Known] = {}
+        for result in results:
+            known = self.known.setdefault(identify(result), Known())
+            known.count += 1
+            known.errors += result.severity == "error"
+            known.amount = max(known.amount, result.finding.amount)
+
+    def new_among(self, results: Iterable[Result]) -> list[Result]:
+        """Those that the tally does not cover. Of equal findings, the first ones count as the old ones."""
+        spent: dict[_K, Known] = {}
+        new = []
+        for result in results:
+            identity, is_error = self._identify(result), result.severity == "error"
+            known, used = self.known.get(identity), spent.setdefault(identity, Known())
+            if (
+                known is None
+                or used.count >= known.count
+                or result.finding.amount > known.amount
+                or (is_error and used.errors >= known.errors)
+            ):
+                new.append(result)
+            else:
+                used.count += 1
+                used.errors += is_error
+        return new

@@ -1,0 +1,1 @@
+"""Wiring into agent hosts: the hook, the MCP server, install and doctor."""

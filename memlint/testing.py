@@ -1,0 +1,70 @@
+"""For the authors of rules: run one rule on a scratch project, through the real engine."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from memlint.engine.check import Check
+from memlint.engine.config import Config, RuleSettings
+from memlint.engine.engine import Engine
+from memlint.engine.results import Diagnostic, Outcome
+from memlint.engine.rule import Example, Rule
+from memlint.layouts.locate import locate_named
+from memlint.layouts.model import Context
+
+__all__ = ["Example", "check_examples", "run_rule"]
+
+
+def run_rule(rule: type[Rule], example: str | Example, **options: Any) -> list[Diagnostic]:
+    """What the rule reports about the example's own file. A crash of the rule fails the test."""
+    example = Example(example) if isinstance(example, str) else example
+    with tempfile.TemporaryDirectory() as scratch:
+        project, home = (Path(scratch).resolve() / name for name in ("project", "home"))
+        path = _lay_out(example, project, home)
+        config = Config(str(project))
+        if options or not rule.enabled:
+            config.settings.append(RuleSettings({rule.id: options}, "options", trusted=True))
+        engine = Engine(Context(str(project), {"HOME": str(home)}), config, rules=[rule])
+        engine.plan.selected = [rule.id]
+        outcome = _judge(engine, example, str(path))
+    if outcome.crashes:
+        raise AssertionError(str(outcome.crashes[0]))
+    return outcome.findings
+
+
+def check_examples(rule: type[Rule]) -> None:
+    """Assert that the rule has examples, is silent on each of `passes`, and reports each of `fails`."""
+    if not rule.passes or not rule.fails:
+        raise AssertionError(f"{rule.id} needs examples in both passes and fails")
+    for number, example in enumerate(rule.passes):
+        if findings := run_rule(rule, example):
+            raise AssertionError(f"{rule.id}: passes[{number}] is reported: {findings}")
+    for number, example in enumerate(rule.fails):
+        if not run_rule(rule, example):
+            raise AssertionError(f"{rule.id}: fails[{number}] is not reported")
+
+
+def _judge(engine: Engine, example: Example, path: str) -> Outcome:
+    if example.before is None:
+        return Check().add(engine, engine.stores([path])).report()
+    content = example.text if isinstance(example.text, str) else example.text.decode()
+    return engine.judge(locate_named(path, engine.context), content)
+
+
+def _lay_out(example: Example, project: Path, home: Path) -> Path:
+    def place(name: str) -> Path:
+        path = home / name[2:] if name.startswith("~/") else project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    (project / ".git").mkdir(parents=True)
+    home.mkdir()
+    for name, target in example.links.items():
+        os.symlink(place(target), place(name))
+    own = example.text if example.before is None else example.before
+    for name, content in {**example.files, example.path: own}.items():
+        place(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return place(example.path)

@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule
+from memlint.engine.rule import ALL_KINDS
+
+
+class Unreadable(Rule):
+    """A memory file cannot be read, so no other rule has checked it.
+
+    It is not UTF-8, is binary, is no regular file, may not be opened, or is past a limit: 32 MiB a file, and
+    64 KiB of frontmatter.
+    """
+
+    id = "unreadable"
+    severity = "error"
+    marks = ("integrity",)
+    kinds = ALL_KINDS
+    sees_unread = True
+    # A write that cannot be read cannot be searched for secrets either.
+    guarded = True
+    passes = ("- 发布走 main 分支",)
+    fails = (Example("- 发布走 main 分支".encode("gbk")),)
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        if problem := file.problem:
+            place = f" (line {problem.line})" if problem.line > 1 else ""
+            yield Finding(file.span(0, 0), f"cannot be read: {problem}{place}", problem.hint, key="file")
+        elif file.frontmatter and file.frontmatter.too_large:
+            hint = "Move the text into the body. If the first line is meant as a rule, put a title above it."
+            yield Finding(file.line_span(1), "frontmatter is past the limit of 64 KiB", hint, key="frontmatter")

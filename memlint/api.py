@@ -57,7 +57,7 @@ def collect(
     """
     here = Context(os.fspath(cwd) if cwd else None)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    collected = []
+    collected: list[tuple[Engine, list[Store]]] = []
     for start, group in _by_config([os.fspath(path) for path in named], here).items():
         context = Context(here.cwd)
         context.include_global, context.tracked = include_global and not collected, tracked
@@ -90,7 +90,9 @@ def validate(
 
 
 def _request_values(request: Mapping[str, object]) -> dict[str, str]:
-    given = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in request.items()}
+    given = {
+        key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in request.items()
+    }
     values = {}
     for key, value in given.items():
         if key not in _ENTRY_FIELDS + _CONTENT_FIELDS:

@@ -14,7 +14,9 @@ BASELINE_NAME = ".memlint-baseline.json"
 
 def user_config_path(context: Context) -> str:
     """Where the user's own config is, or would be."""
-    named = context.environ.get("XDG_CONFIG_HOME") or (context.environ.get("APPDATA") if os.name == "nt" else "")
+    named = context.environ.get("XDG_CONFIG_HOME") or (
+        context.environ.get("APPDATA") if os.name == "nt" else ""
+    )
     folder = named if named and os.path.isabs(named) else os.path.join(context.home, ".config")
     return os.path.join(folder, "memlint", "config.yaml")
 

@@ -7,8 +7,8 @@ class MissingSource(Rule):
     """A dated entry does not say where it came from.
 
     Without a source, nobody can check a fact or tell whether it still holds. The rule is on in DSH stores,
-    whose entries carry one by convention. Few other files do, so elsewhere it runs only where config names it.
-    It refuses an entry that `memlint write` would append.
+    whose entries carry one by convention. Few other files do, so elsewhere it runs only where config
+    names it. It refuses an entry that `memlint write` would append.
     """
 
     id = "missing-source"

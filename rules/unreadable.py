@@ -27,4 +27,6 @@ class Unreadable(Rule):
             yield Finding(file.span(0, 0), f"cannot be read: {problem}{place}", problem.hint, key="file")
         elif file.frontmatter and file.frontmatter.too_large:
             hint = "Move the text into the body. If the first line is meant as a rule, put a title above it."
-            yield Finding(file.line_span(1), "frontmatter is past the limit of 64 KiB", hint, key="frontmatter")
+            yield Finding(
+                file.line_span(1), "frontmatter is past the limit of 64 KiB", hint, key="frontmatter"
+            )

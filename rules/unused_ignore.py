@@ -32,4 +32,6 @@ class UnusedIgnore(Rule):
                     message = f"this suppression names an {unknown('rule', rule_id, ignores.known)}"
                     yield Finding(ignore.comment, message, "`memlint rules` lists the rules.", key=rule_id)
                 elif rule_id in ignores.ran and rule_id not in ignore.used and rule_id != self.id:
-                    yield Finding(ignore.comment, f"no {rule_id} finding to suppress here", "Remove it.", key=rule_id)
+                    yield Finding(
+                        ignore.comment, f"no {rule_id} finding to suppress here", "Remove it.", key=rule_id
+                    )

@@ -34,7 +34,9 @@ def add_selection_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-k", dest="keyword", default="", metavar="EXPR", help='select rules by id: "budget or duplicate"')
     add("-m", dest="mark", default="", metavar="EXPR", help='select rules by mark: "not security"')
-    add("--rules-from", action="append", default=[], metavar="FILE.py", help="also run the rules in this file")
+    add(
+        "--rules-from", action="append", default=[], metavar="FILE.py", help="also run the rules in this file"
+    )
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:

@@ -35,7 +35,9 @@ def read_stdin_json(what: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise MemlintError(f"stdin is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
+        raise MemlintError(
+            f"stdin is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+        ) from None
     except (RecursionError, ValueError):
         raise MemlintError("stdin is JSON that is nested too deeply, or holds too long a number") from None
 
@@ -59,7 +61,8 @@ def describe(error: Exception) -> str:
     import traceback
 
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"internal error at {os.path.basename(frame.filename)}:{frame.lineno}: {type(error).__name__}: {error}"
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return f"internal error at {place}: {type(error).__name__}: {error}"
 
 
 def wants_colour() -> bool:

@@ -52,7 +52,9 @@ def read_baseline(path: str) -> Tally[Identity]:
             known = Known(int(item["count"]), int(item.get("errors", 0)), float(item.get("amount", 0)))
             tally.known[str(item["path"]), str(item["rule"]), str(item["digest"])] = known
     except (UnreadableError, ValueError, TypeError, KeyError, RecursionError, OverflowError):
-        raise MemlintError(f"{path} is not a baseline; restore it, or delete it and use --update-baseline") from None
+        raise MemlintError(
+            f"{path} is not a baseline; restore it, or delete it and use --update-baseline"
+        ) from None
     return tally
 
 

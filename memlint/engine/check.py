@@ -6,24 +6,15 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from time import perf_counter
 
-from memlint.documents.reading import check_size, decode
-from memlint.engine.collect import Registry
-from memlint.engine.config import Config, load_config
-from memlint.engine.files import MemoryFile, Store, Write, WriteMode
+from memlint.engine.engine import Engine
+from memlint.engine.files import MemoryFile, Store
 from memlint.engine.ignores import Ignores, has_ignores
-from memlint.engine.loader import Loader
 from memlint.engine.plan import ActiveRule, Plan
 from memlint.engine.publish import public_path, publish, publish_crashes
-from memlint.engine.results import CheckedFile, Report, Verdict
+from memlint.engine.results import CheckedFile, Report
 from memlint.engine.rule import Rule
 from memlint.engine.run import Result, Run
 from memlint.engine.tally import Tally
-from memlint.errors import UnreadableError
-from memlint.layouts.discover import discover
-from memlint.layouts.model import Context, Location
-
-
-from memlint.engine.engine import Engine
 from memlint.places import BASELINE_NAME
 
 
@@ -78,7 +69,9 @@ class Check:
 
     def _results_in(self, store: Store, plan: Plan) -> Iterator[Result]:
         rules = {file: plan.rules_for(file.path) for file in store.checked}
-        self._rules |= {rule.id: type(rule.rule) for active in dict.fromkeys(rules.values()) for rule in active}
+        self._rules |= {
+            rule.id: type(rule.rule) for active in dict.fromkeys(rules.values()) for rule in active
+        }
         ignores = {
             file: Ignores(file, plan.registry, {rule.id for rule in rules[file]})
             for file in store.checked
@@ -97,7 +90,9 @@ class Check:
 
     def _unsilenced(self, results: Iterable[Result], ignores: dict[MemoryFile, Ignores]) -> Iterator[Result]:
         for result in results:
-            if result.file in ignores and ignores[result.file].silence(result.rule.id, result.finding.span.line):
+            if result.file in ignores and ignores[result.file].silence(
+                result.rule.id, result.finding.span.line
+            ):
                 self._ignored += 1
             else:
                 yield result
@@ -110,5 +105,3 @@ def _baseline_of(engine: Engine) -> Tally[tuple[str, str, str]] | None:
     from memlint.engine.baseline import read_baseline
 
     return read_baseline(path)
-
-

@@ -22,7 +22,9 @@ _BUILT_IN_PACKAGE = "memlint.rules"
 class Registry(Mapping[str, type[Rule]]):
     """Rule classes by id. A built-in rule's module is imported when the rule is first asked for."""
 
-    def __init__(self, config: Config, rules_from: Sequence[str] = (), extra: Sequence[type[Rule]] = ()) -> None:
+    def __init__(
+        self, config: Config, rules_from: Sequence[str] = (), extra: Sequence[type[Rule]] = ()
+    ) -> None:
         self._classes: dict[str, type[Rule] | None] = dict.fromkeys(import_module(_BUILT_IN_PACKAGE).BUILT_IN)
         for definition, where in config.patterns:
             from memlint.engine.pattern_rule import pattern_rule
@@ -120,7 +122,9 @@ def _plugin_rules(name: str, project: str) -> list[type[Rule]]:
     # `python -m` puts the working directory on the path, where a repository could pose as a package.
     own = {os.path.realpath(project), os.getcwd()}
     installed = distributions(path=[entry for entry in sys.path if os.path.realpath(entry) not in own])
-    points = {point.name: point for dist in installed for point in dist.entry_points.select(group=ENTRY_POINT_GROUP)}
+    points = {
+        point.name: point for dist in installed for point in dist.entry_points.select(group=ENTRY_POINT_GROUP)
+    }
     if name not in points:
         raise ConfigError(f"plugins: {unknown('plugin', name, points)}")
     try:

@@ -71,7 +71,9 @@ class Config:
         self.patterns += _items(values.get("patterns"), f"{name}: patterns")
         self.extra_paths += self._paths(values.get("paths"), f"{name}: paths", context, trusted)
         if trusted:
-            self.allowed_targets += self._paths(values.get("allow-links"), f"{name}: allow-links", context, True)
+            self.allowed_targets += self._paths(
+                values.get("allow-links"), f"{name}: allow-links", context, True
+            )
             self.claude_mem = (values.get("claude-mem"), f"{name}: claude-mem")
 
     def _add_override(self, override: object, where: str, trusted: bool) -> None:
@@ -97,7 +99,9 @@ class Config:
             expanded = context.home + spelled[1:] if spelled.partition("/")[0] == "~" else spelled
             path = os.path.normpath(os.path.join(self.root, expanded))
             if not trusted and not os.path.join(os.path.realpath(path), "").startswith(root):
-                raise ConfigError(f"{where}: '{written}' lies outside the project; name it in your own config")
+                raise ConfigError(
+                    f"{where}: '{written}' lies outside the project; name it in your own config"
+                )
             yield path
 
 

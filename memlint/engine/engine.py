@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from time import perf_counter
+from collections.abc import Sequence
 
 from memlint.documents.reading import check_size, decode
 from memlint.engine.collect import Registry
 from memlint.engine.config import Config, load_config
 from memlint.engine.files import MemoryFile, Store, Write, WriteMode
-from memlint.engine.ignores import Ignores, has_ignores
 from memlint.engine.loader import Loader
-from memlint.engine.plan import ActiveRule, Plan
-from memlint.engine.publish import public_path, publish, publish_crashes
-from memlint.engine.results import CheckedFile, Report, Verdict
+from memlint.engine.plan import Plan
+from memlint.engine.publish import publish, publish_crashes
+from memlint.engine.results import Verdict
 from memlint.engine.rule import Rule
 from memlint.engine.run import Result, Run
 from memlint.engine.tally import Tally
@@ -48,7 +45,9 @@ class Engine:
 
     def judge(self, location: Location, content: str, mode: WriteMode = "replace") -> Verdict:
         """Judge a file's new content against the file as it is on disk now. Nothing is written."""
-        return self.judge_write(Write(self.loader.load_or_empty(location), self.draft(location, content), mode))
+        return self.judge_write(
+            Write(self.loader.load_or_empty(location), self.draft(location, content), mode)
+        )
 
     def draft(self, location: Location, content: str) -> MemoryFile:
         """The file as it would be read after `content` was written to it."""
@@ -82,4 +81,6 @@ def _rule_and_key(result: Result) -> tuple[str, str]:
 def _untouched_first(results: list[Result], write: Write) -> list[Result]:
     """Of equal findings, the ones on lines that were there before are the old ones."""
     old_lines, lines = set(write.before.lines), write.after.lines
-    return sorted(results, key=lambda result: bool(lines) and lines[result.finding.span.line - 1] not in old_lines)
+    return sorted(
+        results, key=lambda result: bool(lines) and lines[result.finding.span.line - 1] not in old_lines
+    )

@@ -10,7 +10,7 @@ _JOINERS = "\u200c\u200d"
 
 
 class Mask:
-    """Hides a store's secrets in whatever a rule says, even where the rule cut one short or changed its case."""
+    """Hides a store's secrets in what a rule says, even where it cut one short or changed its case."""
 
     def __init__(self, store: Store) -> None:
         self._pieces: dict[int, set[str]] = {}
@@ -34,7 +34,8 @@ class Mask:
             for start in range(len(text) - size + 1)
             if folded[start : start + size] in pieces
         )
-        shown, position = [], 0
+        shown: list[str] = []
+        position = 0
         for start, end in spans:
             if start > position or not shown:
                 shown += [text[position:start], REDACTED]

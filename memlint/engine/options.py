@@ -34,7 +34,7 @@ class Option(Generic[_T]):
     ) -> None:
         self.default = default
         self.help = help
-        self.kind = kind or (list if isinstance(default, tuple) else type(default))
+        self.kind: Any = kind or (list if isinstance(default, tuple) else type(default))
         self.minimum = minimum
         self.maximum = maximum
 

@@ -80,7 +80,9 @@ class Plan:
     def _compute_rules(
         self, matching: tuple[RuleSettings, ...], writing: bool, excluded: bool
     ) -> tuple[ActiveRule, ...]:
-        in_force = [setting for setting in self._settings if not setting.source.paths or setting.source in matching]
+        in_force = [
+            setting for setting in self._settings if not setting.source.paths or setting.source in matching
+        ]
         rules = []
         for rule_id in self.selected:
             settings = tuple(setting for setting in in_force if setting.rule_id == rule_id)
@@ -118,7 +120,9 @@ def _select(registry: Registry, keyword: str, mark: str) -> Iterator[str]:
         if word not in (marks := {name for rule in registry.values() for name in rule.marks}):
             raise MemlintError(f"-m: {unknown('mark', word, marks)}")
     for rule_id in registry:
-        if by_id.holds(rule_id.__contains__) and (not mark or by_mark.holds(registry[rule_id].marks.__contains__)):
+        if by_id.holds(rule_id.__contains__) and (
+            not mark or by_mark.holds(registry[rule_id].marks.__contains__)
+        ):
             yield rule_id
 
 

@@ -20,7 +20,9 @@ def publish(results: Iterable[Result]) -> list[Diagnostic]:
     """Diagnostics in order of path and line."""
     alike: dict[tuple[MemoryFile, str, str, str], list[Result]] = {}
     for result in results:
-        alike.setdefault((result.file, result.rule.id, result.severity, result.finding.message), []).append(result)
+        alike.setdefault((result.file, result.rule.id, result.severity, result.finding.message), []).append(
+            result
+        )
     cleaned: dict[tuple[Mask, str], str] = {}
     diagnostics = [_diagnostic(run, cleaned) for group in alike.values() for run in _runs(group)]
     return sorted(diagnostics, key=lambda found: (found.path, found.line, found.column, found.rule))
@@ -76,7 +78,9 @@ def _diagnostic(run: list[Result], cleaned: dict[tuple[Mask, str], str]) -> Diag
             cleaned[mask, text] = mask.clean(text)
     message, hint = cleaned[mask, finding.message], cleaned[mask, finding.hint]
     path = public_path(first.file)
-    found = Diagnostic(first.rule.id, first.severity, path, message, hint, span.line, span.end_line, span.column)
+    found = Diagnostic(
+        first.rule.id, first.severity, path, message, hint, span.line, span.end_line, span.column
+    )
     found.count = len(run)
     found.last_line = run[-1].finding.span.end_line
     found.excerpt = _excerpt(first.file, span.start, span.end, mask)

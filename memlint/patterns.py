@@ -1,9 +1,13 @@
 """RE2 patterns: linear time on any input, and an ASCII `\\b`, so a word that touches Chinese is found."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from memlint.errors import MemlintError
+
+# A ceiling, not an allocation. A set has no slower engine to fall back on, so it gets plenty.
+_SET_MEMORY = 64 << 20
 
 
 @lru_cache(maxsize=1024)
@@ -18,3 +22,28 @@ def compile_pattern(source: str) -> Any:
     except re2.error as error:
         reason = error.args[0].decode(errors="replace")
         raise MemlintError(f"not a valid RE2 pattern: {reason}") from None
+
+
+def find_matches(source: str, text: str, utf8: bytes) -> Iterable[Any]:
+    """The matches in `text`, with offsets in characters. Most searches find none, which `utf8` tells sooner."""
+    pattern = compile_pattern(source)
+    matches: Iterable[Any] = pattern.finditer(text) if pattern.search(utf8) else ()
+    return matches
+
+
+def matching(sources: tuple[str, ...], utf8: bytes) -> list[str]:
+    """Those of the patterns that match somewhere, found in one pass."""
+    return [sources[index] for index in _compile_set(sources).Match(utf8) or ()]
+
+
+@lru_cache(maxsize=64)
+def _compile_set(sources: tuple[str, ...]) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.max_mem = _SET_MEMORY
+    patterns = re2.Set.SearchSet(options)
+    for source in sources:
+        patterns.Add(source)
+    patterns.Compile()
+    return patterns

@@ -14,7 +14,7 @@ from memlint.documents.frontmatter import Frontmatter, find_frontmatter
 from memlint.documents.links import Link, find_links
 from memlint.documents.scanner import Outline
 from memlint.documents.spans import Block, Heading, Hit, Span, covering
-from memlint.patterns import compile_pattern
+from memlint.patterns import find_matches
 
 _T = TypeVar("_T")
 
@@ -119,10 +119,7 @@ class Document:
 
     def find(self, pattern: str, *, code: bool = False) -> Iterator[Hit]:
         """Matches of an RE2 pattern. Those that start in a code fence count only with `code`."""
-        compiled = compile_pattern(pattern)
-        if compiled.search(self.utf8) is None:
-            return
-        for match in compiled.finditer(self.text):
+        for match in find_matches(pattern, self.text, self.utf8):
             if code or not self.in_fence(match.start()):
                 yield Hit(self, match)
 

@@ -58,10 +58,21 @@ def read_baseline(path: str) -> Tally[Identity]:
     return tally
 
 
-def baseline_text(known: Iterable[tuple[Identity, Known]]) -> str:
+def updated_baseline(path: str, results: list[Result], ran: set[tuple[str, str]]) -> dict[Identity, Known]:
+    """The present findings, and the old ones of any (path, rule) that did not run, unless the file is gone."""
+    old = read_baseline(path).known if os.path.lexists(path) else {}
+    kept = {
+        (name, rule, key): seen
+        for (name, rule, key), seen in old.items()
+        if (name, rule) not in ran and (":" in name or os.path.lexists(os.path.join(os.path.dirname(path), name)))
+    }
+    return kept | Tally(identity, (result for result in results if result.rule.rule.baselined)).known
+
+
+def baseline_text(known: dict[Identity, Known]) -> str:
     """One finding a line, sorted, so that the file merges and diffs well."""
     lines = []
-    for (path, rule, key), seen in sorted(known, key=lambda pair: pair[0]):
+    for (path, rule, key), seen in sorted(known.items(), key=lambda pair: pair[0]):
         figures = {name: value for name in ("count", "errors", "amount") if (value := getattr(seen, name))}
         lines.append("\n  " + json.dumps({"path": path, "rule": rule, "digest": key, **figures}))
     return f'{{"version": {_VERSION}, "findings": [{",".join(lines)}\n]}}\n'

@@ -45,6 +45,10 @@ class Check:
             self._keep(self._not_in(known, list(results)) if known else results)
         return self
 
+    @property
+    def crashed(self) -> bool:
+        return bool(self._run.crashes)
+
     def report(self) -> Report:
         files = [CheckedFile(public_path(file), file) for file in self._files]
         report = Report(publish(self.results), publish_crashes(self._run), files)

@@ -13,6 +13,9 @@ class Paint:
         return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._colour and text else text
 
 
+PLAIN = Paint(colour=False)
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from memlint.engine.masking import printable
 from memlint.engine.results import Diagnostic, Outcome, Report
 from memlint.reports import View, slowest_rules
-from memlint.reports.style import Paint, counted, width
+from memlint.reports.style import PLAIN, Paint, counted, width
 
 
 def render(report: Report, view: View) -> str:
@@ -32,7 +32,7 @@ def render_findings(outcome: Outcome, colour: bool = False, verbosity: int = 0) 
     return "".join(f"{line}\n" for line in lines)
 
 
-def headline(finding: Diagnostic, paint: Paint) -> str:
+def headline(finding: Diagnostic, paint: Paint = PLAIN) -> str:
     place = paint(f"{printable(finding.path)}:{finding.line}:{finding.column}:", "bold")
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
     return f"{place} {label} {finding.message}{repeats(finding)}"
@@ -43,7 +43,13 @@ def repeats(finding: Diagnostic) -> str:
     return f" ({finding.count:,} times, up to line {finding.last_line})" if finding.count > 1 else ""
 
 
-def summary(report: Report, paint: Paint) -> str:
+def full_message(finding: Diagnostic) -> str:
+    """Message and hint as one text, for formats with a single field."""
+    message = finding.message + repeats(finding)
+    return f"{message.removesuffix('.')}. {finding.hint}" if finding.hint else message
+
+
+def summary(report: Report, paint: Paint = PLAIN) -> str:
     if not report.files:
         return paint("no memory to check", "ok")
     counts = [

@@ -1,0 +1,68 @@
+name: memlint
+description: Check the memory of AI coding agents, and annotate what is wrong with it.
+branding:
+  icon: check-circle
+  color: purple
+
+inputs:
+  paths:
+    description: Files or folders to check, one a line. By default, all the memory that git tracks.
+    default: ""
+  strict:
+    description: Fail on warnings too.
+    default: "false"
+  sarif-file:
+    description: Also write a SARIF report to this path.
+    default: ""
+  html-file:
+    description: Also write an HTML report to this path.
+    default: ""
+  working-directory:
+    description: The folder to run in.
+    default: "."
+  python-version:
+    description: The Python that runs memlint, 3.11 or newer. The job's own Python is left as it is.
+    default: "3.13"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+
+    - name: Install memlint
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      # -I keeps modules in the checked repository from standing in for venv or pip.
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/memlint"
+        PATH="$RUNNER_TEMP/memlint/bin:$RUNNER_TEMP/memlint/Scripts:$PATH"
+        python -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+
+    - name: Check memory
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs reach the script as variables, so that they stay text.
+      env:
+        PATHS: ${{ inputs.paths }}
+        STRICT: ${{ inputs.strict }}
+        SARIF_FILE: ${{ inputs.sarif-file }}
+        HTML_FILE: ${{ inputs.html-file }}
+      run: |
+        PATH="$RUNNER_TEMP/memlint/bin:$RUNNER_TEMP/memlint/Scripts:$PATH"
+        arguments=(--tracked)
+        if [ "$STRICT" = true ]; then arguments+=(--strict); fi
+        arguments+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then arguments+=("$path"); fi
+        done <<< "$PATHS"
+        save() {
+          if [ -n "$2" ]; then memlint check --format "$1" --output="$2" "${arguments[@]}" > /dev/null || [ $? = 1 ]; fi
+        }
+        save sarif "$SARIF_FILE"
+        save html "$HTML_FILE"
+        memlint check --format github "${arguments[@]}"

@@ -1,0 +1,58 @@
+"""Runs the detectors. Each has a cheap gate, and is imported only for a text that passes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+
+from memlint.credentials.gates import GATES
+from memlint.credentials.secret import Secret
+from memlint.patterns import compile_pattern, matching
+
+REDACTED = "[redacted]"
+_PATTERNS = tuple(GATES.values())
+_SHORTEST_WITH_A_SECRET = 6
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Sorted and disjoint."""
+    if len(text) < _SHORTEST_WITH_A_SECRET:
+        return []
+    # A lone surrogate becomes one "?", so offsets hold.
+    utf8 = text.encode(errors="replace")
+    passed = matching(_PATTERNS, utf8)
+    if not passed:
+        return []
+    text = utf8.decode()
+    found: list[Secret] = []
+    for name, gate in GATES.items():
+        if gate in passed:
+            spans = (match.span() for match in compile_pattern(gate).finditer(text))
+            found += import_module(f"memlint.credentials.{name}").detect(text, spans)
+    return _merged(found)
+
+
+def redact(text: str) -> str:
+    """The text with `[redacted]` in place of each secret."""
+    return redact_spans(text, find_secrets(text), 0, len(text))
+
+
+def redact_spans(text: str, secrets: Sequence[Secret], start: int, end: int) -> str:
+    """`text[start:end]` without these secrets, which may reach past either end."""
+    pieces = []
+    for secret in secrets:
+        pieces += [text[start : max(start, secret.start)], REDACTED]
+        start = secret.end
+    return "".join([*pieces, text[start:end]])
+
+
+def _merged(secrets: Iterable[Secret]) -> list[Secret]:
+    """Overlapping secrets become one. Of those that start together, the first detector's name stays."""
+    merged: list[Secret] = []
+    for secret in sorted(secrets, key=lambda secret: secret.start):
+        if merged and secret.start < merged[-1].end:
+            merged[-1].end = max(merged[-1].end, secret.end)
+            merged[-1].weak &= secret.weak or secret.kind == merged[-1].kind
+        else:
+            merged.append(secret)
+    return merged

@@ -1,0 +1,90 @@
+"""Keys and tokens that are called so: `API_KEY=…`, `"client_secret": "…"`, `Bearer …`, `密钥：…`."""
+
+from __future__ import annotations
+
+import re
+from binascii import Error, a2b_base64
+from collections.abc import Iterable, Iterator
+
+from memlint.credentials.secret import Secret, line_before
+from memlint.credentials.values import is_hexadecimal, is_placeholder, is_random, token_end
+from memlint.credentials.wording import Look, Value, look_of, password
+
+_LABEL = r"""(?i)(?P<scheme>bearer |basic )|(?P<word>.+?)[*_"'`\]]{0,3}(?: ?(?:=>|:=|[:=：是为>])| is)(?:\*\*)? *"""
+#: Keys and tokens that are no credentials.
+NOT_SECRET = (
+    r"(?i)(?:public|\bpub|publishable|anon|site|cache|primary|foreign|sort|partition|idempotency|dedupe?|lock|row|host"
+    r"|gpg|pgp|object|s3|storage|map|hash|index|issue|project|routing|design|page|next|cursor|continuation|kms|i18n"
+    r"|translation|redis|config|query|unique|公|缓存)[ _-]?(?:key|token|密?钥)"
+    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|ref|hash|arn|url|uri|type|address|fingerprint|prefix|count|sha\d*)\b"
+)
+_SURELY_SECRET = (
+    r"(?i)(?:api|access|auth|app|client|private|secret|master|admin|bot|refresh|session|license|signing|encryption"
+    r"|account|service|deploy|webhook|personal|bearer)[ _-]?(?:key|token)|secret|[钥鑰牌码]$|(?-i:[A-Z]_(?:KEY|TOKEN))"
+)
+_PUBLIC_VALUE = r"pk_|pk\.|sb_publishable_|phc_|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
+
+
+def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+    for start, end in spans:
+        label = re.compile(_LABEL).match(text, start, end)
+        if not label:
+            continue
+        if label["scheme"]:
+            yield from _in_header(text, label)
+            continue
+        name = line_before(text, start, 24) + label["word"]
+        value = Value(text, label.end())
+        # "task:" ends in "sk", and "monkey:" in "key".
+        if re.search(r"(?i)(?:mon|hot|tur|don)key$", name) or re.search(NOT_SECRET, name[-32:]):
+            continue
+        if is_key(value.text, surely=bool(re.search(_SURELY_SECRET, name[-len(label["word"]) - 12 :]))):
+            yield Secret(value.start, value.end, "key or token")
+        elif _is_chosen_secret(name, label[0], value):
+            yield password(text, value.start, value.end, "secret")
+
+
+def is_key(value: str, surely: bool) -> bool:
+    """Whether a value is a key, given a label that is `surely` about a credential or only may be."""
+    if not re.fullmatch(r"[!-~]+", value) or is_placeholder(value) or re.match(_PUBLIC_VALUE, value):
+        return False
+    if is_hexadecimal(value):
+        return len(value) >= (16 if surely else 32) and not value.replace("-", "").isdigit()
+    if re.match(r"\w+://|[~.]{0,2}/[a-z.]+/|arn:|[\w.]+[(\[]|[\w./-]+\.[a-z]{1,4}$", value):
+        return False
+    return len(value) >= (12 if surely else 20) and is_random(value, 8 if surely else 10)
+
+
+def _is_chosen_secret(name: str, label: str, value: Value) -> bool:
+    """A secret that a person made up, as in `JWT_SECRET=winter-Garden-42`."""
+    if not re.search(_SURELY_SECRET, name[-20:]) or " " in value.text:
+        return False
+    look = look_of(value.text)
+    if look is Look.STRONG and re.search(r"[!@#$%^&*]|\d\d", value.text):
+        return True
+    is_variable = "=" in label and re.search(r"[A-Z]_(?:SECRET|KEY|TOKEN)$", name) is not None
+    if re.search(r"(?i)test|dev|local|mock|demo|change", value.text):
+        return False
+    is_unbroken = value.text.isalnum() and len(value.text) >= 12
+    return (look >= Look.MIXED and (is_variable or is_unbroken)) or (
+        look is Look.PLAIN and is_variable and is_unbroken and "SECRET" in name
+    )
+
+
+def _in_header(text: str, label: re.Match[str]) -> Iterator[Secret]:
+    end = token_end(text, label.end())
+    value = text[label.end() : end]
+    if label["scheme"].lower() == "bearer ":
+        if is_key(value, surely=True):
+            yield Secret(label.end(), end, "bearer token")
+    elif _is_encoded_login(value):
+        yield Secret(label.end(), end, "encoded password")
+
+
+def _is_encoded_login(value: str) -> bool:
+    try:
+        login = a2b_base64(value + "=" * (-len(value) % 4), strict_mode=True)
+    except Error:
+        return False
+    user, _, secret = login.decode("latin-1").partition(":")
+    return login.isascii() and (user + secret).isprintable() and (look_of(secret) > Look.NOT or is_random(user))

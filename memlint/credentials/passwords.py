@@ -1,0 +1,116 @@
+"""Passwords that are called so: in a field, in a sentence, in English or Chinese."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from memlint.credentials.gates import PASSWORD_WORD
+from memlint.credentials.secret import Secret, line_before
+from memlint.credentials.values import is_random
+from memlint.credentials.wording import Look, Value, look_of, password
+
+_LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|pw|pass|psk|(?P<pin>pin(?: code|码)?))"
+_SUFFIX = r"""(?:s|_(?:prod|dev|staging|test|old|new|admin|root|\d)\w{0,10})?(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
+_ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
+_OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I) [^\n:=,;]{1,60}?)?"
+_SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
+_VERB = (
+    r" (?:is|was|are|remains|stays|becomes|became|will be|should be|has been|got)"
+    r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
+    r"(?: (?:set|changed|reset|rotated|updated) to)?:?(?= )|'s(?= )"
+    r"|(?: (?:set|changed|reset|rotated|updated|defaults))? to(?= )"
+    r"| ?(?:[现目当][在前]|已经?|统一|默认|暂时|仍然?|也|都|就|还|被|一直|均)*"
+    r"(?:(?:修?改|更[改换新]|换|设[置定]?|重[置设]|变更?)[为成了]|是|为|為|用的是|使用|用)[:：]?"
+)
+_TAIL = (
+    rf"(?i){_SUFFIX}{_ASIDE}(?:{_OWNER}(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB}))|(?P<dash> ?(?:->|→|[|—–]| - )))?"
+    r"[ \t\u3000]*"
+)
+_NEXT_LINE = r"\n\s*(?:```\w*\n\s*|[-*>] )?"
+_PAIR = r"[\w.@+-]{2,60}`? ?/ ?(?=\S)"
+_ABOUT_PASSWORDS = (
+    r"(?i)(?:forgot|reset|change|confirm|show|hide|enter|invalid|wrong|\bno|hash|\bon|\bper|忘记|修改|重置|找回|确认|输入)"
+    r"[ _-]?$"
+)
+_AFTER_A_USER = r"(?i)(?:with|and|using|,|/|--|login \S+|user(?:name)? \S+) ?(?:the )?$"
+_VALUE_FIRST = r"""(?i)([!-~]{6,80}) ?(?:(?:as|is|for) (?:the|a|my|our|its)(?: \w+){0,3} |(?:作为|当作|是)\w{0,8})$"""
+
+
+def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+    label_at = re.compile(_LABEL).match
+    for start, _ in spans:
+        label = label_at(text, start)
+        if label and not text.endswith(("1", "/etc/", "$"), 0, start):
+            yield from _after(text, label) or _before(text, label)
+
+
+def _after(text: str, label: re.Match[str]) -> list[Secret]:
+    tail = re.compile(_TAIL).match(text, label.end(), label.end() + 200)
+    if not tail or (label[0].isascii() and not tail[0].strip("s*\"'`]")):
+        return []
+    lead, offset = line_before(text, label.start(), 60), tail.end()
+    if tail["sign"] and (below := re.compile(_NEXT_LINE).match(text, offset, offset + 100)):
+        value = Value(text, below.end())
+        is_whole_line = not text[value.end : value.end + 3].partition("\n")[0].strip("`\"'")
+        return _accept(text, value, Look.STRONG) if is_whole_line else []
+    # "user/password: ann/secret" and "账号密码：ann/secret"
+    if re.search(r"(?i)(?:user(?:name)?|login|账号|帐号|账户|用户名?) ?(?:/|和|and|&)? ?$", lead) and (
+        user := re.compile(f"`?{_PAIR}").match(text, offset, offset + 80)
+    ):
+        offset = user.end()
+    value = Value(text, offset)
+    if label["pin"]:
+        is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone
+        is_named = label["pin"] != "pin" and label["pin"] != "Pin"
+        return [Secret(value.start, value.end, "PIN")] if is_pin and is_named else []
+    return _accept(text, value, _least_look(label, tail, lead, value))
+
+
+def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Value) -> Look:
+    """How much the value must look like a password, given how plainly the text says that it is one."""
+    is_stated = bool(tail["sign"] or tail["verb"])
+    if not label["full"]:
+        # "pass" is an everyday word, unless it ends a variable's name or follows a user's.
+        is_field = label[0].startswith("_") or re.search(r"(?i)\b(?:user|login|admin|root|wi-?fi)", lead)
+        if label[0].lower() == "pass" and not is_field:
+            is_evident = is_stated and re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
+            return Look.STRONG if is_evident else Look.NEVER
+        return Look.MIXED if is_stated or value.stands_alone else Look.STRONG
+    is_variable = label[0].isupper() and tail[0] == "="
+    if not (value.stands_alone or is_variable) or re.search(_ABOUT_PASSWORDS, lead):
+        if re.search(r"[a-z][-_][a-z]", value.text):
+            return Look.STRONG if is_stated or _is_odd(value) else Look.NEVER
+        return Look.MIXED if is_stated or _is_odd(value) else Look.NEVER
+    if is_stated:
+        is_remark = " " in tail[0].strip() and re.match(r" (?:for|of|on|in|at|to)\b", tail[0]) and not tail["verb"]
+        is_target = (tail["verb"] or "").strip() == "to"
+        return Look.MIXED if is_target or (is_remark and not value.quoted) else Look.PLAIN
+    if re.search(_AFTER_A_USER, lead) and value.quoted or lead.endswith("--") or not label[0].isascii():
+        return Look.PLAIN if value.quoted or value.text.isdigit() or lead.endswith("--") else Look.MIXED
+    return Look.MIXED if _is_odd(value) else Look.NEVER
+
+
+def _is_odd(value: Value) -> bool:
+    """Unlike a name such as `ResetFormV2` or `step-2`: it has a symbol, or several digits."""
+    return bool(re.search(r"[!@#$%^&*]|\d.*\d|^[a-z]{5,}\d$", value.text)) and not re.search(
+        r"[a-z][-_][a-z]+[-_.]", value.text
+    )
+
+
+def _before(text: str, label: re.Match[str]) -> list[Secret]:
+    """As in "use X as the password"."""
+    lead = line_before(text, label.start(), 120)
+    match = re.search(_VALUE_FIRST, lead) if label["full"] and re.search(r"[\d!@#$%]", lead) else None
+    if not match:
+        return []
+    value = Value(text, label.start() - len(lead) + match.start())
+    return _accept(text, value, Look.MIXED) if _is_odd(value) else []
+
+
+def _accept(text: str, value: Value, least: Look) -> list[Secret]:
+    # Mail providers hand out application passwords in groups of four letters.
+    groups = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}\b").match(text, value.start)
+    if groups and least < Look.NEVER and is_random(groups[0].replace(" ", ""), most_natural=0.75):
+        return [password(text, *groups.span())]
+    return [password(text, value.start, value.end)] if look_of(value.text) >= least else []

@@ -1,0 +1,53 @@
+"""Private keys, from the header to the last line. A header with no key under it is only a mention."""
+
+from __future__ import annotations
+
+import re
+from binascii import a2b_base64
+from collections.abc import Iterable, Iterator
+
+from memlint.credentials.secret import Secret
+
+# Keys are pasted into lists, quotes and JSON strings, and folded onto one line.
+_GAP = r"""(?:[\s>"'`,|#*]|\\+[rn]|<br>|[-+] )"""
+_HEADER_REST = r"(?: BLOCK)? ?-{4,5}"
+_FIELDS = rf"(?:{_GAP}++(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,120}}+)*+"
+_LINE = r"[A-Za-z0-9+/=]"
+_FOOTER = r"-{4,5} ?END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+_CLOSED = rf"(?:{_GAP}|{_LINE}|\.\.\.|…){{0,40000}}+{_FOOTER}"
+_OPEN = rf"(?:{_GAP}*+{_LINE}{{20,}}+)*+(?:{_GAP}++{_LINE}{{1,20}}(?<==))?"
+_ENCODED_PEM = "LS0tLS1CRUdJTi"
+_SHORTEST_BARE_KEY = 60
+
+
+def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+    end = 0
+    for start, matched in spans:
+        if start < end:
+            continue
+        if text.startswith(("-", "Private-Lines"), start):
+            end = _end_of_block(text, matched)
+        else:
+            end = _match_end(_OPEN, text, start)
+            if end - start < _SHORTEST_BARE_KEY or _encodes_something_public(text, start):
+                continue
+        if end > matched:
+            yield Secret(start, end, "private key")
+
+
+def _end_of_block(text: str, after_header: int) -> int:
+    body = _match_end(rf"(?:{_HEADER_REST}|\d+){_FIELDS}", text, after_header)
+    first = re.compile(rf"{_GAP}*+({_LINE}{{16,}}+)").match(text, body)
+    if not first or len(set(first[1])) < 6:
+        return after_header
+    return max(_match_end(_CLOSED, text, body), _match_end(_OPEN, text, body), first.end())
+
+
+def _encodes_something_public(text: str, start: int) -> bool:
+    head = text[start : start + 56]
+    return head.startswith(_ENCODED_PEM) and not (head.isalnum() and b"PRIVATE" in a2b_base64(head))
+
+
+def _match_end(pattern: str, text: str, start: int) -> int:
+    match = re.compile(pattern).match(text, start)
+    return match.end() if match else start

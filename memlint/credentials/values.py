@@ -1,0 +1,63 @@
+"""What a piece of text looks like: random, a placeholder, or the name of something."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+# The letters that commonly follow each letter in English and in code.
+_FOLLOWERS = (
+    "abcdfgiklmnprstuvwxy baeijlorsuy cacehiklorstuy dabdeilorsuy eabcdefglmnpqrstvwxy faefilortuy "
+    "gaeghilnorsu haeiortu iabcdefglmnoprstvxz jeosu kaeis ladefilostuvy mabeilmopsuy nacdefgiklnopstuvy "
+    "oabcdfgijklmnoprstuvwx padehiloprstuy qlu racdefgiklmnorstuvy sacehiklopstuwy tacehilmoprstuwy "
+    "uabcdefgilmnprst vaeio waehinors xeipt yelmnopst zae"
+)
+_NATURAL_PAIRS = frozenset(row[0] + letter for row in _FOLLOWERS.split() for letter in row[1:])
+# Words score near 1, names in camel case near 0.8, and random letters and digits near 0.25.
+_MOST_NATURAL = 0.55
+_JUDGED_LENGTH = 200
+
+_PLACEHOLDER = (
+    r"[xX]{4}|[*•●#]{3}|\.\.\.|…|_{4}|\{\{|\$[{(]|^\$[A-Za-z_][\w:]*$|^\{\w*\}$|^%\(?\w+\)?[%s]?$|^[<\[].*[>\]]$"
+    r"|^<|^[xX]+$|EXAMPLE|(?i:placeholder|redacted|(?<![a-z])(?:example|your(?:[a-z]{3,8})?|dummy|fake|sample|todo|tbd"
+    r"|insert|replace(?:me)?|(?<=[_-])here|xxx)(?![a-z0-9]))|(?:[yY]our|YOUR)[A-Z_]"
+)
+_TOKEN_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
+_LONGEST_TOKEN = 8192
+
+
+def is_random(value: str, shortest_run: int = 10, most_natural: float = _MOST_NATURAL) -> bool:
+    """It has a long run of letters and digits, which follow each other as in no word."""
+    runs = re.findall(r"[A-Za-z0-9]{5,}", value[:_JUDGED_LENGTH])
+    if max(map(len, runs), default=0) < shortest_run:
+        return False
+    # A capital opens a word, unless the whole run is in capitals.
+    runs = [run.lower() if run.isupper() else run for run in runs]
+    pairs = (first.lower() + second for run in runs for first, second in pairwise(run))
+    judged = [pair for pair in pairs if not pair.isdigit()]
+    natural = sum(pair in _NATURAL_PAIRS for pair in judged)
+    return len(judged) >= 4 and natural < most_natural * len(judged)
+
+
+def is_placeholder(value: str) -> bool:
+    sample = value[:_JUDGED_LENGTH]
+    return re.search(_PLACEHOLDER, sample) is not None or len(set(sample[-12:])) <= 1
+
+
+def is_hexadecimal(value: str) -> bool:
+    """A hash or a UUID could look like this."""
+    return not value.removeprefix("0x").strip("0123456789abcdefABCDEF-")
+
+
+def token_start(text: str, offset: int, also: str = "") -> int:
+    """The start of the run of token characters that reaches `offset`."""
+    limit = max(0, offset - _LONGEST_TOKEN)
+    while offset > limit and (text[offset - 1] in _TOKEN_CHARACTERS or text[offset - 1] in also):
+        offset -= 1
+    return offset
+
+
+def token_end(text: str, offset: int) -> int:
+    """The end of the token that goes on at `offset`, with its dotted parts and its padding."""
+    match = re.compile(r"[\w+/-]*+(?:[.:~|][\w+/~-]{6,}+)*+(?:=\w{6,}+|=*+)", re.ASCII).match(text, offset)
+    return match.end() if match else offset

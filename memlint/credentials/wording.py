@@ -1,0 +1,150 @@
+"""Tells a password from the words that people write where a password could stand."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+
+from memlint.credentials.secret import Secret, line_after, line_before
+from memlint.credentials.values import is_placeholder, is_random
+
+
+class Look(IntEnum):
+    """How much a value looks like a password. The less it does, the more its context must say."""
+
+    NOT = 0
+    #: A word, words or a number.
+    PLAIN = 1
+    #: Letters with digits, as names of things also have.
+    MIXED = 2
+    #: As nothing but a password is.
+    STRONG = 3
+    #: No value looks like this, so it is what a context asks for that proves nothing.
+    NEVER = 4
+
+
+_DEFAULTS = frozenset(
+    "admin admin123 root toor postgres mysql redis guest minioadmin minio123 changeme changeit secret test "
+    "testing test123 dev devpassword local default neo4j elastic rabbitmq mongo grafana keycloak airflow oracle "
+    "sa demo docker vagrant raspberry ubuntu 123456 12345678 1234 password123 password1 testpass testpassword "
+    "rootpassword rootpass mysecretpassword localdev app".split()
+)
+_DESCRIPTIONS = frozenset(
+    "a an the and or not no yes none null nil nan n/a na true false undefined unset empty blank same different "
+    "str string text bytes int integer number bool boolean any char varchar value input field prompt param arg "
+    "user username name email login account host type object hash bcrypt scrypt argon plaintext cleartext plain "
+    "password passwd pass pwd pw passphrase foo bar baz xyz abc wrong right correct incorrect weak strong long "
+    "short safe unsafe secure insecure valid invalid unknown known random public private stale fine ok okay good "
+    "bad there here elsewhere gone set reset lost forgotten hidden given sent kept shown read written broken "
+    "present absent new old current complex simple unique static dynamic auto manual vault keychain keyring "
+    "bitwarden lastpass keepass keepassxc dashlane gopass env dotenv stdin file config settings see ask above "
+    "below later never always only also still now too done todo pending off on in at via per from like what "
+    "that this it its my our their his her each whatever nothing something anything somewhere offline online "
+    "enough ready obsolete legacy redundant irrelevant sufficient mandatory necessary unnecessary temporary "
+    "permanent constant ephemeral identical optional personal internal external confidential numeric "
+    "alphanumeric ascii unicode utf uppercase lowercase minimum maximum min max length policy rules strength "
+    "expiry manager flow form page screen support salt salted standard custom shared common global failure "
+    "success error skip fail fails works exists leak secrets credentials token key unchanged unused overdue "
+    "missing correctly incomplete inactive active insensitive sensitive dead live out up down "
+    "doppler infisical passbolt enpass nordpass keeper notion confluence slack wiki sops ssm sso ldap oauth".split()
+)
+_DESCRIBING_ENDS = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "ment", "ness", "less", "ive", "ous")
+_SOMETHING_ELSE = (
+    r"(?x)^(?:[~.]{0,2}/[\w./~@-]*$|\.[a-z][\w.-]*$|[A-Za-z]:\\|\w+://|[\w.+-]+@[a-z-]+(?:\.[a-z]+)+$|--?[a-z]"  # a place
+    r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|\$(?:2[aby]|argon2\w*|[156y])\$|\$\w+(?:->|\[|\.)|!\w+$|[@:&*][a-z_]+$"  # a variable, a hash
+    r"|[A-Za-z_][\w.:]*(?:\(|\[(?:$|[\"'A-Z]|\w+\])|<[A-Za-z])|[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)+!?$"  # code
+    r"|[A-Za-z_][\w.-]*(?:/[A-Za-z_.-]+\d?)+/?$|(?:env|op|vault|arn|secret|file|ssm|keychain):"  # a pointer
+    r"|v?\d+(?:[./:-]\d+)+\+?$|[<>≥=]*\d{1,3}\+?(?:-?[A-Za-z]+)?$|\#\d+$|[A-Z]{2,10}[-\#]\d+$"  # a figure, a ticket
+    r"|(?i:(?:sha|md|aes|rsa|des|base|utf|argon|pbkdf|oauth|hs|rs|es|ed|wpa|tls|ipv|win|log4j|auth|scram-sha|chacha"
+    r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+][a-z0-9]+)*$|1password|2fa$))"
+)
+_NAMES_A_SECRET = r"(?i)pass|pwd|secret|token|key|cred"
+_LOCAL = r"(?i)localhost|127\.0\.0\.1|0\.0\.0\.0|::1|\blocal|docker|compose|\bdev\b|本地|本机"
+_REMOTE = r"(?i)\bprod|\bstaging\b|生产|线上|正式|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:com|net|org|io|cn|internal)\b"
+_QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "**": "**"}
+# In a connection string or a query, the next field ends the value.
+_BARE_VALUE = r"""(?:(?![;&][A-Za-z][\w ]{1,25}=|</|\\n)[!#-_a-{}~])+"""
+_LONGEST_VALUE = 4096
+
+
+class Value:
+    """What stands where a secret could: a quoted string, or a run of visible ASCII."""
+
+    def __init__(self, text: str, offset: int) -> None:
+        self.quoted = False
+        rest = line_after(text, offset, _LONGEST_VALUE)
+        while (inner := _quoted(rest)) is not None:
+            offset, rest, self.quoted = offset + inner[0], inner[1], True
+        if not self.quoted:
+            match = re.match(_BARE_VALUE, rest)
+            rest = _without_punctuation(match[0]) if match else ""
+        self.text = rest
+        self.start, self.end = offset, offset + len(rest)
+        self._after = line_after(text, self.end, 40)
+
+    @property
+    def stands_alone(self) -> bool:
+        """It is no first word of a phrase."""
+        ending = r"""\s*$|[.,;!)"'`|}，。；、）&<]| +(?:[(（|#—–/-]|for |on |and (?:the )?user|since |until |now\b)"""
+        return self.quoted or re.match(ending, self._after) is not None
+
+
+def look_of(value: str) -> Look:
+    if len(value) < 4 or not value.isascii() or is_placeholder(value):
+        return Look.PLAIN if value in _DEFAULTS or (value.isdigit() and len(value) >= 4) else Look.NOT
+    if " " in value:
+        return Look.PLAIN if _is_passphrase(value) else Look.NOT
+    if re.search(_SOMETHING_ELSE, value[:200]) and not (is_random(value, 12) and "(" not in value):
+        return Look.NOT
+    has_letter, has_digit = (bool(re.search(kind, value)) for kind in ("[A-Za-z]", r"\d"))
+    has_symbol = bool(re.search(r"[!@#$%^&*+=?~]", value.rstrip("?!") if not has_digit else value))
+    if has_letter and (has_symbol or has_digit or is_random(value)):
+        is_cased = not value.islower() and not value.isupper()
+        return Look.STRONG if has_symbol or is_cased or is_random(value) else Look.MIXED
+    if not has_letter:
+        return Look.PLAIN if has_digit else Look.NOT
+    return Look.PLAIN if value.lower() in _DEFAULTS or not _describes(value) else Look.NOT
+
+
+def password(text: str, start: int, end: int, kind: str = "password", host: str | None = None) -> Secret:
+    """A default password is weak unless its host, or else its line, says that the service is not local."""
+    weak = text[start:end].lower() in _DEFAULTS
+    if weak and host is not None:
+        # A name with no dot is a container or a machine next door.
+        weak = "." not in host or bool(re.search(_LOCAL, host))
+    elif weak:
+        line = line_before(text, start, 200) + " " + line_after(text, end, 200)
+        weak = bool(re.search(_LOCAL, line)) or not re.search(_REMOTE, line)
+    return Secret(start, end, kind, weak)
+
+
+def _describes(value: str) -> bool:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", value)
+    if len(words) > 1 and re.search(_NAMES_A_SECRET, value):
+        return True
+    is_description = [word.lower() in _DESCRIPTIONS or word.lower().endswith(_DESCRIBING_ENDS) for word in words]
+    return all(is_description) if len(words) > 2 else any(is_description)
+
+
+def _is_passphrase(value: str) -> bool:
+    """Words with no grammar between them, as opposed to a sentence or a command."""
+    words = value.lower().split()
+    is_made_of_words = 2 < len(words) <= 24 and all(word.rstrip("!").isalnum() for word in words)
+    return is_made_of_words and len(_DESCRIPTIONS.intersection(words) - {"correct"}) == 0
+
+
+def _quoted(rest: str) -> tuple[int, str] | None:
+    for opening, closing in _QUOTES.items():
+        for escape in ("", "\\"):
+            mark = escape + opening
+            if rest.startswith(mark) and (end := rest.find(escape + closing, len(mark))) >= 0:
+                return len(mark), rest[len(mark) : end]
+    return None
+
+
+def _without_punctuation(value: str) -> str:
+    value = value.rstrip(".,;:'\\")
+    for opening, closing in ("()", "[]", "{}"):
+        if value.endswith(closing) and opening not in value:
+            value = value.rstrip(closing).rstrip(".,;:'")
+    return value.removesuffix("**")

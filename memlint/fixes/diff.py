@@ -1,0 +1,30 @@
+"""A repair as a unified diff to read. It is redacted, so it is no patch to apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from difflib import unified_diff
+
+from memlint.engine.files import MemoryFile
+from memlint.engine.masking import printable
+from memlint.engine.publish import public_path
+
+# Unlike the mark that a fix writes, so that the diff shows that fix.
+_SECRET = "[secret]"
+_CONTEXT = 2
+
+
+def diff_lines(old: MemoryFile, new: MemoryFile) -> Iterator[str]:
+    path = printable(public_path(new))
+    before, after = _shown_lines(old), _shown_lines(new)
+    return unified_diff(before, after, path if old.raw else "/dev/null", path, n=_CONTEXT, lineterm="")
+
+
+def _shown_lines(file: MemoryFile) -> list[str]:
+    pieces, position = [], 0
+    for secret in file.secrets:
+        line_ends = "\n" * file.text.count("\n", secret.start, secret.end)
+        pieces += [file.text[position : secret.start], _SECRET, line_ends]
+        position = secret.end
+    text = "".join([*pieces, file.text[position:]])
+    return [printable(line) for line in text.removesuffix("\n").split("\n")] if text else []

@@ -1,0 +1,22 @@
+import json
+
+import pytest
+import yaml
+
+from tests.support.checking import SOURCELESS
+from tests.support.workspace import REPOSITORY
+
+
+@pytest.mark.parametrize(("strict", "exit_code"), [("false", 0), ("true", 1)])
+def test_the_actions_script_takes_its_inputs_as_text(workspace, strict, exit_code):
+    step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
+    folder = "--my $(touch ran) notes"
+    workspace.write(f"{folder}/.dsh/memory/MEMORY.md", SOURCELESS)
+    workspace.git("init")
+    workspace.git("add", ".")
+    inputs = {"PATHS": f"{folder}\n", "STRICT": strict, "SARIF_FILE": "out.sarif", "HTML_FILE": "out.html"}
+    assert inputs.keys() == step["env"].keys()
+    done = workspace.run("bash", "-eo", "pipefail", "-c", step["run"], env=inputs | {"RUNNER_TEMP": "absent"})
+    assert (done.returncode, done.stdout.startswith("::warning file=")) == (exit_code, True), done
+    assert len(json.loads(workspace.read("out.sarif"))["runs"][0]["results"]) == 1
+    assert workspace.path("out.html").exists() and not workspace.path("ran").exists()

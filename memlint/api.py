@@ -14,7 +14,8 @@ from memlint.engine.options import unknown
 from memlint.engine.results import Report, Verdict
 from memlint.engine.rule import Rule
 from memlint.errors import MemlintError
-from memlint.layouts.locate import locate_named, project_root
+from memlint.layouts.locate import locate_named
+from memlint.layouts.roots import project_root
 from memlint.layouts.model import Context
 from memlint.places import project_config_path
 

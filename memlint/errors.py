@@ -1,5 +1,7 @@
 """The faults that reach a user as one line instead of a traceback."""
 
+import os
+
 
 class MemlintError(Exception):
     """memlint could not do what was asked. The message says why, in one line."""
@@ -16,3 +18,16 @@ class UnreadableError(MemlintError):
         super().__init__(message)
         self.hint = hint
         self.line = line
+
+
+def describe(error: Exception) -> str:
+    """One line about a fault. The caller redacts it."""
+    if isinstance(error, MemlintError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return f"internal error at {place}: {type(error).__name__}: {error}"

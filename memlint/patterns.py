@@ -1,6 +1,6 @@
 """RE2 patterns: linear time on any input, and an ASCII `\\b`, so a word that touches Chinese is found."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -47,3 +47,11 @@ def _compile_set(sources: tuple[str, ...]) -> Any:
         patterns.Add(source)
     patterns.Compile()
     return patterns
+
+
+@lru_cache(maxsize=256)
+def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Whether a relative path matches these gitignore-style patterns."""
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file

@@ -14,6 +14,7 @@ class MissingSource(Rule):
     id = "missing-source"
     marks = ("provenance",)
     append_severity = "error"
+    local = True
     passes = (
         "- [2026-09-01] Releases go out from main (source: session-12; scope: project)",
         "- [2026-09-01] 发布走 main 分支（来源：用户；范围：项目）",

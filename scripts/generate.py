@@ -13,7 +13,7 @@ from memlint.engine.config import Config
 from memlint.engine.options import Option, options_of
 from memlint.engine.pattern_rule import PatternDefinition
 from memlint.engine.rule import Rule
-from memlint.layouts.registry import LAYOUT_NAMES
+from memlint.layouts.catalogue import LAYOUT_NAMES
 from memlint.reports.rule_guide import RuleGuide
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -53,18 +53,6 @@ def complain(message: str) -> None:
     print(f"memlint: {printable(redact(message))[:2000]}", file=sys.stderr)
 
 
-def describe(error: Exception) -> str:
-    if isinstance(error, MemlintError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    import traceback
-
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-    return f"internal error at {place}: {type(error).__name__}: {error}"
-
-
 def wants_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False

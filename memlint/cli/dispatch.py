@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from memlint import __version__
 from memlint.cli import COMMANDS
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, describe
 
 COULD_NOT_CHECK = 2
 _PIPE_CLOSED = 141
@@ -39,7 +39,7 @@ def dispatch(command: str | None, arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except Exception as error:
-        from memlint.cli.console import complain, describe
+        from memlint.cli.console import complain
 
         complain(describe(error))
         return COULD_NOT_CHECK

@@ -8,7 +8,9 @@ from memlint.cli.console import complain
 from memlint.engine.baseline import baseline_path, baseline_text, updated_baseline
 from memlint.engine.check import Check
 from memlint.engine.engine import Engine
-from memlint.engine.files import Store, relative_to
+from memlint.engine.files import Store
+from memlint.layouts.model import relative_to
+from memlint.writer import save_file
 from memlint.errors import MemlintError
 from memlint.places import BASELINE_NAME
 from memlint.reports.style import counted
@@ -27,6 +29,6 @@ def update_baseline(collected: list[tuple[Engine, list[Store]]]) -> None:
             for rule in engine.plan.rules_for(file.path)
         }
         known = updated_baseline(path, check.results, ran)
-        WRITE
+        save_file(path, baseline_text(known))
         shown = relative_to(path, engine.context.cwd)
         complain(f"{shown} holds {counted(sum(seen.count for seen in known.values()), 'finding')}")

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 from memlint.credentials import redact
 from memlint.documents import read_text
-from memlint.engine.files import MemoryFile, relative_to
+from memlint.engine.files import MemoryFile
+from memlint.layouts.model import relative_to
 from memlint.engine.masking import Mask
 from memlint.engine.run import Result
 from memlint.engine.tally import Known, Tally

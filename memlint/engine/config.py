@@ -11,8 +11,10 @@ from memlint.documents import read_text
 from memlint.documents.yaml_text import YamlError, load_yaml
 from memlint.engine.options import mapping, text_list, unknown
 from memlint.errors import ConfigError, UnreadableError
-from memlint.layouts.locate import project_root
+from memlint.layouts.catalogue import LAYOUT_NAMES
+from memlint.layouts.roots import project_root
 from memlint.layouts.model import Context
+from memlint.patterns import path_matcher
 from memlint.places import project_config_path, user_config_path
 
 PROJECT_KEYS = ("min-version", "rules", "overrides", "exclude", "paths", "patterns", "plugins")
@@ -77,8 +79,6 @@ class Config:
             self.claude_mem = (values.get("claude-mem"), f"{name}: claude-mem")
 
     def _add_override(self, override: object, where: str, trusted: bool) -> None:
-        from memlint.layouts.registry import LAYOUT_NAMES
-
         values = mapping(override, where, ("paths", "rules", "layout"))
         paths = _globs(values.get("paths"), f"{where}.paths")
         if not paths:
@@ -149,10 +149,8 @@ def _items(value: object, where: str) -> list[tuple[object, str]]:
 def _globs(value: object, where: str) -> tuple[str, ...]:
     patterns = tuple(pattern.replace("\\", "/").removeprefix("./") for pattern in text_list(value, where))
     if patterns:
-        from pathspec import GitIgnoreSpec
-
         try:
-            GitIgnoreSpec.from_lines(patterns)
+            path_matcher(patterns)
         except ValueError as error:
             raise ConfigError(f"{where}: {error}") from None
     return patterns

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from memlint.credentials import Secret, find_secrets, redact_spans
 from memlint.documents import Document, Entry, Span
 from memlint.errors import UnreadableError
-from memlint.layouts.model import Context, Location, Site
+from memlint.layouts.model import Context, Location, Site, relative_to
 
 if TYPE_CHECKING:
     from memlint.layouts.caps import Usage
@@ -30,7 +29,7 @@ class MemoryFile(Document):
         super().__init__(raw, location.path)
         self.location = location
         self.context = context
-        #: index, topic, log, instructions, persona, routes, or record (a row of a database).
+        #: index, topic, log, instructions, persona, routes, data (any other text in a store), or record (a row of a database).
         self.kind = location.kind
         self.layout = location.layout
         #: Why the file could not be read.
@@ -156,9 +155,3 @@ def _surplus(file: MemoryFile, other: MemoryFile) -> list[Entry]:
         else:
             surplus.append(entry)
     return surplus
-
-
-def relative_to(path: str, folder: str) -> str:
-    """`path` within `folder`, or as it is where it lies outside."""
-    inside = path.removeprefix(folder.rstrip(os.sep) + os.sep)
-    return inside.replace(os.sep, "/") if inside != path else path

@@ -8,7 +8,8 @@ from typing import Any
 
 from memlint.engine.collect import Registry, inputs_of
 from memlint.engine.config import Config, RuleSettings
-from memlint.engine.files import relative_to
+from memlint.layouts.model import relative_to
+from memlint.patterns import path_matcher
 from memlint.engine.options import accept_options, mapping, options_of, unknown
 from memlint.engine.rule import Finding, Rule, Severity
 from memlint.errors import ConfigError, MemlintError
@@ -73,8 +74,8 @@ class Plan:
         """The rules for a file or, with no path, for a file that no override matches."""
         root, excludes = self._config.root, tuple(self._config.excludes)
         name = relative_to(path, root) if path and (self._scoped or excludes) else None
-        matching = tuple(source for source in self._scoped if name and _matcher(source.paths)(name))
-        excluded = bool(writing and name and excludes and _matcher(excludes)(name))
+        matching = tuple(source for source in self._scoped if name and path_matcher(source.paths)(name))
+        excluded = bool(writing and name and excludes and path_matcher(excludes)(name))
         return self._rules(matching, writing, excluded)
 
     def _compute_rules(
@@ -124,10 +125,3 @@ def _select(registry: Registry, keyword: str, mark: str) -> Iterator[str]:
             not mark or by_mark.holds(registry[rule_id].marks.__contains__)
         ):
             yield rule_id
-
-
-@cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns).match_file

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Severity = Literal["error", "warning"]
 
 MARKDOWN_KINDS = frozenset({"index", "topic", "log", "instructions", "persona", "record"})
-ALL_KINDS = MARKDOWN_KINDS | {"routes"}
+ALL_KINDS = MARKDOWN_KINDS | {"routes", "data"}
 
 
 class Fix:
@@ -123,6 +123,8 @@ class Rule:
     baselined: ClassVar[bool] = True
     #: Also gets the files that were not read (see `MemoryFile.problem` and `escape`), whose text is empty.
     sees_unread: ClassVar[bool] = False
+    #: Each finding depends on one entry alone, so an entry that memlint appends is judged without its file.
+    local: ClassVar[bool] = False
 
     #: Whether config names this rule for the file at hand.
     requested: bool = False

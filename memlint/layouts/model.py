@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Literal
 
-    Kind = Literal["index", "topic", "log", "instructions", "persona", "routes", "record"]
+    Kind = Literal["index", "topic", "log", "instructions", "persona", "routes", "data", "record"]
     Scope = Literal["project", "global"]
 
 
@@ -55,18 +55,31 @@ class Site:
         self.unlinked_names: frozenset[str] = frozenset()
         #: Entries here carry a source by convention.
         self.wants_sources = False
+        #: The catalogue's pattern for the host's own folder that this is, or nothing.
+        self.folder = ""
+        #: Where the root also holds other things: the only subfolders, and the only files, that are memory.
+        self.only_folders: frozenset[str] | None = None
+        self.only_names: frozenset[str] | None = None
+        #: These are a project's or a user's instruction files, wherever they lie below the root.
+        self.is_instructions = False
+        #: The repository's setting that put the store outside the project.
+        self.moved_out_by: str | None = None
+        #: Resolved folders, kept for as long as this view of the store is.
+        self.resolved: dict[str, str] = {}
 
 
 class Location:
     """One memory file, which may not exist yet. `path` is absolute, with its links unresolved."""
 
-    __slots__ = ("kind", "layout", "path", "site")
+    __slots__ = ("kind", "layout", "path", "pinned", "site")
 
-    def __init__(self, path: str, kind: Kind, layout: str, site: Site) -> None:
+    def __init__(self, path: str, kind: Kind, layout: str, site: Site, pinned: bool = False) -> None:
         self.path = path
         self.kind = kind
         self.layout = layout
         self.site = site
+        #: Config names the layout, which is evidence that its host reads the file.
+        self.pinned = pinned
 
 
 class Found:
@@ -78,3 +91,13 @@ class Found:
         self.site = site
         self.members = members
         self.selected = selected
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative_to(path: str, folder: str) -> str:
+    """`path` within `folder`, with `/`, or as it is where it lies outside."""
+    inside = path.removeprefix(folder.rstrip(os.sep) + os.sep)
+    return inside.replace(os.sep, "/") if inside != path else path

@@ -1,0 +1,95 @@
+"""The names by which hosts' memory is known. In a folder's pattern, `*` is any one name."""
+
+LAYOUT_NAMES = (
+    "dsh",
+    "claude-code",
+    "codex",
+    "openclaw",
+    "hermes",
+    "gemini",
+    "serena",
+    "memory-bank",
+    "workbuddy",
+    "codebuddy",
+    "cursor",
+    "windsurf",
+    "copilot",
+    "generic",
+)
+
+INDEX = "MEMORY.md"
+ROUTES = "routes.tsv"
+DSH_STORE = ".dsh/memory"
+AUTO_MEMORY = ".claude/projects/*/memory"
+AGENT_MEMORY = (".claude/agent-memory/*", ".claude/agent-memory-local/*")
+OPENCLAW_WORKSPACE = ".openclaw/workspace"
+
+#: Folders that are stores.
+STORES = {
+    DSH_STORE: "dsh",
+    AUTO_MEMORY: "claude-code",
+    **dict.fromkeys([*AGENT_MEMORY, ".claude/memory"], "claude-code"),
+    **dict.fromkeys([".codex/memories", ".codex/memories_v2"], "codex"),
+    OPENCLAW_WORKSPACE: "openclaw",
+    **dict.fromkeys([".hermes/memories", ".hermes/profiles/*/memories"], "hermes"),
+    ".gemini/tmp/*/memory": "gemini",
+    ".serena/memories": "serena",
+    "memory-bank": "memory-bank",
+    ".workbuddy/memory": "workbuddy",
+    ".codebuddy/memory": "codebuddy",
+}
+#: Folders of instruction files.
+RULE_FOLDERS = {
+    ".claude/rules": "claude-code",
+    ".cursor/rules": "cursor",
+    ".windsurf/rules": "windsurf",
+    ".codeium/windsurf/memories": "windsurf",
+    ".github/instructions": "copilot",
+    ".codebuddy/rules": "codebuddy",
+    ".clinerules": "memory-bank",
+}
+#: Instruction files, in any folder.
+INSTRUCTION_FILES = {
+    **dict.fromkeys(["AGENTS.md", "AGENTS.override.md"], "codex"),
+    **dict.fromkeys(["AGENTS.local.md", "PROJECT_CONTEXT.md"], "dsh"),
+    **dict.fromkeys(["CLAUDE.md", "CLAUDE.local.md"], "claude-code"),
+    **dict.fromkeys([".hermes.md", "HERMES.md"], "hermes"),
+    "GEMINI.md": "gemini",
+    "CODEBUDDY.md": "codebuddy",
+    ".cursorrules": "cursor",
+    ".windsurfrules": "windsurf",
+    ".clinerules": "memory-bank",
+    "copilot-instructions.md": "copilot",
+}
+PERSONA_FILES = frozenset(["SOUL.md", "IDENTITY.md"])
+#: What an OpenClaw workspace loads, in the order in which its budget is spent.
+BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", INDEX)
+#: The typed files of DSH's global store, with the `type` of each.
+GLOBAL_FILES = {
+    "profile.md": "user",
+    "preferences.md": "preference",
+    "projects.md": "project",
+    "decisions.md": "decision",
+    "lessons.md": "lesson",
+    "inbox.md": "reference",
+}
+#: Hosts that find a topic file through the index alone.
+NEED_AN_INDEX = frozenset(["dsh", "claude-code", "gemini", "generic"])
+
+#: Variables that move a host's folder away from HOME.
+MOVED_FOLDERS = {
+    "DSH_MEMORY_HOME": DSH_STORE,
+    "OPENCLAW_WORKSPACE_DIR": OPENCLAW_WORKSPACE,
+    "CLAUDE_CONFIG_DIR": ".claude",
+    "CODEX_HOME": ".codex",
+    "HERMES_HOME": ".hermes",
+}
+
+MARKDOWN = (".md", ".mdc", ".markdown")
+#: In a host's own store these are read too, and searched for secrets.
+DATA = (".txt", ".tsv", ".json")
+NOT_WALKED = frozenset(
+    "node_modules bower_components .git .hg .svn .venv venv .tox .nox site-packages __pycache__ .mypy_cache "
+    ".pytest_cache .ruff_cache .cache .next .nuxt .turbo .gradle .terraform .yarn .pnpm-store vendor Pods "
+    "target dist build".split()
+)

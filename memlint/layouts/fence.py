@@ -1,0 +1,57 @@
+"""Whether a path stays where its store may reach, judged by where its links really lead."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.layouts.catalogue import DATA, MARKDOWN
+from memlint.layouts.model import Context, Location, Site, is_within
+from memlint.layouts.roots import git_root
+
+
+def escape(location: Location, context: Context) -> str | None:
+    """How the file leaves its store, or None where it does not."""
+    site = location.site
+    real = real_path(location)
+    if site.moved_out_by is None and _is_in_bounds(real, location, context):
+        return None
+    if any(is_within(real, os.path.realpath(folder)) for folder in context.allowed_targets):
+        return None
+    if site.moved_out_by:
+        return f"{site.moved_out_by} moves this memory out of the project"
+    return f"a link leads out of the {'store' if site.scope == 'global' or _is_in_project(real, site, context) else 'project'}, to {real}"
+
+
+def real_path(location: Location) -> str:
+    path = location.path
+    if os.path.islink(path):
+        return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    return os.path.join(resolved(folder, location.site), name)
+
+
+def resolved(folder: str, site: Site) -> str:
+    if folder not in site.resolved:
+        site.resolved[folder] = os.path.realpath(folder)
+    return site.resolved[folder]
+
+
+def _is_in_bounds(real: str, location: Location, context: Context) -> bool:
+    site = location.site
+    if real == location.path:
+        return True
+    if site.scope == "global":
+        # People keep their own instruction files, and whole stores, in a dotfiles repository.
+        return location.kind in ("instructions", "persona") or is_within(real, resolved(site.root, site))
+    if site.project is None:
+        return True
+    if not _is_in_project(real, site, context):
+        return False
+    # A link to `.env` or into `.git` would hand the agent something that is no memory.
+    is_text = real.lower().endswith((*MARKDOWN, *DATA, "rules")) or os.path.isdir(real)
+    return is_within(real, resolved(site.root, site)) and not site.is_instructions or (is_text and f"{os.sep}.git{os.sep}" not in real + os.sep)
+
+
+def _is_in_project(real: str, site: Site, context: Context) -> bool:
+    project = site.project or site.root
+    return is_within(real, resolved(project, site)) or is_within(real, resolved(git_root(project, context) or project, site))

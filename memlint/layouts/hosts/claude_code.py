@@ -1,0 +1,91 @@
+"""Claude Code: 200 lines and 25,000 UTF-16 units of an index, counted after it drops frontmatter and comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from memlint.documents import Block, Document
+from memlint.layouts.catalogue import AGENT_MEMORY, AUTO_MEMORY
+from memlint.layouts.hosts import host_setting
+from memlint.layouts.model import Context, Location
+from memlint.layouts.usage import Usage, Weight, by_size, size
+
+HOST = "Claude Code"
+_LINES = 200
+_UNITS = 25_000
+_INSTRUCTION_BYTES = 4 * 1024 * 1024
+
+
+def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
+    site = location.site
+    if location.kind == "instructions":
+        yield by_size(HOST, document.raw, _INSTRUCTION_BYTES, "bytes", "file", "certain")
+    elif location.kind == "index" and site.folder in AGENT_MEMORY:
+        yield _line_usage(_trimmed(list(enumerate(document.lines, 1))), "certain")
+    elif location.kind == "index":
+        is_read = location.pinned or (site.folder == AUTO_MEMORY and _is_on(site.project, context))
+        weight: Weight = "certain" if is_read else "likely"
+        lines = _trimmed(_loaded_lines(document))
+        yield _line_usage(lines, weight)
+        yield _unit_usage(lines, "\r\n" in document.raw and "<!--" not in document.text, weight)
+
+
+def _is_on(project: str | None, context: Context) -> bool:
+    enabled = host_setting(project, context, ".claude/settings.json", "autoMemoryEnabled")
+    return enabled is not False and context.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1"
+
+
+def _line_usage(lines: list[tuple[int, str]], weight: Weight) -> Usage:
+    usage = Usage(HOST, len(lines), _LINES, "lines", "tail", weight)
+    if usage.excess:
+        usage.lines = (lines[_LINES][0], lines[-1][0])
+    return usage
+
+
+def _unit_usage(lines: list[tuple[int, str]], counts_cr: bool, weight: Weight) -> Usage:
+    separator = "\r\n" if counts_cr else "\n"
+    used = size(separator.join([line for _, line in lines]).strip(), "UTF-16 units")
+    usage = Usage(HOST, used, _UNITS, "UTF-16 units", "tail", weight)
+    if usage.excess:
+        ends = accumulate(size(line, "UTF-16 units") + len(separator) for _, line in lines)
+        first = next(number for (number, _), end in zip(lines, ends, strict=True) if end - 1 > _UNITS)
+        usage.lines = (first, lines[-1][0])
+    return usage
+
+
+def _loaded_lines(document: Document) -> list[tuple[int, str]]:
+    """The lines that count, with their numbers in the file."""
+    skipped = document.frontmatter.end_line if document.frontmatter else 0
+    lines = dict(enumerate(document.lines[skipped:], skipped + 1))
+    for comment in document.comments:
+        if not _is_block(document, comment):
+            continue
+        number = comment.end_line
+        rest = document.text[comment.end : document.line_span(number).end]
+        for hidden in range(comment.line, number + 1):
+            lines.pop(hidden, None)
+        if rest.strip():
+            lines[number] = rest
+        else:
+            while number + 1 in lines and not lines[number + 1].strip():
+                del lines[number := number + 1]
+    return sorted(lines.items())
+
+
+def _is_block(document: Document, comment: Block) -> bool:
+    """It opens its line, and does not stand under a list item."""
+    indent = comment.column - 1
+    if not comment.closed or indent > 3 or document.text[comment.start - indent : comment.start].strip():
+        return False
+    above = document.entry_at(len(document.text[: comment.start].rstrip()) - 1) if indent > 1 else None
+    return not (above and above.kind == "item")
+
+
+def _trimmed(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    start, end = 0, len(lines)
+    while start < end and not lines[start][1].strip():
+        start += 1
+    while start < end and not lines[end - 1][1].strip():
+        end -= 1
+    return lines[start:end]

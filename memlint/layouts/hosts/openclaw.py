@@ -1,0 +1,55 @@
+"""OpenClaw: a cap for each bootstrap file and one for all of them, in UTF-16 units. It cuts out the middle."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+
+from memlint.documents import Document, read_text
+from memlint.errors import UnreadableError
+from memlint.layouts.catalogue import BOOTSTRAP_FILES
+from memlint.layouts.locate import log_date
+from memlint.layouts.model import Context, Location
+from memlint.layouts.settings import limit, openclaw_setting
+from memlint.layouts.usage import Usage, Weight, by_size, size
+
+HOST = "OpenClaw"
+_FILE_UNITS = 20_000
+_USER_UNITS = 4000
+_TOTAL_UNITS = 60_000
+_NOTE_UNITS = 1200
+_MARKER_UNITS = 111
+_DAY = 24 * 60 * 60
+
+
+def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
+    folder, name = os.path.split(location.path)
+    weight: Weight = "certain" if location.site.folder or location.pinned else "likely"
+    text = document.raw.rstrip()
+    if name in BOOTSTRAP_FILES and (folder == location.site.root or location.pinned):
+        budget = _budget(folder, name, context)
+        room = max(0, budget - _MARKER_UNITS)
+        kept = (budget * 45 // 100, budget * 15 // 100) if name == "AGENTS.md" else (room - room // 4, room // 4)
+        yield by_size(HOST, text, budget, "UTF-16 units", "middle", weight, kept=kept)
+    elif weight == "certain" and log_date(name) in _days_that_load():
+        # The rest of a daily note can still be searched.
+        cap = limit(openclaw_setting(context, "maxFileChars"), _NOTE_UNITS)
+        yield by_size(HOST, text, cap, "UTF-16 units", "tail", "advice")
+
+
+def _budget(folder: str, name: str, context: Context) -> int:
+    """The file's own cap, or what the files before it have left of the total."""
+    per_file = limit(openclaw_setting(context, "bootstrapMaxChars"), _FILE_UNITS)
+    caps = dict.fromkeys(BOOTSTRAP_FILES, per_file) | {"USER.md": min(per_file, _USER_UNITS)}
+    left = limit(openclaw_setting(context, "bootstrapTotalMaxChars"), _TOTAL_UNITS)
+    for earlier in BOOTSTRAP_FILES[: BOOTSTRAP_FILES.index(name)]:
+        try:
+            left -= min(size(read_text(os.path.join(folder, earlier)).rstrip(), "UTF-16 units"), caps[earlier], left)
+        except UnreadableError:
+            continue
+    return min(caps[name], left)
+
+
+def _days_that_load() -> list[str]:
+    return [time.strftime("%Y-%m-%d", time.localtime(time.time() - days * _DAY)) for days in (0, 1)]

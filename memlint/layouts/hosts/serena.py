@@ -1,0 +1,17 @@
+"""Serena: it refuses to write a memory that is longer than its longest tool answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from memlint.documents import Document
+from memlint.layouts.model import Context, Location
+from memlint.layouts.settings import limit, user_setting
+from memlint.layouts.usage import Usage, by_size
+
+_CHARACTERS = 150_000
+
+
+def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
+    cap = limit(user_setting(context, ".serena/serena_config.yml", "default_max_tool_answer_chars"), _CHARACTERS)
+    yield by_size("Serena", document.text, cap, "characters", "writes", "certain")

@@ -1,0 +1,59 @@
+"""Where a project begins, and where each host's own folder is."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.layouts.catalogue import MOVED_FOLDERS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from memlint.layouts.model import Context
+
+_PROJECT_MARKS = (".memlint.yaml", ".dsh/memory", "AGENTS.md", "CLAUDE.md", ".claude", ".serena", "memory-bank")
+
+
+def upwards(start: str, context: Context) -> Iterator[str]:
+    """`start` and the folders above it, below HOME: what lies there is the user's, not a project's."""
+    homes = (context.home.rstrip(os.sep), os.path.realpath(context.home))
+    while start not in homes and (parent := os.path.dirname(start)) != start:
+        yield start
+        start = parent
+
+
+def nearest(start: str, names: Sequence[str], context: Context) -> str | None:
+    for folder in upwards(start, context):
+        if any(os.path.lexists(f"{folder}/{name}") for name in names):
+            return folder
+    return None
+
+
+def git_root(start: str, context: Context) -> str | None:
+    return nearest(start, (".git",), context)
+
+
+def project_root(start: str, context: Context) -> str:
+    """The git repository that holds the folder, else the nearest folder with agents' files, else itself."""
+    return git_root(start, context) or nearest(start, _PROJECT_MARKS, context) or start
+
+
+def user_folder(name: str, context: Context) -> str:
+    """Where a folder such as `.claude` or `.dsh/memory` is for this user."""
+    for variable, moved in MOVED_FOLDERS.items():
+        if (name + "/").startswith(moved + "/") and (value := context.environ.get(variable)):
+            return os.path.normpath(expand(value, context) + name[len(moved) :])
+    home = context.environ.get("GEMINI_CLI_HOME") if name.startswith(".gemini") else None
+    return os.path.normpath(os.path.join(home or context.home, name))
+
+
+def dsh_home(context: Context) -> str:
+    """DSH's own folder. The memory plugin does not follow it, so the global store stays under HOME."""
+    return expand(context.environ.get("DSH_HOME") or "~/.dsh", context)
+
+
+def expand(path: str, context: Context) -> str:
+    if path == "~" or path.startswith("~/"):
+        path = context.home + path[1:]
+    return os.path.normpath(os.path.join(context.cwd, path))

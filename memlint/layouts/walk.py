@@ -1,0 +1,105 @@
+"""Finds the files below a folder that may be memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from memlint.errors import MemlintError
+from memlint.layouts import catalogue
+from memlint.layouts.fence import escape
+from memlint.layouts.locate import Locator, may_be_memory
+from memlint.layouts.model import Location
+
+_PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
+# Other checkouts of the same project, and what hosts download.
+_NOT_OURS = tuple(os.path.normpath(f"/{name}") for name in (".claude/worktrees", ".claude/plugins", ".worktrees"))
+
+
+class Walk:
+    """With `tracked`, only those paths and the folders above them are looked at."""
+
+    def __init__(self, locator: Locator, tracked: set[str] | None = None) -> None:
+        self._locator = locator
+        self._tracked = tracked
+        self._followed: set[str] = set()
+        #: The files found that are symlinks.
+        self.links: list[str] = []
+
+    def below(self, top: str, deep: bool = True) -> Iterator[Location]:
+        waiting, names = [top], self._locator.instruction_files
+        while waiting:
+            folder = waiting.pop()
+            try:
+                with os.scandir(folder) as scan:
+                    entries = list(scan)
+            except OSError:
+                yield from self._as_a_whole(folder)
+                continue
+            for entry in entries:
+                name = entry.name
+                if entry.is_dir(follow_symlinks=False):
+                    if deep and self._is_wanted(entry.path) and self._enters(entry):
+                        waiting.append(entry.path)
+                elif entry.is_symlink():
+                    yield from self._link(entry.path, waiting if deep else [])
+                elif (may_be_memory(name) or name in names) and (found := self._file(entry.path)):
+                    yield found
+
+    def _is_wanted(self, path: str) -> bool:
+        return self._tracked is None or path in self._tracked
+
+    def _file(self, path: str) -> Location | None:
+        return self._locator.locate(path) if self._is_wanted(path) else None
+
+    def _enters(self, entry: os.DirEntry[str]) -> bool:
+        if entry.name in catalogue.NOT_WALKED:
+            # An agent or a topic may well be called "build".
+            site = self._locator.store_of(entry.path) if entry.name.isalpha() else None
+            return site is not None and site.only_folders is None
+        return not entry.path.endswith(_NOT_OURS) and not ("env" in entry.name and os.path.exists(f"{entry.path}/pyvenv.cfg"))
+
+    def _link(self, path: str, waiting: list[str]) -> Iterator[Location]:
+        if not os.path.isdir(path):
+            if found := self._file(path):
+                self.links.append(path)
+                yield found
+        elif self._is_wanted(path) and (stand_in := self._stand_in(path)):
+            real = os.path.realpath(path)
+            if escape(stand_in, self._locator.context):
+                yield stand_in
+            elif real not in self._followed and not (os.path.realpath(os.path.dirname(path)) + os.sep).startswith(real + os.sep):
+                self._followed.add(real)
+                waiting.append(path)
+
+    def _stand_in(self, folder: str) -> Location | None:
+        """A folder as a file of its store, where it is or may hold memory."""
+        site = self._locator.store_of(folder)
+        if site and (site.only_folders is None or os.path.basename(folder) in site.only_folders):
+            return Location(folder, "topic", site.layout, site)
+        above = f"{os.path.basename(folder)}/"
+        below = (pattern.partition("/*")[0].removeprefix(above) for pattern in _PATTERNS if pattern.startswith(above))
+        if self._locator.sites.match(f"{folder}{os.sep}x", catalogue.STORES | catalogue.RULE_FOLDERS) or any(
+            os.path.lexists(os.path.join(folder, name)) for name in below
+        ):
+            return Location(folder, "instructions", "generic", self._locator.sites.instructions(os.path.dirname(folder)))
+        return None
+
+    def _as_a_whole(self, folder: str) -> Iterator[Location]:
+        """A folder of memory that cannot be listed is reported, not passed."""
+        if os.path.lexists(folder) and (stand_in := self._stand_in(folder)):
+            yield stand_in
+
+
+def tracked_paths(folder: str, locator: Locator) -> set[str]:
+    from memlint.git import git
+
+    listed = git(folder, locator.context.environ, "ls-files", "-z")
+    if listed is None:
+        raise MemlintError(f"--tracked needs git and a git repository, and {folder} is not in one")
+    paths: set[str] = set()
+    for name in os.fsdecode(listed).split("\0"):
+        while name and name not in paths:
+            paths.add(name)
+            name = name.rpartition("/")[0]
+    return {os.path.join(folder, name.replace("/", os.sep)) for name in paths}

@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+from functools import partial
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule, Store
+from memlint.layouts.usage import Usage, by_lines, by_size
+
+_LOSSES = {
+    "tail": "{lines} will not load",
+    "middle": "{lines} will be cut out",
+    "file": "none of it will load",
+    "earlier files": "the instruction files before it will be dropped",
+    "writes": "it takes no more entries",
+    "nothing": "the cap ends at line {first}",
+}
+
+
+class Budget(Rule):
+    """A file is larger than its host loads or allows.
+
+    The size is counted as that host counts it, and the finding covers the lines that will not load, or that
+    lie past the cap. It is an error only with evidence that the host reads the file, and then there is a
+    warning from 90% on. Without evidence, a file over a likely host's cap gets one warning. A write may
+    shrink a file that is over its cap, but not grow it.
+    """
+
+    id = "budget"
+    severity = "error"
+    marks = ("size",)
+    limit_lines = Option[int | None](None, "Cap each index at this many lines.", kind=int, minimum=1)
+    limit_chars = Option[int | None](None, "Cap each index at this many characters.", kind=int, minimum=1)
+    warn_at = Option(0.9, "The share of a cap from which to warn.", minimum=0, maximum=1)
+    passes = ("- a fact\n" * 100,)
+    fails = ("- a fact\n" * 201, Example("A rule.\n" * 5000, "AGENTS.md"))
+
+    def check(self, file: MemoryFile, store: Store) -> Iterator[Finding]:
+        usages = self.usages_of(file)
+        certain = [usage for usage in usages if usage.weight == "certain"]
+        likely = [usage for usage in usages if usage.weight == "likely"]
+        fullest = max(certain, key=lambda usage: usage.share, default=None)
+        if over := [usage for usage in certain if usage.excess] or [usage for usage in likely if usage.excess]:
+            yield self._over(file, store, over)
+        elif fullest and fullest.share >= self.warn_at:
+            message = f"{_measure(fullest)}: {fullest.share:.0%} of {_cap(fullest)}"
+            hint = f"There is room for {_amount(fullest.limit - fullest.used, fullest)}. {_remedy(file)}"
+            yield Finding(file.line_span(file.line_count), message, hint, key="cap", severity="warning")
+        elif advised := next((usage for usage in usages if usage.excess and usage.lines), None):
+            message = f"{_measure(advised)}, more than the {advised.limit:,} advised for {advised.host}"
+            span = file.line_span(*advised.lines or (1, 1))
+            yield Finding(span, message, _remedy(file), key="advice", severity="warning")
+
+    def usages_of(self, file: MemoryFile) -> list[Usage]:
+        """The host's caps, with the options' in place of those in the same unit."""
+        usages = file.usages
+        is_capped = file.kind == "index" or (file.location.site.project is None and file.location.site.scope == "project")
+        if is_capped and self.limit_lines:
+            usages = [usage for usage in usages if usage.unit != "lines"]
+            usages.append(by_lines("", file, self.limit_lines, "nothing", "certain"))
+        if is_capped and self.limit_chars:
+            usages = [usage for usage in usages if usage.unit == "lines"]
+            usages.append(by_size("", file.text, self.limit_chars, "characters", "nothing", "certain"))
+        return usages
+
+    def _over(self, file: MemoryFile, store: Store, over: list[Usage]) -> Finding:
+        worst = min(over, key=lambda usage: usage.lines or (1, 1))
+        first, last = worst.lines or (1, 1)
+        lines = f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
+        loss = _LOSSES[worst.loss].format(lines=lines, first=f"{first:,}")
+        is_certain = worst.weight == "certain"
+        message = f"{_measure(worst)}, over {_cap(worst)}: {'' if is_certain else 'if that applies here, '}{loss}"
+        cuts = " and ".join(_amount(usage.excess, usage) for usage in over if usage.host == worst.host)
+        can_move = file.kind == "index" and file.layout != "hermes"
+        return Finding(
+            file.line_span(first, last),
+            message,
+            f"Cut at least {cuts}. {_remedy(file)}",
+            key="cap",
+            severity=None if is_certain else "warning",
+            amount=round(sum(usage.share - 1 for usage in over), 9),
+            fix=Fix("move detail to topic files", partial(self._move_detail, file, store)) if can_move else None,
+        )
+
+    def _move_detail(self, file: MemoryFile, store: Store) -> list[tuple[MemoryFile, Edit]]:
+        from memlint.engine.slimming import slim_index
+
+        def fits(draft: MemoryFile) -> bool:
+            return all(usage.share < self.warn_at for usage in self.usages_of(draft) if usage.weight != "advice")
+
+        return slim_index(file, store, fits)
+
+
+def _measure(usage: Usage) -> str:
+    others = f" with the {usage.shared:,} of the files before it" if usage.shared else ""
+    return f"{usage.used:,} {usage.unit}{others}"
+
+
+def _cap(usage: Usage) -> str:
+    return f"{usage.host}'s cap of {usage.limit:,}" if usage.host else f"the limit of {usage.limit:,}"
+
+
+def _amount(number: int, usage: Usage) -> str:
+    return f"{number:,} {usage.unit.removesuffix('s') if number == 1 else usage.unit}"
+
+
+def _remedy(file: MemoryFile) -> str:
+    if file.layout == "hermes":
+        return "Merge or remove entries."
+    if file.kind == "index":
+        return "Move detail to a topic file, and leave one line that links to it."
+    return "Shorten it, or move detail to a file that is read on demand."

@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule
+from memlint.engine.rule import ALL_KINDS
+
+_HINT = "Keep memory inside its store. If this is meant, list the folder under allow-links in your own config."
+
+
+class Fence(Rule):
+    """A write, a symlink or a setting leads out of the store.
+
+    Through such a link an agent would read or overwrite a file that is no memory, so memlint does not open
+    it. Links between a project's own text files are fine, and so is a store under HOME that is a link as a
+    whole. A link or setting in a repository that leads out of it needs `allow-links` in your own config.
+    """
+
+    id = "fence"
+    severity = "error"
+    marks = ("security",)
+    kinds = ALL_KINDS
+    guarded = True
+    sees_unread = True
+    local = True
+    passes = (Example("- Use pnpm", "CLAUDE.md", links={"CLAUDE.md": "AGENTS.md"}),)
+    fails = (Example("Host *", ".dsh/memory/notes.md", links={".dsh/memory/notes.md": "~/.ssh/config"}),)
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        if file.escape:
+            yield Finding(file.span(0, 0), file.escape, _HINT, key="escape")

@@ -1,9 +1,27 @@
 """The built-in rules: one class a module, imported only when the rule is used."""
 
-import os
-
-BUILT_IN = sorted(
-    name[:-3].replace("_", "-")
-    for name in os.listdir(os.path.dirname(__file__))
-    if name.endswith(".py") and not name.startswith("_")
+BUILT_IN = (
+    "bad-date",
+    "budget",
+    "chat-scrap",
+    "conflict",
+    "credential",
+    "data-loss",
+    "dead-link",
+    "duplicate",
+    "fence",
+    "frontmatter",
+    "hidden-text",
+    "injection",
+    "merge-marker",
+    "missing-source",
+    "near-duplicate",
+    "orphan",
+    "relative-date",
+    "retired-rule",
+    "routes",
+    "stale-path",
+    "unclosed-block",
+    "unreadable",
+    "unused-ignore",
 )

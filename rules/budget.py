@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule, Store
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule
+from memlint.credentials import redact
 from memlint.layouts.usage import Usage, by_lines, by_size
 
 _LOSSES = {
@@ -32,13 +33,13 @@ class Budget(Rule):
     passes = ("- a fact\n" * 100,)
     fails = ("- a fact\n" * 201, Example("A rule.\n" * 5000, "AGENTS.md"))
 
-    def check(self, file: MemoryFile, store: Store) -> Iterator[Finding]:
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
         usages = self.usages_of(file)
         certain = [usage for usage in usages if usage.weight == "certain"]
         likely = [usage for usage in usages if usage.weight == "likely"]
         fullest = max(certain, key=lambda usage: usage.share, default=None)
         if over := [usage for usage in certain if usage.excess] or [usage for usage in likely if usage.excess]:
-            yield self._over(file, store, over)
+            yield self._over(file, over)
         elif fullest and fullest.share >= self.warn_at:
             message = f"{_measure(fullest)}: {fullest.share:.0%} of {_cap(fullest)}"
             hint = f"There is room for {_amount(fullest.limit - fullest.used, fullest)}. {_remedy(file)}"
@@ -60,7 +61,7 @@ class Budget(Rule):
             usages.append(by_size("", file.text, self.limit_chars, "characters", "nothing", "certain"))
         return usages
 
-    def _over(self, file: MemoryFile, store: Store, over: list[Usage]) -> Finding:
+    def _over(self, file: MemoryFile, over: list[Usage]) -> Finding:
         worst = min(over, key=lambda usage: usage.lines or (1, 1))
         first, last = worst.lines or (1, 1)
         lines = f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
@@ -76,16 +77,21 @@ class Budget(Rule):
             key="cap",
             severity=None if is_certain else "warning",
             amount=round(sum(usage.share - 1 for usage in over), 9),
-            fix=Fix("move detail to topic files", partial(self._move_detail, file, store)) if can_move else None,
+            fix=Fix("move detail to topic files", partial(self._move_detail, file)) if can_move else None,
         )
 
-    def _move_detail(self, file: MemoryFile, store: Store) -> list[tuple[MemoryFile, Edit]]:
-        from memlint.engine.slimming import slim_index
+    def _move_detail(self, file: MemoryFile) -> list[tuple[MemoryFile, Edit]]:
+        from memlint.documents.splitting import Splitter
 
-        def fits(draft: MemoryFile) -> bool:
-            return all(usage.share < self.warn_at for usage in self.usages_of(draft) if usage.weight != "advice")
+        def fits(raw: str) -> bool:
+            usages = self.usages_of(MemoryFile(raw, file.location, file.context))
+            return all(usage.share < self.warn_at for usage in usages if usage.weight != "advice")
 
-        return slim_index(file, store, fits)
+        site = file.location.site
+        folder = "memory" if site.only_folders else "topics" if file.layout == "dsh" else ""
+        split = Splitter(file, fits, folder, may_stay_beside=site.only_folders is None, clean=redact).split()
+        topics = [(file.beside(name), Edit(0, 0, text)) for name, text in split.topics.items()]
+        return [*topics, *((file, edit) for edit in split.edits)]
 
 
 def _measure(usage: Usage) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _CODE_SPAN = r"`(?:`+[^`\n].{0,500}?``+|[^`\n]+(?:\n(?![ \t]*(?:[-*+#|]|\d+\.) )[^`\n]+)?`)"
 _MARKER_LINE = r"(?m)^[ \t]*(?:<!-- ?([\w.-]+):(start|end) ?-->|<(/?)(claude-mem-context)>)[ \t]*$"
 _END_OF_BLOCK = r"-->|\n[ \t]*(?:\n|[-*+] |#+ |```|<!--)"
+_QUOTE_REACH = 300
 
 
 class Marker(Span):
@@ -101,3 +102,16 @@ def pair_markers(document: Document) -> list[Block]:
         if not outermost or block.start >= outermost[-1].end:
             outermost.append(block)
     return outermost
+
+
+def is_quoted(document: Document, span: Span) -> bool:
+    """It stands in inline code, or between quotation marks on its line."""
+    if "`" in document.text and document.in_code_span(span.start):
+        return True
+    before = document.text[max(0, span.start - _QUOTE_REACH) : span.start].rpartition("\n")[2]
+    after = document.text[span.start : span.end + _QUOTE_REACH].partition("\n")[0]
+    if before.count('"') % 2 and '"' in after:
+        return True
+    if any(before.rfind(opening) > before.rfind(closing) and closing in after for opening, closing in ("“”", "「」", "『』", "‘’")):
+        return True
+    return re.search(r"(?:^|[\s(])'[^']*$", before) is not None and re.search(r"'(?!\w)", after) is not None

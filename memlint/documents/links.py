@@ -67,3 +67,15 @@ def _in_code_span(document: Document, offset: int) -> bool:
     # An index line opens with its link, and most indexes then need no search for code spans.
     opens_item = document.text.endswith("\n- ", 0, offset)
     return not opens_item and covering(document.code_spans, offset) is not None
+
+
+def local_target(link: Link) -> str | None:
+    """The path that a link names, without fragment or escapes, or None where it is no path."""
+    target = link.target.partition("#")[0].partition("?")[0]
+    if not target or target.startswith("//") or re.match(r"[A-Za-z][\w+.-]*:(?!\d+(?:[-:]\d+)?$)", target):
+        return None
+    if "%" in target:
+        from urllib.parse import unquote
+
+        target = unquote(target)
+    return target.replace("\\ ", " ").replace("\\_", "_").replace("\\", "/").replace("\0", "")

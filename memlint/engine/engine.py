@@ -9,7 +9,7 @@ from memlint.engine.collect import Registry
 from memlint.engine.config import Config, load_config
 from memlint.engine.files import MemoryFile, Store, Write, WriteMode
 from memlint.engine.loader import Loader
-from memlint.engine.plan import Plan
+from memlint.engine.plan import ActiveRule, Plan
 from memlint.engine.publish import publish, publish_crashes
 from memlint.engine.results import Verdict
 from memlint.engine.rule import Rule
@@ -63,15 +63,33 @@ class Engine:
     def judge_write(self, write: Write) -> Verdict:
         """Report only what the write adds. Inline suppressions and the baseline do not apply."""
         run, rules = Run(), self.plan.rules_for(write.after.path, writing=True)
-        results = list(run.over(self.loader.store_around(write.after), lambda _: rules, write))
-        compared = [rule for rule in {result.rule: None for result in results} if "write" not in rule.inputs]
-        if compared and write.before.raw and write.after.was_read:
-            old = run.over(self.loader.store_around(write.before), lambda _: compared)
-            results = Tally(_rule_and_key, old).new_among(_untouched_first(results, write))
+        results: list[Result] = []
+        if alone := self._appended_alone(write):
+            local = [rule for rule in rules if rule.rule.local]
+            rules = tuple(rule for rule in rules if not rule.rule.local)
+            results += run.over(self.loader.store_around(alone.after, write.before), lambda _: local, alone)
+        results += self._added_by(write, rules, run)
         if write.mode == "append":
             for result in results:
                 result.severity = result.rule.rule.append_severity or result.severity
         return Verdict(publish(results), publish_crashes(run))
+
+    def _added_by(self, write: Write, rules: Sequence[ActiveRule], run: Run) -> list[Result]:
+        results = list(run.over(self.loader.store_around(write.after), lambda _: rules, write))
+        compared = [rule for rule in {result.rule: None for result in results} if "write" not in rule.inputs]
+        if not compared or not write.before.raw or not write.after.was_read:
+            return results
+        old = run.over(self.loader.store_around(write.before), lambda _: compared)
+        return Tally(_rule_and_key, old).new_among(_untouched_first(results, write))
+
+    def _appended_alone(self, write: Write) -> Write | None:
+        """An appended entry as a write of its own, on its own line, so that its cost is not the file's."""
+        before, after = write.before, write.after
+        if write.appended_at is None or not after.was_read or not before.raw:
+            return None
+        blank_lines = "\n" * after.text.count("\n", 0, write.appended_at)
+        entry = MemoryFile(blank_lines + after.text[write.appended_at :], after.location, self.context)
+        return Write(MemoryFile("", after.location, self.context), entry, "append")
 
 
 def _rule_and_key(result: Result) -> tuple[str, str]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from memlint.credentials import Secret, find_secrets, redact_spans
 from memlint.documents import Document, Entry, Span
 from memlint.errors import UnreadableError
+from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Location, Site, relative_to
 
 if TYPE_CHECKING:
@@ -62,6 +64,21 @@ class MemoryFile(Document):
     def secrets(self) -> list[Secret]:
         return find_secrets(self.text)
 
+    def mention(self, span: Span) -> str:
+        """Where a span is, for a message about this file: "line 3", or "topics/a.md:3"."""
+        other = span.document
+        if other.path == self.path:
+            return f"line {span.line}"
+        name = relative_to(other.path, self.location.site.root)
+        return f"{relative_to(name, self.context.cwd)}:{span.line}"
+
+    def beside(self, name: str) -> MemoryFile:
+        """A new topic file at this path from the file's folder, for a fix to fill."""
+        path = os.path.normpath(os.path.join(os.path.dirname(self.path), name))
+        file = MemoryFile("", Location(path, "topic", self.layout, self.location.site), self.context)
+        file.escape = escape(file.location, self.context)
+        return file
+
     def secrets_within(self, start: int, end: int) -> list[Secret]:
         """The secrets that lie wholly or partly in a stretch of the text."""
         first = bisect_right(self.secrets, start, key=lambda secret: secret.end)
@@ -78,6 +95,10 @@ class MemoryFile(Document):
         end = min(span.end, start + 20 * width)
         words = " ".join(self.redacted(start, end).split())
         return words if len(words) <= width and end == span.end else words[: width - 1].rstrip() + "…"
+
+
+def file_of(span: Span) -> MemoryFile:
+    return cast(MemoryFile, span.document)
 
 
 class Store:
@@ -98,6 +119,8 @@ class Store:
         self._others = others
         self._instructions = instructions
         self._derived: dict[Callable[..., Any], Any] = {}
+        #: The write being judged, if one is.
+        self.write: Write | None = None
 
     @cached_property
     def others(self) -> list[MemoryFile]:
@@ -129,7 +152,9 @@ class Store:
 class Write:
     """A change that has not happened yet. `before` is empty where the file is new."""
 
-    def __init__(self, before: MemoryFile, after: MemoryFile, mode: WriteMode) -> None:
+    def __init__(self, before: MemoryFile, after: MemoryFile, mode: WriteMode, appended_at: int | None = None) -> None:
+        #: The offset in `after` of an entry that memlint appends, where it changes no other entry.
+        self.appended_at = appended_at
         self.before = before
         self.after = after
         self.mode = mode
@@ -138,6 +163,14 @@ class Write:
     def added(self) -> list[Entry]:
         """The entries of `after` that `before` lacks, or holds less often."""
         return _surplus(self.after, self.before)
+
+    def added_text(self, span: Span) -> bool:
+        """Whether a line of this span of `after` is one that `before` lacks."""
+        return not self._old_lines.issuperset(self.after.line_span(span.line, span.end_line).raw.split("\n"))
+
+    @cached_property
+    def _old_lines(self) -> set[str]:
+        return set(self.before.lines)
 
     @cached_property
     def removed(self) -> list[Entry]:

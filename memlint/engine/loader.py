@@ -53,12 +53,12 @@ class Loader:
         checked = [self.load(location) for location in found.selected]
         return self._store(found, checked)
 
-    def store_around(self, file: MemoryFile) -> Store:
-        """The store as it would be with `file` in it."""
+    def store_around(self, file: MemoryFile, *further: MemoryFile) -> Store:
+        """The store as it would be with `file` in it, and with these further ones among the others."""
         site = file.location.site
 
         def others() -> list[MemoryFile]:
-            return self._all_but(discover.members(site, self.context), [file])
+            return [*self._all_but(discover.members(site, self.context), [file]), *further]
 
         return Store(site, [file], others, partial(self._instructions, file.location, [file]))
 

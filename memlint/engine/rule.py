@@ -123,8 +123,11 @@ class Rule:
     baselined: ClassVar[bool] = True
     #: Also gets the files that were not read (see `MemoryFile.problem` and `escape`), whose text is empty.
     sees_unread: ClassVar[bool] = False
-    #: Each finding depends on one entry alone, so an entry that memlint appends is judged without its file.
+    #: It needs no more of a file than the entry at hand. An entry that memlint appends is then shown to it
+    #: as a file of its own, and the file as it was is among `store.others`.
     local: ClassVar[bool] = False
+    #: Its findings are half of a change made in two steps, such as a topic file and then its index line.
+    settles_later: ClassVar[bool] = False
 
     #: Whether config names this rule for the file at hand.
     requested: bool = False

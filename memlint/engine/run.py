@@ -40,6 +40,7 @@ class Run:
     ) -> Iterator[Result]:
         """Run every rule but those that want `ignores`."""
         inputs: dict[str, object] = {"store": store, "write": write}
+        store.write = write
         store_rules: dict[ActiveRule, list[MemoryFile]] = {}
         for file in store.checked:
             inputs["file"] = file

@@ -1,0 +1,86 @@
+"""`check --fix` and `check --diff`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections import Counter
+
+from memlint import api
+from memlint.cli.check import check, selection, show_report
+from memlint.cli.console import complain, wants_colour
+from memlint.engine.files import MemoryFile
+from memlint.engine.publish import public_path
+from memlint.errors import MemlintError
+from memlint.fixes.diff import diff_lines
+from memlint.fixes.repair import Repair
+from memlint.reports.style import Paint, counted
+from memlint.writer import Change, read_or_none, transact
+
+_STYLES = {"+": "ok", "-": "error", "@": "note"}
+# A fix in one store can bring one to light in another, as both are compared with the instruction files.
+_MOST_PASSES = 3
+
+
+def run_fixes(args: argparse.Namespace) -> int:
+    if not args.fix and not args.diff:
+        raise MemlintError("--unsafe-fixes needs --fix or --diff")
+    if args.diff:
+        return _show_diff(_repairs(args))
+    fixed: Counter[str] = Counter()
+    paths: set[str] = set()
+    for _ in range(_MOST_PASSES):
+        repairs = [repair for repair in _repairs(args) if _save(repair)]
+        fixed += sum((repair.fixed for repair in repairs), Counter())
+        paths |= {new.path for repair in repairs for _, new in repair.changes}
+        if not any(repair.state.store.site.is_instructions for repair in repairs):
+            break
+    if fixed:
+        complain(f"fixed {_tally(fixed, len(paths))}")
+    if args.update_baseline:
+        from memlint.cli.update_baseline import update_baseline
+
+        update_baseline(api.collect(args.paths, **selection(args)))
+    return show_report(check(args), args)
+
+
+def _repairs(args: argparse.Namespace) -> list[Repair]:
+    collected = api.collect(args.paths, **selection(args))
+    repairs = (Repair(engine, store, args.unsafe_fixes, not args.no_ignores) for engine, stores in collected for store in stores)
+    return [repair for repair in repairs if repair.changes]
+
+
+def _save(repair: Repair) -> bool:
+    site = repair.state.store.site
+
+    def plan() -> list[Change]:
+        changes = [Change(new.path, read_or_none(new.path), new.raw, _mode_for(repair)) for _, new in repair.changes]
+        for change, (old, new) in zip(changes, repair.changes, strict=True):
+            if (change.old or "") not in (old.raw, new.raw):
+                complain(f"{public_path(old)} changed in the meantime, so its store was left alone")
+                return []
+        return changes
+
+    return bool(transact(site.root, plan, file_locks=site.layout == "hermes" and bool(site.folder)))
+
+
+def _mode_for(repair: Repair) -> int | None:
+    """Text that moves out of a private index stays private."""
+    index: MemoryFile | None = repair.state.store.index
+    return os.stat(index.path).st_mode & 0o666 if index and os.path.exists(index.path) else None
+
+
+def _show_diff(repairs: list[Repair]) -> int:
+    paint = Paint(wants_colour())
+    changes = [change for repair in repairs for change in repair.changes]
+    for old, new in changes:
+        for line in diff_lines(old, new):
+            print(paint(line, _STYLES[line[0]]) if line[0] in _STYLES else line)
+    fixed: Counter[str] = sum((repair.fixed for repair in repairs), Counter())
+    complain(f"would fix {_tally(fixed, len(changes))}" if changes else "nothing to fix")
+    return int(bool(changes))
+
+
+def _tally(fixed: Counter[str], files: int) -> str:
+    by_rule = ", ".join(f"{count:,} {rule_id}" for rule_id, count in sorted(fixed.items()))
+    return f"{counted(fixed.total(), 'finding')} in {counted(files, 'file')} ({by_rule})"

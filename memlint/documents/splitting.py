@@ -1,0 +1,167 @@
+"""Makes an index smaller by moving text, word for word, to topic files that it points at."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from itertools import count, pairwise
+
+from memlint.documents.document import Document
+from memlint.documents.edits import Edit, apply_edits
+from memlint.documents.links import local_target
+from memlint.documents.spans import covering
+
+# A section with more blocks than this gives up only as many as it must.
+_DIVISIBLE = 30
+_TOPIC_LINES = 3000
+_MOST_SECTIONS = 60
+_LONGEST_NAME = 40
+
+
+class Split:
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        #: The text of each new file, by its path from the index.
+        self.topics: dict[str, str] = {}
+
+
+class _Part:
+    """Text under one title. It may be cut at any of `cuts`, which run from its start to its end."""
+
+    def __init__(self, title: str, cuts: list[int]) -> None:
+        self.title = title
+        self.cuts = cuts
+
+
+class Splitter:
+    """Topic files go into `folder`. With `may_stay_beside`, one with links stays beside the index instead."""
+
+    def __init__(
+        self,
+        index: Document,
+        fits: Callable[[str], bool],
+        folder: str,
+        may_stay_beside: bool,
+        clean: Callable[[str], str],
+    ) -> None:
+        self._index = index
+        self._fits = fits
+        self._folder = folder
+        self._may_stay_beside = may_stay_beside
+        self._clean = clean
+        self._is_chinese = 5 * len(re.findall("[\u4e00-\u9fff]", index.text[:5000])) > len(index.text[:5000])
+        blocks = [*(entry for entry in index.entries if not entry.indent), *index.headings, *index.fences]
+        starts = {block.start for block in blocks if not index.text.startswith((" ", "\t"), block.start)}
+        self._starts = sorted(start for start in starts if not covering(index.generated, start))
+        self._links = [link for link in index.links if link.kind in ("markdown", "definition") and local_target(link)]
+
+    def split(self) -> Split:
+        """The largest sections or, where that is not enough, the first entries. Empty where nothing fits."""
+        for parts in (self._sections(), self._parts("", self._after_title(), len(self._index.text))):
+            moved: list[_Part] = []
+            for part in sorted(parts, key=self._weight, reverse=True)[:_MOST_SECTIONS]:
+                if self._is_enough([*moved, part]):
+                    return self._split_of([*moved, self._least_of(part, moved)])
+                moved.append(part)
+        return Split()
+
+    def _sections(self) -> list[_Part]:
+        text, first = self._index.text, self._after_title()
+        headings = [heading for heading in self._index.headings if heading.start >= first]
+        level = min((heading.level for heading in headings), default=0)
+        tops = [heading for heading in headings if heading.level == level]
+        ends = [*(heading.start for heading in tops), len(text)]
+        parts = self._parts("", first, ends[0])
+        for heading, end in zip(tops, ends[1:], strict=True):
+            parts += self._parts(heading.text, heading.end, end)
+        return [part for part in parts if text.count("\n", part.cuts[0], part.cuts[-1]) > 2]
+
+    def _after_title(self) -> int:
+        """The title and the paragraph under it stay."""
+        index = self._index
+        title = index.headings[0] if index.headings and self._starts[:1] == [index.headings[0].start] else None
+        if not title or (title.level > 1 and len(index.headings) > 1):
+            return index.body_start
+        below = index.entry_at(self._starts[1]) if len(self._starts) > 1 else None
+        return below.end if below and below.kind != "item" and below.end - below.start < 400 else title.end
+
+    def _parts(self, title: str, start: int, end: int) -> list[_Part]:
+        """Generated blocks stay where their programs look for them."""
+        pinned = [edge for block in self._index.generated if start <= block.start < end for edge in (block.start, block.end)]
+        edges, parts = [start, *pinned, end], []
+        for first, last in zip(edges[::2], edges[1::2], strict=True):
+            if cuts := self._starts[bisect_left(self._starts, first) : bisect_left(self._starts, last)]:
+                parts.append(_Part(title, [*cuts, last]))
+        return parts
+
+    def _weight(self, part: _Part) -> float:
+        text = self._index.text
+        return text.count("\n", part.cuts[0], part.cuts[-1]) / self._index.line_count + (part.cuts[-1] - part.cuts[0]) / len(text)
+
+    def _least_of(self, part: _Part, moved: list[_Part]) -> _Part:
+        if len(part.cuts) <= _DIVISIBLE:
+            return part
+        sizes = range(2, len(part.cuts) + 1)
+        size = sizes[bisect_left(sizes, True, key=lambda n: self._is_enough([*moved, _Part(part.title, part.cuts[:n])]))]
+        # A heading is not parted from its text, nor left to claim the text of the one before it.
+        headings = {heading.start for heading in self._index.headings}
+        if not headings.isdisjoint(part.cuts[:size]):
+            size = next((n for n in range(size, min(size + _DIVISIBLE, len(part.cuts))) if part.cuts[n - 1] in headings), size)
+        return _Part(part.title, part.cuts[:size])
+
+    def _is_enough(self, parts: list[_Part]) -> bool:
+        return self._fits(apply_edits(self._index, self._split_of(parts).edits))
+
+    def _split_of(self, parts: list[_Part]) -> Split:
+        split, text = Split(), self._index.text
+        for part in parts:
+            title = self._clean(part.title) or ("较早的条目" if self._is_chinese else "Earlier entries")
+            pointers = []
+            for start, end in pairwise(self._file_edges(part)):
+                name = self._free_name(title, start, end, split)
+                split.topics[name] = f"# {title}\n\n{self._moved_text(start, end, name)}\n"
+                pointers.append(self._pointer(title, name, start, end))
+            kept_end = part.cuts[0] + len(text[part.cuts[0] : part.cuts[-1]].rstrip("\n"))
+            split.edits.append(Edit(part.cuts[0], kept_end, "\n".join(pointers) + self._gap_after(kept_end)))
+        return split
+
+    def _gap_after(self, offset: int) -> str:
+        """A paragraph right under the pointer would become part of it."""
+        return "\n" if re.match(r"\n[^\n#*+-]", self._index.text[offset : offset + 2]) else ""
+
+    def _file_edges(self, part: _Part) -> list[int]:
+        edges, line_of = [part.cuts[0]], self._index.line_of
+        while edges[-1] < part.cuts[-1]:
+            last = bisect_right(part.cuts, line_of(edges[-1]) + _TOPIC_LINES, key=line_of) - 1
+            edges.append(part.cuts[max(last, bisect_right(part.cuts, edges[-1]))])
+        return edges
+
+    def _pointer(self, title: str, name: str, start: int, end: int) -> str:
+        """It names what the file holds, so that an agent knows when to open it."""
+        index = self._index
+        about = [heading.text for heading in index.headings if start <= heading.start < end]
+        about = about or [link.label for link in self._links if start <= link.start < end]
+        topics = ", ".join(dict.fromkeys(re.sub(r"[\[\]`<>]", "", self._clean(label))[:30] for label in about[:4]))
+        label = re.sub(r"[\[\]]", "", title)[:80]
+        return f"- [{label}]({name})" + (f" — {topics}{'…' * (len(about) > 4)}" if topics else "")
+
+    def _free_name(self, title: str, start: int, end: int, split: Split) -> str:
+        has_links = any(start <= link.start < end for link in self._links)
+        folder = "" if has_links and self._may_stay_beside else self._folder
+        slug = "-".join(re.findall(r"[^\W\d_]+", title.lower()))[:_LONGEST_NAME].strip("-") or "notes"
+        # These names mean something to a host.
+        slug += "-notes" * (slug in ("memory", "agents", "claude", "user", "soul", "identity", "readme"))
+        names = (f"{folder}/{slug}{f'-{n}' if n > 1 else ''}.md".lstrip("/") for n in count(1))
+        beside = os.path.dirname(self._index.path)
+        return next(name for name in names if name not in split.topics and not os.path.lexists(os.path.join(beside, name)))
+
+    def _moved_text(self, start: int, end: int, name: str) -> str:
+        text, pieces = self._index.text, []
+        for link in self._links if "/" in name else ():
+            if start <= link.start < end and not link.target.startswith(("/", "~")):
+                target = text.index(link.target, link.start + len(link.label))
+                pieces += [text[start:target], "../"]
+                start = target
+        return "".join([*pieces, text[start:end]]).rstrip("\n")

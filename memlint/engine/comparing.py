@@ -1,0 +1,61 @@
+"""The one comparison of a store's statements, which the rules about rewording and conflict share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from memlint.engine.files import MemoryFile, Store, Write, file_of
+from memlint.engine.rule import Finding
+from memlint.facts.index import Facts
+from memlint.facts.pairs import Pair, find_pairs
+from memlint.facts.statements import is_live
+
+_HISTORY_FILES = ("changelog", "history", "progress", "archive", "distilled-", "superseded", "decisionlog")
+
+
+def lasting(files: list[MemoryFile]) -> list[MemoryFile]:
+    """Those that say what holds now. Logs and archives record what held once."""
+    return [file for file in files if file.derived(_is_lasting)]
+
+
+def live_pairs(store: Store, *kinds: str) -> Iterator[Pair]:
+    for pair in store.derived(related_pairs):
+        if pair.kind in kinds and is_live(pair.earlier) and is_live(pair.later):
+            yield pair
+
+
+def related_pairs(store: Store) -> list[Pair]:
+    """For a write, only pairs with a statement that it adds."""
+    checked = lasting(store.checked)
+    if store.site.is_instructions:
+        # Each host, and each subfolder, has instruction files of its own.
+        return [pair for file in checked for pair in _pairs(store, [], [file])]
+    return _pairs(store, lasting([*store.instructions, *store.others]), checked) if checked else []
+
+
+def pair_finding(pair: Pair, verb: str, hint: str, write: Write | None) -> Finding:
+    """A finding at the later entry that names the earlier one."""
+    earlier, later = pair.earlier, pair.later
+    words = earlier.fact if not file_of(earlier).secrets_within(earlier.start, earlier.end) else ""
+    if write:
+        fragment = words[:50].partition("'")[0].strip() or "WORDS OF IT"
+        hint = f"To put this in its place, write it with --replaces '{fragment}', or edit that entry."
+    shown = words if 0 < len(words) <= 80 else file_of(earlier).quote(earlier, 80)
+    message = f"{verb} {file_of(later).mention(earlier)}: {shown}"
+    return Finding(later, message, hint, key="\n".join(sorted([earlier.fingerprint, later.fingerprint])))
+
+
+def _pairs(store: Store, settled: list[MemoryFile], checked: list[MemoryFile]) -> list[Pair]:
+    fresh = [fact for file in checked for fact in file.derived(Facts).all]
+    if store.write:
+        added = store.write.added_text
+        fresh = [fact for fact in fresh if added(fact.entry)]
+        settled = [*settled, *checked]
+    return find_pairs((file.derived(Facts) for file in settled), fresh) if fresh else []
+
+
+def _is_lasting(file: MemoryFile) -> bool:
+    name = file.name.lower()
+    return file.kind in ("index", "topic", "instructions", "persona", "record") and not any(
+        word in name for word in _HISTORY_FILES
+    )

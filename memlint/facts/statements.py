@@ -1,0 +1,106 @@
+"""A file's statements: its entries, with a paragraph of one sentence a line taken line by line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from memlint.documents import Document, Entry, Heading
+from memlint.documents.spans import last_from
+
+KEYED = ("decision:", "constraint:", "open_question:", "decision：", "constraint：", "open_question：")
+_SENTENCE_ENDS = tuple(".。!！?？;；)）")
+# A shorter line that the next one follows was ended on purpose, not wrapped.
+_WRAP_WIDTH = 50
+_LEAD_IN_REACH = 60
+_HISTORY = (
+    r"(?i)\d{4}[-/.年] ?\d\d?|\d\d?月\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+    r"|\b(?:session|round|sprint|day|week|iteration|run|pass|task|phase|step|v|version|release|wave|pr|issue) ?#?\d"
+    r"|\b(?:changelog|history|changes|log|archived?|completed|done|progress)\b|第.{1,4}[轮次天周步阶]|历史|变更|日志|已完成|归档"
+)
+
+
+class Statements:
+    """Those that people wrote: what a program generated is a copy by design."""
+
+    def __init__(self, document: Document) -> None:
+        entries = document.entries
+        if document.generated:
+            entries = [entry for entry in entries if not entry.generated]
+        text = document.text
+        self.entries: list[Entry] = []
+        for entry in entries:
+            if entry.kind == "paragraph" and text.find("\n", entry.start, entry.end) >= 0:
+                self.entries += _by_line(entry)
+            else:
+                self.entries.append(entry)
+        self.fingerprints = [entry.fingerprint for entry in self.entries]
+        #: The position of the first statement with each fingerprint.
+        self.first = dict(zip(reversed(self.fingerprints), range(len(self.entries) - 1, -1, -1), strict=True))
+
+
+def is_live(entry: Entry) -> bool:
+    return entry.status == "live" and not entry.fact.startswith("~~")
+
+
+def is_keyed(entry: Entry) -> bool:
+    return entry.fact[:15].lower().replace("*", "").startswith(KEYED)
+
+
+def lead_in(entry: Entry) -> Entry | None:
+    """The item that this one is nested in, or the label above its list."""
+    entries, heading = entry.document.entries, entry.heading
+    above = last_from(entries, entry.start - 1)
+    for _ in range(_LEAD_IN_REACH):
+        if not above or (heading and above.start < heading.start):
+            break
+        if above.indent < entry.indent:
+            return above
+        if above.kind != "item":
+            is_label = above.text.rstrip("*").endswith((":", "：")) or above.text.endswith("**")
+            return above if is_label and entry.kind == "item" else None
+        above = last_from(entries, above.start - 1)
+    return None
+
+
+def heading_path(entry: Entry) -> tuple[str, ...]:
+    """The titles of the sections that hold the entry, in lower case, the outermost first."""
+    heading = entry.heading
+    return entry.document.derived(_heading_paths)[heading] if heading else ()
+
+
+def is_history(entry: Entry) -> bool:
+    """It stands in a section about one day, round or release, and so tells what was, not what is."""
+    return any(map(_names_history, heading_path(entry)[-3:]))
+
+
+def _names_history(title: str) -> bool:
+    return re.search(_HISTORY, title[:200]) is not None
+
+
+def _heading_paths(document: Document) -> dict[Heading, tuple[str, ...]]:
+    paths: dict[Heading, tuple[str, ...]] = {}
+    open_sections: list[Heading] = []
+    for heading in document.headings:
+        while open_sections and open_sections[-1].level >= heading.level:
+            open_sections.pop()
+        paths[heading] = (*(paths[open_sections[-1]] if open_sections else ()), heading.text.lower())
+        open_sections.append(heading)
+    return paths
+
+
+def _by_line(paragraph: Entry) -> Iterator[Entry]:
+    document, start, offset = paragraph.document, paragraph.start, paragraph.start
+    above = ""
+    for line in paragraph.raw.split("\n"):
+        if above and _opens_statement(above, line):
+            yield Entry(document, start, offset - 1, "paragraph", paragraph.indent, start)
+            start = offset
+        above, offset = line, offset + len(line) + 1
+    yield Entry(document, start, paragraph.end, "paragraph", paragraph.indent, start)
+
+
+def _opens_statement(above: str, line: str) -> bool:
+    if line[0].islower() or line[0] == " ":
+        return line.startswith(KEYED) or line == above
+    return above.endswith(_SENTENCE_ENDS) or (len(above) < _WRAP_WIDTH and not above.endswith((",", "，", ":", "：", "、")))

@@ -1,0 +1,99 @@
+import re
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule
+from memlint.documents import Block, Span
+from memlint.documents.inline import is_quoted
+from memlint.documents.spans import covering, last_from
+
+_LEAD = r"(?im)^[ \t>]*(?:[-*+] +)?(?:\[[\d :T/-]+\] *)?"
+_ASKERS = "user|human|me|用户|我"
+_ANSWERERS = "assistant|ai|claude|chatgpt|gpt|codex|bot|model|助手|助理"
+_TURN = rf"{_LEAD}(?:\*\*|\[)?({_ASKERS}|{_ANSWERERS})(?:\*\*|\])? ?[:：]"
+_SMALL_TALK = (
+    r"(?:sure|certainly|of course|absolutely|okay|ok|got it|great|perfect)[!,.] +(?:i['’]ll|i will|i can|i['’]ve|i have|here['’]s|here (?:is|are)|let me|let['’]s|now let)"
+    r"|great question|you['’]re (?:absolutely )?right[!,.]|i apologi[sz]e for|as an ai(?: language model)?,|(?:i['’]d be )?happy to help"
+    r"|好的[，！,!] ?(?:我来|我会|我将|我已|我这就|让我|以下是|下面是)|当然可以[！，!,]|没问题[，！] ?我|你说得对[，！]|抱歉[，,] ?我|作为一个 ?AI"
+)
+_SIGN_OFF = (
+    r"let me know if you (?:need|have|want|would|['’]d)|i hope (?:this|that) helps|is there anything else (?:i can|you)|would you like me to"
+    r"|希望(?:这|以上)?[^\n。]{0,6}对[你您]有所?帮助|还有什么(?:我)?可以帮|如果[你您]?还有(?:其他|任何)(?:问题|需要)[，,]"
+)
+_ENVELOPE = (
+    r"<system-reminder>|<\|im_start\|>|<function_calls>|<tool_(?:call|result)>|<task-notification>|<command-name>"
+    r"|\{ ?\"role\": ?\"(?:user|assistant)\"|Conversation info \(untrusted metadata\)|\[\[reply_to_current\]\]|\[Request interrupted by user"
+)
+_SCRAP = rf"{_LEAD}(?:(?:{_ANSWERERS})[:：] *)?(?:{_SMALL_TALK}|{_ENVELOPE})|{_SIGN_OFF}"
+_SHOWS_EXAMPLES = r"(?i)example|sample|template|tone|style|format|phrase|avoid|don['’]t|never|\bsay|示例|例子|模板|语气|格式|话术|避免|不要"
+# Turns this many lines apart still belong to one conversation.
+_TURN_REACH = 12
+_HINT = "Keep the fact that it led to, in one line, and remove the rest."
+
+
+class ChatScrap(Rule):
+    """Raw conversation, or an empty generated stub, is stored as memory.
+
+    The rule finds exchanges between a user and an assistant, an assistant's small talk, the wrappers that
+    hosts put around messages, and claude-mem blocks with nothing in them. memlint's own digest block is
+    exempt, and so are persona files, quotations and sections of examples.
+    """
+
+    id = "chat-scrap"
+    marks = ("hygiene",)
+    kinds = frozenset({"index", "topic", "log", "instructions"})
+    local = True
+    passes = ("- User: a backend engineer who prefers short answers\n- Model: the default one",)
+    fails = (
+        "User: can you fix the build?\nAssistant: Sure, one moment.",
+        "- 好的，我来帮你检查一下配置文件。",
+        Example("<claude-mem-context>\n# Recent Activity\n\n*No recent activity*\n</claude-mem-context>", "CLAUDE.md"),
+    )
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        exchanges = [span for span in _exchanges(file) if not _is_meant(file, span)]
+        for span in exchanges:
+            yield Finding(span, "raw conversation", _HINT, key=file.line_span(span.line).raw)
+        lines = {}
+        for hit in file.find(_SCRAP):
+            last = file.span(hit.end - 1, hit.end)
+            if not covering(exchanges, hit.start) and not _is_meant(file, hit) and not is_quoted(file, last):
+                lines[hit.line] = file.line_span(hit.line)
+        for line in lines.values():
+            yield Finding(line, "a scrap of conversation", _HINT)
+        for block in file.generated:
+            if block.name == "claude-mem-context" and block.closed and _is_empty(block):
+                is_all = len(file.text.strip()) <= len(block.raw)
+                yield Finding(block, "an empty claude-mem stub", f"Delete the {'file' if is_all else 'block'}.", key="stub")
+
+
+def _exchanges(file: MemoryFile) -> Iterator[Span]:
+    """Runs of turns in which someone asks and an assistant answers."""
+    runs: list[list[Span]] = []
+    for hit in file.find(_TURN):
+        if not runs or hit.line > runs[-1][-1].line + _TURN_REACH:
+            runs.append([])
+        runs[-1].append(hit)
+    for turns in runs:
+        roles = [re.findall(r"[^\W\d]+", turn.raw)[-1].lower() for turn in turns]
+        answers = [role for role in roles if role not in _ASKERS.split("|")]
+        # "User:" and "Model:" are also the fields of a profile.
+        is_evident = not {"assistant", "助手"}.isdisjoint(answers) or len(answers) > 1 or _has_a_question(file, turns)
+        if answers and len(answers) < len(roles) and is_evident:
+            yield file.span(turns[0].start, file.line_span(turns[-1].line).end)
+
+
+def _has_a_question(file: MemoryFile, turns: list[Span]) -> bool:
+    return any(re.search(r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请", file.line_span(turn.line).raw[:500]) for turn in turns)
+
+
+def _is_meant(file: MemoryFile, span: Span) -> bool:
+    heading = last_from(file.headings, span.start)
+    above = file.text[max(0, span.start - 120) : span.start].rstrip().rpartition("\n")[2]
+    label = above if above.rstrip("*").endswith((":", "：")) or not file.text.endswith("\n", 0, span.start) else ""
+    shows_examples = re.search(_SHOWS_EXAMPLES, f"{heading.text[:200] if heading else ''} {label}")
+    return bool(shows_examples or covering(file.generated, span.start)) or span.start < file.body_start
+
+
+def _is_empty(block: Block) -> bool:
+    lines = block.raw.split("\n")[1:-1]
+    return all(not line.strip() or line.startswith(("#", "<!--")) or re.match(r"(?i)\W*no (?:recent|previous)", line) for line in lines)

@@ -1,0 +1,106 @@
+import os
+import re
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule, Write
+from memlint.documents import Span
+from memlint.documents.links import local_target
+from memlint.engine.rule import MARKDOWN_KINDS
+from memlint.layouts.model import is_within
+
+#: An index line that points with an arrow and a path in backticks.
+_ARROW = r"(?:→|->|=>) ?`([^`\s*<>{}]+\.md)`"
+_IMPORTING = ("claude-code", "gemini", "codebuddy")
+_PATTERN_OR_BLANK = r"[*<>{}$…]|\.\.\.|YYYY|^(?:url|link|path|file(?:name)?(?:\.md)?)$|^path/to/"
+
+
+class DeadLink(Rule):
+    """An index link, a route or an `@import` leads to nothing.
+
+    The rule also follows links between a store's own files, and Serena's `mem:` references. A target may be
+    relative to the file, the store or the project. `[[wiki links]]` may dangle, as Claude Code allows. On a
+    write, a link to a topic file that does not exist yet is fine, since that file usually comes next.
+    """
+
+    id = "dead-link"
+    marks = ("links",)
+    kinds = MARKDOWN_KINDS - {"log", "record"} | {"routes"}
+    local = True
+    settles_later = True
+    passes = (
+        Example("- [Cache](topics/cache.md) — when to flush", files={".dsh/memory/topics/cache.md": "Nightly."}),
+        Example("Ask @ann, and use @types/node", "CLAUDE.md"),
+    )
+    fails = ("- [Cache](topics/cache.md) — when to flush", Example("See @docs/style.md", "CLAUDE.md"))
+
+    def check(self, file: MemoryFile, write: Write | None = None) -> Iterator[Finding]:
+        for span, target, noun in _pointers(file):
+            if re.search(_PATTERN_OR_BLANK, target) or (places := _places(file, target)) is None:
+                continue
+            if any(map(os.path.lexists, places)) or (write and not _is_new_fault(write, span, places[0])):
+                continue
+            hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
+            yield Finding(span, f"this {noun} leads to {target[:120]}, which does not exist", hint, key=target)
+
+
+def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
+    if file.kind == "routes":
+        from memlint.documents.routes import RouteTable
+
+        for route in file.derived(RouteTable).routes:
+            if "://" not in route.path:
+                yield file.line_span(route.line), route.path.partition("#")[0], "route"
+        return
+    if file.kind == "index":
+        for hit in file.find(_ARROW):
+            yield hit, hit.raw.split("`")[1], "pointer"
+    if not ("](" in file.text or "]: " in file.text or file.layout == "serena" or file.kind == "instructions"):
+        return
+    for link in file.links:
+        if link.kind == "serena" and file.layout == "serena" and not link.target.startswith("global/"):
+            yield link, link.target.removesuffix(".md") + ".md", "reference"
+        elif link.kind == "import" and _is_import(file, link.target):
+            yield link, link.target.replace("\\ ", " "), "import"
+        elif link.kind in ("markdown", "definition") and (target := local_target(link)):
+            if file.kind == "index" or (file.kind == "topic" and _is_sibling(target)):
+                yield link, re.sub(r":\d+(?:[-:]\d+)?$", "", target), "link"
+
+
+def _is_import(file: MemoryFile, target: str) -> bool:
+    """`@ann` and `@scope/package` are no files."""
+    is_path = target.startswith(("./", "../", "~/")) or re.search(r"\.(?:mdc?|txt|json|ya?ml|toml)$", target)
+    is_alias = target.startswith("/") and not target.endswith(".md")
+    return file.kind == "instructions" and file.layout in _IMPORTING and bool(is_path) and not is_alias
+
+
+def _is_sibling(target: str) -> bool:
+    """A link from a topic to the project's own files is `stale-path`'s to judge."""
+    return target.endswith(".md") and re.match(r"(?:\./|topics/)?[^/]+$", target) is not None
+
+
+def _places(file: MemoryFile, target: str) -> list[str] | None:
+    """Where the target may be, or None where that depends on the machine."""
+    site = file.location.site
+    if target.startswith("~"):
+        return None if site.scope == "project" else [os.path.normpath(file.context.home + target[1:])]
+    if target.startswith("/"):
+        is_ours = is_within(target, site.project or site.root) or is_within(target, site.root)
+        return [target] if is_ours else None
+    bases = dict.fromkeys([os.path.dirname(file.path), site.root, site.project or site.root])
+    places = [os.path.normpath(os.path.join(base, target)) for base in bases]
+    # Without its project, a store cannot tell whether a path into that project is good.
+    is_unknowable = site.project is None and not target.endswith(".md") and file.kind != "instructions"
+    return None if is_unknowable else places
+
+
+def _is_new_fault(write: Write, span: Span, place: str) -> bool:
+    site = write.after.location.site
+    comes_next = not site.is_instructions and place.endswith(".md") and is_within(place, site.root)
+    return not comes_next and write.added_text(span) and span.raw not in write.before.text
+
+
+def _case_hint(place: str) -> str:
+    folder, name = os.path.split(place)
+    if not os.path.isdir(folder) or not any(os.path.lexists(os.path.join(folder, other)) for other in (name.lower(), name.capitalize())):
+        return ""
+    return "A file of that name exists in another letter case, which only some systems forgive."

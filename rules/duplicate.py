@@ -1,0 +1,115 @@
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store
+from memlint.documents import Document, Entry, Span
+from memlint.documents.spans import last_from
+from memlint.engine.comparing import lasting
+from memlint.facts.copies import Copy, find_copies
+from memlint.facts.statements import Statements, heading_path, is_keyed
+
+
+class Duplicate(Rule):
+    """The same entry, keyed line or block stands twice.
+
+    Copies cost room, and one is forgotten when the other changes. The rule compares within a file, across a
+    store, and with the project's instruction files, and disregards date, source, letter case and spacing.
+    Template labels, fields under different headings, log lines of different days, retired entries,
+    generated blocks, and `AGENTS.md` and `CLAUDE.md` kept alike are no duplicates.
+    """
+
+    id = "duplicate"
+    marks = ("redundancy",)
+    local = True
+    passes = (
+        "## Login\n- Status: done\n\n## Search\n- Status: done",
+        Example("- Use pnpm for installs", "AGENTS.md", files={"CLAUDE.md": "- Use pnpm for installs"}),
+    )
+    fails = (
+        "- [2026-08-02] Use pnpm (source: user)\n- [2026-09-01] use  PNPM (source: session-12)",
+        Example("- 发布只走 main 分支", files={"AGENTS.md": "- 发布只走 main 分支"}),
+    )
+
+    def check(self, store: Store) -> Iterator[Finding]:
+        comparable = [] if store.site.is_instructions else lasting(store.checked)
+        earlier = _held_elsewhere(store, comparable)
+        for file in sorted(store.checked, key=lambda file: file.kind != "index"):
+            is_shared = not store.site.is_instructions and bool(lasting([file]))
+            is_log = file.kind == "log" or not lasting([file])
+            for copy in find_copies(file, earlier if is_shared else {}, is_log):
+                yield _finding(file, copy)
+            if is_shared and len(comparable) > 1:
+                earlier.update(dict.fromkeys(file.derived(Statements).first.keys() - earlier.keys(), file))
+
+
+def _held_elsewhere(store: Store, checked: list[MemoryFile]) -> dict[str, Document]:
+    """Which of the files that are not being checked holds each of the checked files' statements."""
+    wanted = {fingerprint for file in checked for fingerprint in file.derived(Statements).first}
+    found: dict[str, Document] = {}
+    for file in reversed(lasting([*store.instructions, *store.others]) if wanted else []):
+        found.update(dict.fromkeys(file.derived(Statements).first.keys() & wanted, file))
+    return found
+
+
+def _finding(file: MemoryFile, copy: Copy) -> Finding:
+    first, last, original = copy.entries[0], copy.entries[-1], copy.originals[0]
+    if first is last:
+        span: Span = first
+        message = f"the same as {file.mention(original)}"
+    else:
+        span = file.span(first.start, last.end)
+        message = f"a block of {len(copy.entries):,} entries repeats the one at {file.mention(original)}"
+    fix = Fix("drop the copy", partial(_drop, file, copy), safe=True) if _can_drop(file, copy) else None
+    return Finding(span, message, "Keep one of them.", key=first.fingerprint, amount=len(copy.entries), fix=fix)
+
+
+def _can_drop(file: MemoryFile, copy: Copy) -> bool:
+    """It adds no date, source or context, and nothing hangs from it."""
+    for entry, original in zip(copy.entries, copy.originals, strict=True):
+        adds_nothing = entry.fact == original.fact and all(
+            getattr(entry, part) in (None, getattr(original, part)) for part in ("date", "source", "scope")
+        )
+        if not adds_nothing or "<!--" in entry.raw or (entry.kind == "section" and len(copy.entries) > 1):
+            return False
+    first, original = copy.entries[0], copy.originals[0]
+    is_self_contained = bool(first.date) or is_keyed(first)
+    if original.document is not file:
+        return is_self_contained and len(copy.entries) == 1 and not _holds_more(file, copy)
+    is_in_place = heading_path(first) == heading_path(original) or is_self_contained or file.kind == "index"
+    between = [_between(entries) for entries in (copy.entries, copy.originals)]
+    return is_in_place and between[0] == between[1] and not _holds_more(file, copy)
+
+
+def _between(entries: Sequence[Entry]) -> list[str]:
+    """The headings, code and comments within a block, which would go with it."""
+    return [entry.document.text[entry.end : following.start].strip() for entry, following in pairwise(entries)]
+
+
+def _holds_more(file: MemoryFile, copy: Copy) -> bool:
+    """An indented line, a code block or a table follows, which belongs to the copy."""
+    last = copy.entries[-1]
+    rest = file.text[last.end : last.end + 200].lstrip("\n")
+    depth = len(rest) - len(rest.lstrip(" \t"))
+    is_numbered = copy.entries[0].raw.lstrip()[:1].isdigit() and rest[:1].isdigit()
+    return bool(rest.strip()) and (depth > copy.entries[0].indent or rest.startswith(("```", "|")) or is_numbered)
+
+
+def _drop(file: MemoryFile, copy: Copy) -> Iterator[tuple[MemoryFile, Edit]]:
+    text, start, end = file.text, copy.entries[0].start, copy.entries[-1].end
+    is_last_of_section = text[end : end + 200].lstrip("\n")[:1] in ("#", "")
+    # The headings of a repeated section go with it.
+    original = copy.originals[0]
+    above = original.heading if original.document is file else None
+    while is_last_of_section and above and (heading := last_from(file.headings, start - 1)):
+        if heading is above or heading.raw != above.raw or text[heading.end : start].strip():
+            break
+        start, above = heading.start, last_from(file.headings, above.start - 1)
+    if copy.entries[0].kind == "section" and text.endswith("\n§\n", 0, start):
+        start -= 2
+    # What separated the copy from the text above goes, unless the text below needs it.
+    gap_above = start - len(text[max(0, start - 200) : start].rstrip("\n")) - max(0, start - 200)
+    if start and (gap_above == 1 or text.startswith("\n\n", end) or not text[end : end + 2].strip()):
+        yield file, Edit(start - gap_above, end, "")
+    else:
+        yield file, Edit(start, min(end + 1, len(text)), "")

@@ -1,0 +1,103 @@
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule
+from memlint.documents import Span
+from memlint.patterns import compile_pattern
+
+_TOPIC = ".claude/memory/cache.md"
+# Most frontmatter is this plain, and then needs no YAML parser.
+_PLAIN_VALUE = r"""[^\s\-?:,\[\]{}#&*!|>'"%@`](?:[^\n:#\t\x00-\x1f]|:[^\s#]|[^\s:]#)*|"(?:[^"\\\n]|\\["\\])+" *"""
+_PLAIN_FIELD = rf"[\w-]+: +(?:{_PLAIN_VALUE})\n"
+_EVIDENTLY_VALID = rf"(?:{_PLAIN_FIELD}|[\w-]+: *\n(?:  {_PLAIN_FIELD})+)*"
+_FIELD = r"(?m)^( *)([\w-]+):(?: +(.*?))? *$"
+_NEEDED = ("name", "description", "type")
+_FREE_TEXT = ("name", "description", "title", "summary")
+
+
+class Frontmatter(Rule):
+    """The frontmatter is not valid YAML, has an empty field, or loses part of a value.
+
+    Hosts choose topic files by their `name` and `description`. An unquoted `: ` makes the YAML invalid, and
+    an unquoted ` #` starts a comment that cuts the value short. Missing frontmatter and unknown fields are
+    fine, and so are the bare globs and empty fields of Cursor's and Windsurf's rule files.
+    """
+
+    id = "frontmatter"
+    marks = ("integrity",)
+    passes = (Example('---\nname: cache\ndescription: "Cache: when to flush"\n---\n', _TOPIC),)
+    fails = (
+        Example("---\nname: cache\ndescription: Cache: when to flush\n---\n", _TOPIC),
+        Example("---\nname: cache\ndescription: 修复 #12 的经过\n---\n", _TOPIC),
+    )
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return file.text.startswith("---") and file.kind != "record" and super().applies_to(file)
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        block = file.frontmatter
+        if not block:
+            if re.match(r"---[ \t]*\n[\w-]+:\s", file.text):
+                yield Finding(file.line_span(1), "the frontmatter never ends", "Close it with a line of ---.")
+            return
+        content = block.content.raw
+        if block.too_large or compile_pattern(_EVIDENTLY_VALID).fullmatch(content.encode()):
+            return
+        # Prose between two rules is no frontmatter.
+        if not re.match(r"(?:\s*#.*\n)*\s*[\w\"' -]+[:：]", content):
+            return
+        fields = list(_fields(file, block.content))
+        findings = [finding for key, value, span in fields if (finding := _judge(file, key, value, span))]
+        yield from findings
+        has_bare_globs = file.layout in ("cursor", "windsurf") and any(key == "globs" for key, _, _ in fields)
+        if block.error and not has_bare_globs and not any(finding.key.startswith("invalid") for finding in findings):
+            line = file.line_span(min(block.content.line + block.error.line - 1, block.end_line))
+            problem = "cannot be checked" if block.error.past_limit else "is not valid YAML"
+            yield Finding(line, f"the frontmatter {problem}: {block.error}", "Correct it.", key="invalid")
+
+
+def _fields(file: MemoryFile, content: Span) -> Iterator[tuple[str, str, Span]]:
+    """Each `key: value` that is whole on its line."""
+    text, within = content.raw, None
+    for match in re.finditer(_FIELD, text):
+        indent, value = len(match[1]), match[3] or ""
+        if within is not None and indent > within:
+            continue
+        within = indent if value else None
+        following = re.compile(r"\n*( *)(- )?").match(text, match.end())
+        goes_on = following and following.end() < len(text) and (len(following[1]) > indent or following[2])
+        if not goes_on:
+            start, end = match.span(3) if value else match.span(2)
+            yield match[2], value, file.span(content.start + start, content.start + end)
+
+
+def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None:
+    if value in ("", '""', "''"):
+        is_needed = key in _NEEDED and file.kind != "instructions"
+        return Finding(span, f"{key} is empty", "Fill it in, or remove it.", key=f"empty {key}") if is_needed else None
+    if key == "globs" and file.layout in ("cursor", "windsurf"):
+        return None
+    fix, hint = Fix("quote the value", partial(_quote, file, span), safe=True), "Put the value in quotes."
+    if file.frontmatter and file.frontmatter.error and _is_invalid(value):
+        is_text = key in _FREE_TEXT or value[0] not in "[{\"'"
+        return Finding(span, f"the value of {key} is not valid YAML", hint, key=f"invalid {key}", fix=fix if is_text else None)
+    if value[0] not in "\"'[{|>" and re.search(r"(?:^|\s)#\S" if key not in _FREE_TEXT else r"(?:^|\s)#", value):
+        return Finding(span, f"an unquoted # cuts {key} short", hint, key=f"cut {key}", fix=fix)
+    return None
+
+
+def _is_invalid(value: str) -> bool:
+    from memlint.documents.yaml_text import YamlError, load_yaml
+
+    try:
+        load_yaml(f"key: {value}", typed=False)
+    except YamlError as error:
+        return not error.past_limit or not re.fullmatch(r"\*\w+|[\[{].*", value)
+    return False
+
+
+def _quote(file: MemoryFile, value: Span) -> Iterator[tuple[MemoryFile, Edit]]:
+    # Single quotes change least: within them, only a single quote is special.
+    quoted = f'"{value.raw}"' if not re.search(r'["\\]', value.raw) else "'" + value.raw.replace("'", "''") + "'"
+    yield file, Edit(value.start, value.end, quoted)

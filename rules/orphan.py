@@ -1,0 +1,119 @@
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store, Write
+from memlint.documents import append_edit
+from memlint.documents.links import local_target
+from memlint.layouts.model import is_within, relative_to
+
+_TOPIC = ".dsh/memory/topics/cache.md"
+_FILE_NAME = r"[\w.%+@-]+\.(?:md|markdown|txt)\b"
+_ARCHIVES = ("distilled-", "superseded")
+
+
+class Orphan(Rule):
+    """Nothing leads to a topic file, so its host never reads it.
+
+    The rule runs where the host finds topic files through the index. A file counts as found if the index, a
+    route, an instruction file or another found file links to it or names it. Daily logs, archives and files
+    that the host loads by name need no link. A new topic file is fine on a write, since its index line
+    usually comes next; a write that removes the last link to one is not.
+    """
+
+    id = "orphan"
+    marks = ("links",)
+    kinds = frozenset({"topic", "index"})
+    local = True
+    settles_later = True
+    passes = (Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- [Cache](topics/cache.md)"}),)
+    fails = (Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- Use pnpm"}),)
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        site = file.location.site
+        return site.needs_index and site.only_folders is None and file.kind in self.kinds
+
+    def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
+        if write:
+            yield from _unlinked_by(write, store)
+        elif any(map(_needs_a_link, store.checked)) and (index := store.index) and index.was_read:
+            for file in _unreached(store, store.files):
+                fix = Fix("add it to the index", partial(_add_line, index, file), safe=True)
+                hint = f"Link to it from {index.name}, or delete it."
+                yield Finding(file.line_span(1), "nothing leads to this file", hint, key="file", fix=fix)
+
+
+def _unlinked_by(write: Write, store: Store) -> Iterator[Finding]:
+    if write.after.kind == "index" and write.before.raw and _names_in(write.before) - _names_in(write.after):
+        before = set(_unreached(store, [*store.others, write.before]))
+        for file in _unreached(store, store.files):
+            if file not in before:
+                message = f"this write removes the last link to {file.name}"
+                yield Finding(write.after.line_span(1), message, "Keep a link, or delete that file.", key=file.name)
+
+
+def _needs_a_link(file: MemoryFile) -> bool:
+    name = os.path.basename(file.path)
+    is_exempt = name in file.location.site.unlinked_names or name.startswith(_ARCHIVES) or "archive" in file.name.lower()
+    return file.kind == "topic" and name.endswith(".md") and not is_exempt and bool(file.text.strip())
+
+
+def _unreached(store: Store, files: list[MemoryFile]) -> list[MemoryFile]:
+    waiting = dict.fromkeys(filter(_needs_a_link, files))
+    by_name: dict[str, list[MemoryFile]] = {}
+    for file in waiting:
+        for name in _names_of(file):
+            by_name.setdefault(name, []).append(file)
+    starts = [file for file in files if file not in waiting and file.kind != "log"]
+    reached = [*store.instructions, *starts]
+    while reached and waiting:
+        source = reached.pop()
+        found = [file for name in by_name.keys() & _names_in(source) for file in by_name.pop(name)]
+        if source.kind == "index":
+            found += _in_linked_folders(source, list(waiting))
+            found += [file for file in waiting if not re.fullmatch(_FILE_NAME, name := os.path.basename(file.path), re.ASCII) and name in source.text]
+        reached += [file for file in found if waiting.pop(file, False) is None]
+    return list(waiting)
+
+
+def _names_of(file: MemoryFile) -> set[str]:
+    title = re.search(r"(?m)^name: *[\"']?([^\"'\n]+)", file.frontmatter.content.raw) if file.frontmatter else None
+    return {_folded(os.path.basename(file.path)), *([_folded(title[1])] if title else [])}
+
+
+def _names_in(file: MemoryFile) -> set[str]:
+    names = [hit.raw for hit in file.find(_FILE_NAME, code=True)]
+    if file.kind == "index":
+        names += re.findall(r"`([\w-]{3,100})`", file.text)
+    if file.kind == "index" or "[[" in file.text:
+        names += [os.path.basename(local_target(link) or "") for link in file.links]
+    return set(map(_folded, names))
+
+
+def _folded(name: str) -> str:
+    return name.strip().lower().removesuffix(".md").replace("_", "-").replace(" ", "-")
+
+
+def _in_linked_folders(index: MemoryFile, files: list[MemoryFile]) -> list[MemoryFile]:
+    targets = {target for link in index.links if link.kind == "markdown" and (target := local_target(link))}
+    targets = {target for target in targets if target.endswith("/")} | set(re.findall(r"`([\w./-]{1,200}/)\*[\w.]*`", index.text))
+    folders = [os.path.normpath(os.path.join(os.path.dirname(index.path), target)) for target in targets]
+    return [file for file in files if any(is_within(file.path, folder) for folder in folders if folder != index.location.site.root)]
+
+
+def _add_line(index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
+    fields = file.frontmatter.fields if file.frontmatter and not file.secrets else {}
+    heading = file.quote(file.headings[0]).strip("# ") if file.headings else ""
+    title = _plain(heading or fields.get("name")) or _plain(os.path.basename(file.path).removesuffix(".md"))
+    summary = _plain(fields.get("description"), 120)
+    target = re.sub(r"[ ()%#?<>\n]", lambda match: f"%{ord(match[0]):02X}", relative_to(file.path, os.path.dirname(index.path)))
+    edit = append_edit(index, f"- [{title}]({target})" + (f" — {summary}" if summary else ""))
+    # Several lines may be added in one round, so the missing line end is put after the last.
+    is_unfinished = edit.text.startswith("\n")
+    yield index, edit._replace(text=edit.text.removesuffix("\n")) if is_unfinished else edit
+
+
+def _plain(value: object, width: int = 60) -> str:
+    words = " ".join(re.sub(r"[\[\]<>]", "", value).split()) if isinstance(value, str) else ""
+    return words if len(words) <= width else words[: width - 1].rsplit(" ", 1)[0].replace("`", "") + "…"

@@ -1,0 +1,94 @@
+import os
+import re
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule, Store, Write
+from memlint.documents import Span
+from memlint.documents.spans import covering
+from memlint.engine.comparing import lasting
+from memlint.facts.statements import heading_path, is_history, is_live, lead_in
+from memlint.layouts.project_files import ProjectFiles
+
+_PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
+#: The entry knows that the path is gone, is yet to be made, or is only an example.
+_KNOWS = (
+    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrat|deprecat|supersed|retir|creat|generat|propos|scaffold"
+    r"|no longer|former|previous|used to|was\b|were\b|old\b|legacy|gone|missing|n[o']t (?:yet )?(?:exist|there|present|committed|tracked)"
+    r"|there is no|will\b|would\b|plan|todo|future|new (?:file|module|folder|dir)|add (?:a|an|new)\b|e\.g|example|such as|like `"
+    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)|\[ \]|→|->"
+    r"|删|移除|废弃|弃用|改名|重命名|迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|创建|生成|计划|将|待|例如|比如|示例|如 ?`|可选|分支"
+)
+_STAND_IN = r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
+_SOURCE = {"src/app.py": ""}
+
+
+class StalePath(Rule):
+    """An entry names a path in the project that no longer exists.
+
+    The rule is silent where it cannot tell: when the store's project is unknown, when neither the project nor
+    its recent git history has the path's first folder, when the path exists below another folder, or when
+    git ignores it. It is also silent where the entry says that the path is gone, planned or an example, and
+    in logs and sections about the past.
+    """
+
+    id = "stale-path"
+    marks = ("links",)
+    local = True
+    passes = (
+        Example("- The entry point is `src/app.py`", files=_SOURCE),
+        Example("- `src/main.py` was renamed to `src/app.py`", files=_SOURCE),
+    )
+    fails = (
+        Example("- The entry point is `src/main.py`", files=_SOURCE),
+        Example("- 入口在src/main.py里", files=_SOURCE),
+    )
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return file.location.site.project is not None and "/" in file.text and file.kind != "record" and bool(lasting([file]))
+
+    def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
+        project = store.derived(_project_files)
+        if not project.has_source:
+            return
+        spans = [span for span in _paths(file) if not write or write.added_text(span)]
+        folders = [os.path.dirname(file.path), store.site.root]
+        missing = [span for span in spans if project.lacks(_name(span), folders) and not _is_excused(file, span)]
+        for span in missing:
+            if project.has_lost(_name(span), folders) and not (write and span.raw in write.before.text):
+                hint = "Correct the path, or say that it is gone."
+                yield Finding(span, f"{_name(span)} does not exist in the project", hint, key=_name(span))
+
+
+def _project_files(store: Store) -> ProjectFiles:
+    return ProjectFiles(store.site.project or store.site.root, store.checked[0].context)
+
+
+def _paths(file: MemoryFile) -> Iterator[Span]:
+    text = file.text
+    for hit in file.find(_PATH):
+        before, after = text[max(0, hit.start - 1) : hit.start], text[hit.end : hit.end + 1]
+        if (before and before in "/\\~$:}>*") or (after and after in "*{<$\\") or hit.end - hit.start > 300:
+            continue
+        name = _name(hit)
+        # Outside backticks, "client/server" is as likely prose as a folder.
+        if re.search(r"\.[A-Za-z]\w{0,9}$", name) or (before == "`" and after == "`") or hit.raw.endswith("/"):
+            yield hit
+
+
+def _name(span: Span) -> str:
+    name = span.raw.rstrip(".").removeprefix("@").removeprefix("./").rstrip("/")
+    return name.rstrip("]") if "[" not in name else name
+
+
+def _is_excused(file: MemoryFile, span: Span) -> bool:
+    if re.search(_STAND_IN, span.raw) or span.start < file.body_start or covering(file.comments, span.start):
+        return True
+    entry = file.entry_at(span.start)
+    if not entry:
+        return re.search(_KNOWS, file.line_span(span.line).raw[:2000].replace(span.raw, "")) is not None
+    if entry.link and entry.link.start <= span.start < entry.link.end and file.kind == "index":
+        return True
+    label = lead_in(entry)
+    around = file.text[max(entry.start, span.start - 300) : min(entry.end, span.end + 300)]
+    context = re.sub(_PATH, "", " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]]), flags=re.ASCII)
+    return not is_live(entry) or bool(entry.generated) or is_history(entry) or re.search(_KNOWS, context) is not None

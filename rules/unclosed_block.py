@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from memlint import Finding, MemoryFile, Rule
+from memlint.documents.generated import broken_markers
+
+
+class UnclosedBlock(Rule):
+    """A code fence, a comment or a generated block never ends.
+
+    All that follows an open fence reads as code, and all that follows an open comment may be hidden. A
+    program that regenerates a block cannot tell where a broken one stops.
+    """
+
+    id = "unclosed-block"
+    marks = ("integrity",)
+    passes = ("```sh\nmake test\n```", "- A comment opens with `<!--`")
+    fails = ("```sh\nmake test\n\n- Use pnpm", "<!-- 待整理\n- 使用 pnpm", "<!-- dsh-memory-digest:start -->\ntext")
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return file.kind != "record" and super().applies_to(file)
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        for fence in file.fences:
+            if not fence.closed:
+                yield Finding(file.line_span(fence.line), "this code fence never ends", "Close it.")
+        for comment in file.comments:
+            if not comment.closed:
+                yield Finding(comment, "this comment never ends", "Close it with -->.", key=file.line_span(comment.line).raw[:200])
+        for marker, problem in broken_markers(file):
+            yield Finding(marker, problem, "Keep one start marker and one end marker, in that order.")

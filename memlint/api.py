@@ -81,7 +81,8 @@ def validate(
     if "path" not in values:
         from memlint.store.memory import Memory
 
-        return Memory(cwd).validate(**values)
+        result = Memory(cwd).validate(**values)
+        return Verdict(result.findings, result.crashes)
     context = Context(os.fspath(cwd) if cwd else None)
     path = os.path.join(context.cwd, values["path"])
     if os.path.isdir(path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memlint import Example, Finding, MemoryFile, Rule, Write
 from memlint.documents import Span
 from memlint.documents.links import local_target
+from memlint.documents.spans import covering
 from memlint.engine.rule import MARKDOWN_KINDS
 from memlint.layouts.model import is_within
 
@@ -57,6 +58,8 @@ def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
     if not ("](" in file.text or "]: " in file.text or file.layout == "serena" or file.kind == "instructions"):
         return
     for link in file.links:
+        if covering(file.generated, link.start):
+            continue
         if link.kind == "serena" and file.layout == "serena" and not link.target.startswith("global/"):
             yield link, link.target.removesuffix(".md") + ".md", "reference"
         elif link.kind == "import" and _is_import(file, link.target):

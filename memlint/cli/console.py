@@ -26,10 +26,9 @@ def read_stdin(what: str) -> str:
         raise MemlintError(f"stdin, line {error.line}: {error}") from None
 
 
-def read_stdin_json(what: str) -> Any:
+def parse_json(text: str, what: str) -> Any:
     import json
 
-    text = read_stdin(what)
     if not text.strip():
         raise MemlintError(f"expected {what} on stdin, as JSON")
     try:
@@ -68,3 +67,15 @@ def whole_number(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"expected a whole number, not '{text}'")
     return int(text)
+
+
+def add_scope(parser: argparse.ArgumentParser, default: str = "the project, where there is one") -> None:
+    parser.add_argument("--scope", metavar="SCOPE", help=f"project or global (default: {default})")
+
+
+def show(result: Any, args: argparse.Namespace) -> None:
+    """Print a result that has `as_json`, and a `str` for people."""
+    if args.format == "json":
+        print_json(result.as_json())
+    else:
+        print(str(result).removesuffix("\n"))

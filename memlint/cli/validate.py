@@ -11,7 +11,7 @@ from __future__ import annotations
 import argparse
 
 from memlint import api
-from memlint.cli.console import add_format, print_json, read_stdin_json, wants_colour
+from memlint.cli.console import add_format, print_json, parse_json, read_stdin, wants_colour
 from memlint.errors import MemlintError
 
 
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    request = read_stdin_json("a write request")
+    request = parse_json(read_stdin("a write request"), "a write request")
     if not isinstance(request, dict):
         raise MemlintError("a write request is a JSON object")
     verdict = api.validate(request)

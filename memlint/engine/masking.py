@@ -53,6 +53,11 @@ def printable(text: str) -> str:
     return "".join(_shown(text, index) for index in range(len(text)))
 
 
+def printable_lines(text: str) -> str:
+    """As `printable`, but line ends and tabs stay."""
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n"))
+
+
 def _shown(text: str, index: int) -> str:
     character = text[index]
     if character.isprintable() or character in "\u00a0\u3000":

@@ -32,6 +32,14 @@ def render_findings(outcome: Outcome, colour: bool = False, verbosity: int = 0) 
     return "".join(f"{line}\n" for line in lines)
 
 
+def render_advice(outcome: Outcome, most: int = 20) -> list[str]:
+    """A line for each finding, with its hint, errors first. It is what an agent is told."""
+    findings = [*outcome.errors, *outcome.warnings]
+    lines = [headline(finding) + (f". {finding.hint}" if finding.hint else "") for finding in findings[:most]]
+    rest = [f"… and {len(findings) - most:,} more; run `memlint check`"] if len(findings) > most else []
+    return [*lines, *rest, *(printable(str(crash)) for crash in outcome.crashes)]
+
+
 def headline(finding: Diagnostic, paint: Paint = PLAIN) -> str:
     place = paint(f"{printable(finding.path)}:{finding.line}:{finding.column}:", "bold")
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)

@@ -1,0 +1,27 @@
+"""Show how large each store is, how full its capped files are, and what their hosts will not load."""
+
+from __future__ import annotations
+
+import argparse
+
+from memlint.cli.console import add_format, add_scope, print_json, wants_colour
+from memlint.reports.metrics import render_metrics
+from memlint.reports.style import Paint
+from memlint.store.memory import Memory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--global", dest="include_global", action="store_true", help="add every host's stores under HOME")
+    add_scope(parser, default="both")
+    add_format(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    memory = Memory()
+    memory.engine.context.include_global = args.include_global
+    metrics = memory.metrics(scope=args.scope)
+    if args.format == "json":
+        print_json(metrics.as_json())
+    else:
+        print(render_metrics(metrics.stores, metrics.caps, metrics.counters, Paint(wants_colour())))
+    return 0

@@ -1,0 +1,23 @@
+"""Append one entry to memory, if the rules allow it. A fact that is already there changes nothing."""
+
+from __future__ import annotations
+
+import argparse
+
+from memlint.cli.console import add_format, add_scope, show
+from memlint.store.memory import Memory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="one fact")
+    parser.add_argument("--source", default="", metavar="S", help="where it came from (required)")
+    parser.add_argument("--file", metavar="F", help="a .md file in the store (default: MEMORY.md)")
+    parser.add_argument("--replaces", metavar="OLD", help="words of the entry to mark as superseded")
+    add_scope(parser)
+    add_format(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    result = Memory().write(args.text, args.source, file=args.file, scope=args.scope, replaces=args.replaces)
+    show(result, args)
+    return result.exit_code

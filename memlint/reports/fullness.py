@@ -1,0 +1,62 @@
+"""How full a capped file is, for the bars of `metrics` and of the HTML report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from memlint.engine.files import MemoryFile
+from memlint.engine.plan import ActiveRule
+from memlint.engine.publish import public_path
+from memlint.layouts.usage import Usage
+
+_TELLING_SHARE = 0.5
+_OUTCOMES = {
+    "tail": "will not load",
+    "middle": "will be cut out",
+    "file": "will not load",
+    "earlier files": "will push out earlier files",
+    "writes": "past the cap",
+    "nothing": "past the cap",
+}
+
+
+class Fullness:
+    """A file under the cap that it uses most of."""
+
+    def __init__(self, file: MemoryFile, usage: Usage) -> None:
+        self.file = file
+        self.path = public_path(file)
+        self.usage = usage
+
+    @property
+    def is_telling(self) -> bool:
+        """A bar for each short topic file would bury the ones that matter."""
+        return self.file.kind not in ("topic", "log") or self.usage.limit < 3000 or self.usage.share >= _TELLING_SHARE
+
+    @property
+    def measure(self) -> str:
+        usage = self.usage
+        host = f" ({usage.host}{', if it reads this' * (usage.weight == 'likely')})" if usage.host else ""
+        return f"{usage.used:,} of {usage.limit:,} {usage.unit}{host}"
+
+    @property
+    def outcome(self) -> str:
+        if not self.usage.lines:
+            return ""
+        first, last = self.usage.lines
+        return f"{f'line {first:,}' if first == last else f'lines {first:,} to {last:,}'} {_OUTCOMES[self.usage.loss]}"
+
+    def as_json(self) -> dict[str, Any]:
+        usage = self.usage
+        figures = {name: getattr(usage, name) for name in ("host", "used", "limit", "unit", "loss", "weight")}
+        return {"path": self.path, **figures, "lines_past_cap": list(usage.lines) if usage.lines else None}
+
+
+def fullness_of(file: MemoryFile, rules: Iterable[ActiveRule]) -> Fullness | None:
+    """`rules` are those of the file, since config may set a cap of its own."""
+    measures = (getattr(rule.rule, "usages_of", None) for rule in rules)
+    measure = next(filter(None, measures), None)
+    usages = [usage for usage in (measure(file) if measure else file.usages) if usage.weight != "advice"]
+    fullest = max(usages, key=lambda usage: (usage.excess > 0 and usage.weight == "certain", usage.share), default=None)
+    return Fullness(file, fullest) if fullest and file.was_read else None

@@ -1,0 +1,51 @@
+"""The figures of `metrics`, for a person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from memlint.engine.masking import printable
+from memlint.reports.fullness import Fullness
+from memlint.reports.style import PLAIN, Paint, counted
+
+_CELLS = 24
+_NEARLY_FULL = 0.9
+_COUNTS = (
+    ("files", "file", ""),
+    ("bytes", "byte", ""),
+    ("index_lines", "index line", ""),
+    ("entries", "entry", "entries"),
+    ("topics", "topic", ""),
+    ("daily_logs", "daily log", ""),
+)
+
+
+def render_metrics(
+    stores: list[dict[str, Any]], caps: list[list[Fullness]], counters: dict[str, int], paint: Paint = PLAIN
+) -> str:
+    lines = [line for figures, own in zip(stores, caps, strict=True) for line in _store(figures, own, paint)]
+    hooks = ", ".join(f"{name} {count:,}" for name, count in counters.items())
+    return "\n".join([*(lines or ["no memory found", ""]), paint(f"hook calls that acted: {hooks}", "dim")])
+
+
+def _store(figures: dict[str, Any], caps: list[Fullness], paint: Paint) -> Iterator[str]:
+    yield f"{paint(printable(figures['path']), 'bold')} ({figures['layout']}, {figures['scope']})"
+    yield "  " + ", ".join(counted(figures[key], noun, plural) for key, noun, plural in _COUNTS if figures[key])
+    secrets, unsourced = figures["files_with_credentials"], figures["entries_without_source"]
+    if secrets:
+        yield "  " + paint(f"{counted(secrets, 'file')} with credentials", "error")
+    if unsourced:
+        yield "  " + paint(f"{counted(unsourced, 'entry', 'entries')} without a source", "warning")
+    yield from (f"  {paint('not read:', 'error')} {printable(path)}" for path in figures["unread"])
+    for cap in caps:
+        outcome = f"; {paint(cap.outcome, 'error')}" if cap.outcome else ""
+        yield f"  {_bar(cap.usage.share, paint)} {cap.usage.share:>4.0%}  {printable(cap.path)}: {cap.measure}{outcome}"
+    yield ""
+
+
+def _bar(share: float, paint: Paint) -> str:
+    """Over the cap, the bar stands for the file, and its shaded end for the part that does not fit."""
+    filled = min(round(_CELLS * share), _CELLS) if share <= 1 else min(_CELLS - 1, round(_CELLS / share))
+    rest = paint("░" * (_CELLS - filled), "dim") if share <= 1 else paint("▒" * (_CELLS - filled), "error")
+    return paint("█" * filled, "warning" if share >= _NEARLY_FULL else "ok") + rest

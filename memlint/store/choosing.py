@@ -1,0 +1,47 @@
+"""Picks entries: the one that a write replaces, and those that could go to make room."""
+
+from __future__ import annotations
+
+from memlint.documents import Entry
+from memlint.documents.entries import fingerprint
+from memlint.engine.files import MemoryFile
+from memlint.facts.statements import Statements, is_keyed, is_live
+
+_NAMED = 3
+
+
+def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
+    """The live entries that hold these words, other than the fact with the fingerprint `but`.
+
+    An entry that says just these words wins over longer ones, or it could never be chosen.
+    """
+    wanted = fingerprint(words.removeprefix("- "))
+    matches = [
+        entry
+        for file in files
+        for entry in file.derived(Statements).entries
+        if wanted in fingerprint(entry.text) and entry.fingerprint != but and _is_a_fact(entry) and is_live(entry)
+    ]
+    return [entry for entry in matches if entry.fingerprint == wanted] or matches
+
+
+def candidates_to_cut(file: MemoryFile) -> str:
+    """A sentence that names superseded entries, copies and the oldest entries, or nothing."""
+    statements = file.derived(Statements)
+    entries = statements.entries
+    live = [entry for entry in entries if is_live(entry)]
+    groups = {
+        "superseded": [entry for entry in entries if not is_live(entry)],
+        "duplicate": [entry for entry in live if is_live(first := entries[statements.first[entry.fingerprint]]) and first is not entry],
+        "oldest": sorted(filter(_is_a_fact, live), key=lambda entry: entry.date or "9"),
+    }
+    named = [
+        f"line {entry.line} ({reason}: {file.quote(entry, 50)})" for reason, group in groups.items() for entry in group[:_NAMED]
+    ]
+    return f" Or replace an entry. Candidates: {', '.join(named)}." if named else ""
+
+
+def _is_a_fact(entry: Entry) -> bool:
+    """Not prose, a link or a checkbox."""
+    is_plain_item = entry.kind == "item" and not entry.link and not entry.text.startswith(("[ ]", "[x]", "[X]"))
+    return bool(entry.date) or is_plain_item or is_keyed(entry)

@@ -1,0 +1,152 @@
+"""Copies the entries of old daily logs into monthly archives. It is a copy, not a summary."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, groupby
+from typing import Any
+
+from memlint.documents.generated import block_content, broken_markers
+from memlint.engine.files import MemoryFile
+from memlint.errors import MemlintError
+from memlint.layouts.locate import log_date
+from memlint.layouts.model import Site, relative_to
+from memlint.render import render
+from memlint.store import forms
+from memlint.store.copying import ARCHIVE_LINES, as_line, block_change, failing_lines
+from memlint.store.stores import Stores
+from memlint.writer import Change, transact
+
+BLOCK = "dsh-memory-distill"
+MOST_ITEMS = 1000
+_ARCHIVE = "topics/distilled-"
+_ARCHIVED = r"(?m)^- `([^`\n]+):(\d+)` (.*)$"
+_ITEM_CHARACTERS = 20_000
+#: Past the date, so far into an item two redactors still agree.
+_SAME_OPENING = 20
+
+
+class Item:
+    def __init__(self, log: str, line: int, text: str) -> None:
+        self.log = log
+        self.line = line
+        self.text = text
+
+
+class Distillation:
+    def __init__(self, applied: bool) -> None:
+        self.applied = applied
+        self.items: list[Item] = []
+        #: Items past the limit, which the next run takes.
+        self.remaining = 0
+        self.files: list[str] = []
+        #: `log:line (rule)` for each item that an error rule refuses.
+        self.held_back: list[str] = []
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"items": [dict(vars(item)) for item in self.items]}
+
+    def __str__(self) -> str:
+        if not self.items and not self.held_back:
+            return "nothing to distill"
+        lines = [] if self.applied else [f"{item.log}:{item.line}: {item.text[:200]}" for item in self.items]
+        lines += [f"held back: {item}" for item in self.held_back]
+        copied = f"{len(self.items):,} {'item' if len(self.items) == 1 else 'items'} to {', '.join(self.files) or 'the archive'}"
+        rest = f"; {self.remaining:,} more wait for the next run" * bool(self.remaining)
+        return "\n".join([*lines, f"copied {copied}{rest}" if self.applied else f"would copy {copied}{rest}; this is a preview, so apply it"])
+
+
+def distill(stores: Stores, scope: str | None, days: int, limit: int, apply: bool) -> Distillation:
+    if days < 0 or limit < 1:
+        raise MemlintError("days is at least 0, and the limit at least 1")
+    site, results = stores.site(scope), []
+
+    def plan() -> list[Change]:
+        results.append(result := Distillation(apply))
+        _choose(stores, site, days, min(limit, MOST_ITEMS), result)
+        changes = [
+            change
+            for month, items in groupby(result.items, key=lambda item: (log_date(item.log) or "")[:7])
+            for change in _archiving(stores, site, month, list(items))
+        ]
+        result.files = [stores.shown(change.path) for change in changes]
+        return changes
+
+    if apply:
+        transact(site.root, plan)
+    else:
+        plan()
+    return results[-1]
+
+
+def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillation) -> None:
+    cutoff = time.strftime("%Y-%m-%d", time.localtime(max(0, time.time() - days * 24 * 60 * 60)))
+    names = [relative_to(location.path, site.root) for location in stores.locations(site)]
+    archived = _Archived([stores.load(site, name) for name in names if name.startswith(_ARCHIVE)])
+    logs = [name for name in names if "/" not in name and name.endswith(".md") and (log_date(name) or cutoff) < cutoff]
+    waiting = [item for name in sorted(logs, key=lambda name: (log_date(name), name)) for item in _items(stores.load(site, name)) if not archived.take(item)]
+    location = stores.location(site, f"{_ARCHIVE}any.md")
+    while waiting and len(result.items) < limit:
+        batch, waiting = waiting[: limit - len(result.items)], waiting[limit - len(result.items) :]
+        for item in batch:
+            item.text = as_line(item.text, _ITEM_CHARACTERS)
+        failing = failing_lines(stores.engine, location, [f"- {item.text}" for item in batch])
+        result.items += [item for number, item in enumerate(batch) if number not in failing]
+        result.held_back += [f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()]
+    result.remaining = len(waiting)
+
+
+def _items(log: MemoryFile) -> Iterator[Item]:
+    if "- [" not in log.text:
+        return
+    # With a broken digest block there is no telling an entry from conversation.
+    for marker, problem in broken_markers(log):
+        raise MemlintError(f"{log.path}:{marker.line}: {problem}; repair it first")
+    for entry in log.entries:
+        if log.text.startswith("- [", entry.start + entry.indent) and not entry.generated:
+            yield Item(log.name, entry.line, " ".join(log.redacted(entry.body, entry.end).split()))
+
+
+class _Archived:
+    """What the archives hold. An item is known by its text, since its line may have moved."""
+
+    def __init__(self, archives: list[MemoryFile]) -> None:
+        blocks = (block.raw for archive in archives if (block := block_content(archive, BLOCK)))
+        rows = [row for block in blocks for row in re.findall(_ARCHIVED, block)]
+        self._texts = Counter((log, text) for log, _, text in rows)
+        # dsh-memory redacts and cuts differently, so its copy of such an item differs from ours.
+        self._altered = {(log, int(line), text[:_SAME_OPENING]) for log, line, text in rows if re.search(r"(?i)redacted|已脱敏|\*\*\*|…$", text)}
+        self._places = {(log, int(line), text[:_SAME_OPENING]) for log, line, text in rows}
+        self._logs = {log for log, _ in self._texts}
+
+    def take(self, item: Item) -> bool:
+        if item.log not in self._logs:
+            return False
+        key = (item.log, item.text)
+        if not self._texts[key]:
+            key = (item.log, as_line(item.text, _ITEM_CHARACTERS))
+        if self._texts[key]:
+            self._texts[key] -= 1
+            return True
+        place = (item.log, item.line, item.text[:_SAME_OPENING])
+        return place in (self._places if "[redacted]" in item.text else self._altered)
+
+
+def _archiving(stores: Stores, site: Site, month: str, items: list[Item]) -> Iterator[Change]:
+    for part in count(1):
+        archive = stores.load(site, f"{_ARCHIVE}{month}{f'-{part}' if part > 1 else ''}.md")
+        # Each item may bring a heading with it.
+        room = max(0, ARCHIVE_LINES - archive.line_count) // 2
+        if not room:
+            continue
+        batch, items = items[:room], items[room:]
+        old = block.raw if (block := block_content(archive, BLOCK)) else ""
+        last = re.findall(_ARCHIVED, old)[-1:]
+        chinese = "### 来自" in old or ("### From" not in old and any(forms.has_chinese(item.text) for item in batch))
+        added = render("distill.md.j2", items=batch, open_log=last[0][0] if last else "", chinese=chinese)
+        yield block_change(archive, BLOCK, old + added, "archive")
+        if not items:
+            return

@@ -1,0 +1,63 @@
+"""The text of a store, as dsh-memory writes it and in English: entries, marks, and a file's opening."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from memlint.documents import Document, Edit, Entry
+from memlint.documents.generated import inert
+from memlint.engine.files import MemoryFile
+from memlint.layouts.catalogue import GLOBAL_FILES
+from memlint.store.stores import today
+
+#: In the store's own .gitignore. Daily logs hold digests of conversation.
+IGNORED_LOGS = "/[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"
+GITIGNORE = f"# Daily logs hold conversation, so they stay out of commits.\n{IGNORED_LOGS}\n"
+
+_MODIFIED = r"""(?m)^ *modified: *["']?(\d{4}-\d\d-\d\d)(T[\d:.]+(?:Z|[+-][\d:]+)?)?"""
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and re.search("[\u4e00-\u9fff]", text) is not None
+
+
+def is_chinese(file: Document, text: str = "") -> bool:
+    """The form of the file's last entry or, where it has none, the language of the file and the new text."""
+    chinese, english = (max(file.text.rfind(label) for label in labels) for labels in (("（来源", "(来源"), ("(source:",)))
+    return chinese > english if chinese != english else has_chinese(text) or has_chinese(file.text)
+
+
+def entry_line(text: str, source: str, scope: str | None, chinese: bool, date: str | None = None) -> str:
+    """One line that parses back into these parts, whatever they hold."""
+    text, source = " ".join(text.split()), " ".join(source.split())
+    if "(" in source or "（" in source:
+        source = re.sub(r"(?i)([(（] ?(?:sources?|来源|來源|出处)) ?[:：]", r"\1 ", source)
+    if chinese:
+        line = f"- [{date or today()}] {text}（来源：{source}{f'；范围：{scope}' if scope else ''}）"
+    else:
+        line = f"- [{date or today()}] {text} (source: {source}{f'; scope: {scope}' if scope else ''})"
+    # Outside code, a comment would hide a part of the entry.
+    return inert(line) if "<!--" in line and Document(line).comments else line
+
+
+def superseded_mark(entry: Entry, file: Document) -> str:
+    chinese = entry.annotations.language == "zh" if entry.annotations.language else is_chinese(file)
+    return f" → 已由 [{today()}] 取代" if chinese else f" → superseded [{today()}]"
+
+
+def opening(file: MemoryFile, kind: str | None = None) -> str:
+    """The frontmatter and heading of a new file."""
+    name = os.path.basename(file.path)
+    typed = GLOBAL_FILES.get(file.name) if file.location.site.scope == "global" else None
+    return f"---\ntype: {kind or typed or 'memory'}\nmodified: {today()}\n---\n\n# {inert(name[:-3])}\n\n"
+
+
+def touched(file: Document) -> list[Edit]:
+    """Sets `modified` to now, as a date or a time, whichever it is."""
+    match = re.search(_MODIFIED, file.frontmatter.raw) if file.frontmatter else None
+    if not match:
+        return []
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if match[2] else today()
+    return [Edit(match.start(1), match.end(), now)]

@@ -1,0 +1,85 @@
+"""Creates a project's memory files, or the user's global store. It overwrites nothing."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from memlint.credentials import find_secrets
+from memlint.engine.masking import printable
+from memlint.errors import MemlintError
+from memlint.layouts.catalogue import GLOBAL_FILES, INDEX
+from memlint.layouts.model import Site
+from memlint.render import render
+from memlint.store import forms
+from memlint.store.copying import as_line
+from memlint.store.stores import PRIVATE, Stores, today
+from memlint.writer import Change, read_or_none, transact
+
+LANGUAGES = ("en", "zh")
+
+
+class Skeleton:
+    def __init__(self, created: list[str], kept: list[str], ignores_logs: bool) -> None:
+        self.created = created
+        #: Files that were there already.
+        self.kept = kept
+        self.ignores_logs = ignores_logs
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __str__(self) -> str:
+        lines = [*(f"created {path}" for path in self.created), *(f"kept    {path}" for path in self.kept)]
+        note = "Git ignores the daily logs, because their digests hold conversation."
+        return "\n".join([*map(printable, lines), *[note] * self.ignores_logs])
+
+
+def init(stores: Stores, scope: str, name: str | None, lang: str, specs: bool) -> Skeleton:
+    if lang not in LANGUAGES:
+        raise MemlintError(f"the language is one of: {', '.join(LANGUAGES)}")
+    if name and find_secrets(name):
+        raise MemlintError("the project's name holds a credential")
+    site = stores.site(scope)
+    stores.location(site, INDEX)
+    texts = _project_files(site, name, lang, specs) if site.project else _global_files(site, lang)
+
+    def plan() -> list[Change]:
+        missing = {path: text for path, text in texts.items() if not os.path.lexists(path)}
+        changes = [Change(path, None, text, PRIVATE if path.startswith(site.root) else None) for path, text in missing.items()]
+        return [*_ignoring_logs(site), *changes]
+
+    changed = [change.path for change in transact(site.root, plan)]
+    kept = [path for path in texts if path not in changed]
+    return Skeleton([*map(stores.shown, changed)], [*map(stores.shown, kept)], ignores_logs=bool(site.project))
+
+
+def _project_files(site: Site, name: str | None, lang: str, specs: bool) -> dict[str, str]:
+    project = site.project or ""
+    places = {
+        "AGENTS.md": os.path.join(project, "AGENTS.md"),
+        "PROJECT_CONTEXT.md": os.path.join(project, "PROJECT_CONTEXT.md"),
+        INDEX: os.path.join(site.root, INDEX),
+        "log.md": os.path.join(site.root, f"{today()}.md"),
+    }
+    if specs:
+        if os.path.islink(os.path.join(project, "SPECS")):
+            raise MemlintError("SPECS is a link; memlint creates files inside the project only")
+        places["specs.md"] = os.path.join(project, "SPECS", "00-INDEX.md")
+    values = {"name": as_line(name or os.path.basename(project), 100), "specs": specs, "today": today()}
+    return {path: render(f"skeleton/{lang}/{template}.j2", **values) for template, path in places.items()}
+
+
+def _global_files(site: Site, lang: str) -> dict[str, str]:
+    return {
+        os.path.join(site.root, name): render(f"skeleton/{lang}/global.md.j2", type=kind, today=today())
+        for name, kind in {INDEX: "memory", **GLOBAL_FILES}.items()
+    }
+
+
+def _ignoring_logs(site: Site) -> list[Change]:
+    path = os.path.join(site.root, ".gitignore")
+    old = read_or_none(path) if site.project and not os.path.islink(path) else forms.GITIGNORE
+    if forms.IGNORED_LOGS in (old or ""):
+        return []
+    return [Change(path, old, (old or "") + "\n" * bool(old and not old.endswith("\n")) + forms.GITIGNORE)]

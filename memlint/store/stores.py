@@ -1,0 +1,107 @@
+"""The project's store and the user's, and the files that a name may mean in them."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+
+from memlint.credentials import redact
+from memlint.engine.engine import Engine
+from memlint.engine.files import MemoryFile
+from memlint.errors import MemlintError
+from memlint.layouts.catalogue import INDEX
+from memlint.layouts.discover import members
+from memlint.layouts.dsh_store import dsh_project, dsh_site
+from memlint.layouts.fence import escape, real_path, resolved
+from memlint.layouts.locate import kind_of
+from memlint.layouts.model import Location, Site, is_within, relative_to
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memlint.layouts.model import Scope
+
+PRIVATE = 0o600
+_SCOPES: dict[str, Scope] = {"project": "project", "global": "global", "项目": "project", "全局": "global"}
+_LONGEST_NAME = 240
+
+
+class OutsideError(MemlintError):
+    """A name leads out of its store."""
+
+
+def today() -> str:
+    """The local date, for entries and daily logs alike."""
+    return time.strftime("%Y-%m-%d")
+
+
+class Stores:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.context = engine.context
+        self.project = dsh_project(self.context)
+
+    def site(self, scope: str | None = None) -> Site:
+        """With no scope: the project's store where there is a project, else the user's."""
+        chosen = self._scope(scope) if scope else "project" if self.project else "global"
+        if chosen == "global":
+            return dsh_site(None, self.context)
+        root = self.project or self.context.cwd
+        if not self.project and os.path.realpath(root) == os.path.realpath(self.context.home):
+            raise MemlintError("the home folder is no project; use the scope global, or change to a project")
+        return dsh_site(root, self.context)
+
+    def sites(self, scope: str | None = None) -> list[Site]:
+        """With no scope: both."""
+        if scope and scope.strip().lower() not in ("all", "both"):
+            return [self.site(scope)]
+        own = self.site("global")
+        project = [self.site("project")] if self.project else []
+        return [*(site for site in project if site.root != own.root), own]
+
+    def location(self, site: Site, name: str) -> Location:
+        """A file of the store. Nothing is created or read on the way."""
+        parts = [part for part in name.strip().replace("\\", "/").split("/") if part not in ("", ".")]
+        if len(name) > _LONGEST_NAME or not name.isprintable() or not parts:
+            raise OutsideError(f"a file's name has 1 to {_LONGEST_NAME} printable characters")
+        if name.strip().startswith(("/", "\\", "~")) or ":" in name or any(part.startswith(".") for part in parts):
+            raise OutsideError(f"'{redact(name)}' is not a plain path inside the store, such as topics/cache.md")
+        path = os.path.join(site.root, *parts)
+        if name.strip().lower() == INDEX.lower() and not os.path.lexists(path):
+            path = os.path.join(site.root, INDEX)
+        location = Location(path, kind_of(path, site), site.layout, site)
+        if reason := self.way_out(location):
+            raise OutsideError(redact(f"{name}: {reason}"))
+        return location
+
+    def way_out(self, location: Location) -> str | None:
+        """Stricter than the `fence` rule: these commands follow no link to the project's other files."""
+        site = location.site
+        if reason := escape(location, self.context):
+            return reason
+        real = real_path(location)
+        bounds = [resolved(site.root, site), *map(os.path.realpath, self.context.allowed_targets)]
+        return None if any(is_within(real, folder) for folder in bounds) else "a link leads out of the store"
+
+    def load(self, site: Site, name: str) -> MemoryFile:
+        """Empty where it does not exist yet. One that cannot be read is an error, so it is never overwritten."""
+        file = self.engine.loader.load_or_empty(self.location(site, name))
+        if file.problem:
+            raise MemlintError(f"{self.shown(file.path)} cannot be read: {file.problem}. {file.problem.hint}")
+        return file
+
+    def locations(self, site: Site) -> Iterator[Location]:
+        """Every file of the store that may be opened, the index first."""
+        found = sorted(members(site, self.context), key=lambda location: location.kind != "index")
+        return (location for location in found if not self.way_out(location))
+
+    def each_file(self, site: Site) -> Iterator[MemoryFile]:
+        return map(self.engine.loader.load, self.locations(site))
+
+    def shown(self, path: str) -> str:
+        return redact(relative_to(path, self.context.cwd))
+
+    def _scope(self, scope: str) -> Scope:
+        if scope.strip().lower() not in _SCOPES:
+            raise MemlintError(f"the scope is project or global, not '{redact(scope)[:40]}'")
+        return _SCOPES[scope.strip().lower()]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from memlint.engine.check import Check
-from memlint.engine.config import RuleSettings, load_config
+from memlint.engine.config import RuleSettings, config_folder, load_config
 from memlint.engine.engine import Engine
 from memlint.engine.files import Store
 from memlint.engine.options import unknown
@@ -15,9 +15,8 @@ from memlint.engine.results import Report, Verdict
 from memlint.engine.rule import Rule
 from memlint.errors import MemlintError
 from memlint.layouts.locate import locate_named
-from memlint.layouts.roots import project_root
 from memlint.layouts.model import Context
-from memlint.places import project_config_path
+from memlint.layouts.roots import expand
 
 StrPath = str | os.PathLike[str]
 
@@ -84,10 +83,10 @@ def validate(
         result = Memory(cwd).validate(**values)
         return Verdict(result.findings, result.crashes)
     context = Context(os.fspath(cwd) if cwd else None)
-    path = os.path.join(context.cwd, values["path"])
+    path = expand(values["path"], context)
     if os.path.isdir(path):
         raise MemlintError(f"{values['path']} is a folder")
-    engine = Engine(context, load_config(context, next(iter(_by_config([path], context)))))
+    engine = Engine(context, load_config(context, config_folder(path, context)))
     return engine.judge(locate_named(path, context), values["content"])
 
 
@@ -112,15 +111,9 @@ def _request_values(request: Mapping[str, object]) -> dict[str, str]:
 
 
 def _by_config(paths: list[str], context: Context) -> dict[str, list[str]]:
-    """Group paths by the folder whose config holds: their own project's if it has one, else this one's."""
     groups: dict[str, list[str]] = {}
-    own_root = project_root(context.cwd, context) if paths else ""
     for path in paths:
-        absolute = os.path.normpath(os.path.join(context.cwd, path))
-        folder = absolute if os.path.isdir(absolute) else os.path.dirname(absolute)
-        root = project_root(folder, context)
-        config = project_config_path(folder, root)
-        is_other_repository = root != own_root and os.path.lexists(os.path.join(root, ".git"))
-        start = os.path.dirname(config) if config else root if is_other_repository else context.cwd
-        groups.setdefault(start, []).append(path)
+        groups.setdefault(
+            config_folder(os.path.normpath(os.path.join(context.cwd, path)), context), []
+        ).append(path)
     return groups or {context.cwd: []}

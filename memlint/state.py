@@ -5,9 +5,9 @@ Each change is one atomic step of the file system, so parallel hooks need no loc
 
 from __future__ import annotations
 
-import json
 import os
 import time
+from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 COUNTERS = ("route", "bash", "digest", "subagent")
 _DAY = 24 * 60 * 60
-#: Seconds after its last change for which a folder of each kind is kept.
-_LIFETIMES = {"conversations": 7 * _DAY, "counters": 180 * _DAY}
+#: Seconds after its last change for which a note of each kind is kept.
+_LIFETIMES = {"conversations": 7 * _DAY, "writes": 7 * _DAY, "counters": 180 * _DAY}
 _LONGEST_NAME = 80
 
 
@@ -38,6 +38,8 @@ class Conversation:
 
     def read(self, name: str) -> Any:
         """A note, or None where it is missing or damaged."""
+        import json
+
         try:
             with open(os.path.join(self.folder, name), "rb") as file:
                 return json.loads(file.read())
@@ -45,6 +47,8 @@ class Conversation:
             return None
 
     def write(self, name: str, value: object) -> None:
+        import json
+
         path = os.path.join(self.folder, name)
         draft = f"{path}.{os.urandom(6).hex()}"
         with open(_open_private(draft, os.O_EXCL), "wb") as file:
@@ -58,9 +62,6 @@ class Conversation:
         except FileExistsError:
             return False
         return True
-
-    def create(self) -> None:
-        _make_private_folder(self.folder)
 
 
 def count(environ: Mapping[str, str], home: str, project: str, name: str) -> None:
@@ -78,16 +79,44 @@ def read_counters(environ: Mapping[str, str], home: str, project: str) -> dict[s
     return {name: os.path.getsize(path) if os.path.isfile(path) else 0 for name, path in paths.items()}
 
 
+def stamp(path: str) -> list[int] | None:
+    """What changes when a file or a folder's listing does."""
+    try:
+        status = os.stat(path) if os.path.exists(path) else os.lstat(path)
+    except (OSError, ValueError):
+        return None
+    return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def note_own_write(environ: Mapping[str, str], path: str) -> None:
+    """Remember that memlint made the file as it now is, so that the shell guard blames no agent for it."""
+    folder = os.path.join(state_folder(environ, environ.get("HOME") or os.path.expanduser("~")), "writes")
+    # The folder is there only once a hook has run.
+    if os.path.isdir(folder):
+        with suppress(OSError):
+            os.close(_open_private(os.path.join(folder, _write_name(stamp(path))), 0))
+
+
+def is_own_write(environ: Mapping[str, str], home: str, current: list[int] | None) -> bool:
+    return os.path.exists(os.path.join(state_folder(environ, home), "writes", _write_name(current)))
+
+
+def _write_name(file_stamp: list[int] | None) -> str:
+    return "-".join(map(str, file_stamp or [0]))
+
+
 def prune(environ: Mapping[str, str], home: str) -> None:
     """Forget conversations and projects that have long been idle."""
+    _make_private_folder(os.path.join(state_folder(environ, home), "writes"))
     for kind, lifetime in _LIFETIMES.items():
-        for path in _idle_folders(os.path.join(state_folder(environ, home), kind), time.time() - lifetime):
+        for path in _idle_paths(os.path.join(state_folder(environ, home), kind), time.time() - lifetime):
             from shutil import rmtree
 
-            rmtree(path, ignore_errors=True)
+            with suppress(OSError):
+                (rmtree if os.path.isdir(path) else os.unlink)(path)
 
 
-def _idle_folders(parent: str, since: float) -> list[str]:
+def _idle_paths(parent: str, since: float) -> list[str]:
     try:
         with os.scandir(parent) as entries:
             return [entry.path for entry in entries if entry.stat().st_mtime < since]

@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from memlint.documents import read_text
 from memlint.errors import MemlintError, UnreadableError
+from memlint.reading import read_text
+from memlint.state import note_own_write
 
 LOCK_TIMEOUT = 60.0
 _RETRY_PAUSE = 0.002
@@ -18,9 +19,9 @@ _DRAFT_SUFFIX = ".memlint-draft"
 
 
 class Change:
-    """New text for a file, worked out from `old`, which is None where there is no file."""
+    """New text for a file, worked out from `old`. For either, None stands for no file."""
 
-    def __init__(self, path: str, old: str | None, new: str, mode: int | None = None) -> None:
+    def __init__(self, path: str, old: str | None, new: str | None, mode: int | None = None) -> None:
         self.path = path
         self.old = old
         self.new = new
@@ -76,23 +77,28 @@ def _replace(change: Change, file_lock: bool) -> bool:
             if file_lock:
                 held.enter_context(_lock(f"{change.path}.lock", os.O_RDWR | os.O_CREAT))
             held.callback(_remove, draft)
-            _write_draft(draft, change, target)
+            if change.new is not None:
+                _write_draft(draft, change.new, change, target)
             if read_or_none(target) != change.old:
                 return False
-            os.replace(draft, target)
+            if change.new is None:
+                os.unlink(target)
+            else:
+                os.replace(draft, target)
+                note_own_write(os.environ, target)
         except OSError as error:
             raise MemlintError(f"{change.path} cannot be written: {error.strerror or error}") from error
     return True
 
 
-def _write_draft(draft: str, change: Change, target: str) -> None:
+def _write_draft(draft: str, text: str, change: Change, target: str) -> None:
     _remove(draft)
     old = os.stat(target) if change.old is not None and os.path.exists(target) else None
     if old and not old.st_mode & 0o222:
         raise MemlintError(f"{change.path} is read-only")
     mode = 0o600 if old else change.mode or 0o666
     with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-        file.write(change.new.encode())
+        file.write(text.encode())
         file.flush()
         os.fsync(file.fileno())
     if old:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memlint import Finding, MemoryFile, Rule
 from memlint.documents import Entry
+from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path
 
 _PLANNED = (
@@ -25,6 +26,7 @@ class BadDate(Rule):
 
     id = "bad-date"
     marks = ("time",)
+    kinds = FILE_KINDS
     local = True
     passes = ("- [2024-02-29] The certificate expires on 2099-01-01", "## Roadmap\n- 2099-01-01: version 2")
     fails = ("- [2026-02-30] Use pnpm", "- [2099年1月1日] 使用 pnpm")
@@ -55,4 +57,7 @@ def _is_a_plan(entry: Entry, is_stamp: bool) -> bool:
     """A date in brackets says when the entry was written, whatever the entry is about."""
     if is_stamp and entry.source:
         return False
-    return re.search(_PLANNED, " ".join([*heading_path(entry), "" if is_stamp else entry.fact[:500]])) is not None
+    return (
+        re.search(_PLANNED, " ".join([*heading_path(entry), "" if is_stamp else entry.fact[:500]]))
+        is not None
+    )

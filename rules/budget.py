@@ -3,6 +3,7 @@ from functools import partial
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule
 from memlint.credentials import redact
+from memlint.engine.rule import FILE_KINDS
 from memlint.layouts.usage import Usage, by_lines, by_size
 
 _LOSSES = {
@@ -27,6 +28,7 @@ class Budget(Rule):
     id = "budget"
     severity = "error"
     marks = ("size",)
+    kinds = FILE_KINDS
     limit_lines = Option[int | None](None, "Cap each index at this many lines.", kind=int, minimum=1)
     limit_chars = Option[int | None](None, "Cap each index at this many characters.", kind=int, minimum=1)
     warn_at = Option(0.9, "The share of a cap from which to warn.", minimum=0, maximum=1)
@@ -38,7 +40,9 @@ class Budget(Rule):
         certain = [usage for usage in usages if usage.weight == "certain"]
         likely = [usage for usage in usages if usage.weight == "likely"]
         fullest = max(certain, key=lambda usage: usage.share, default=None)
-        if over := [usage for usage in certain if usage.excess] or [usage for usage in likely if usage.excess]:
+        if over := [usage for usage in certain if usage.excess] or [
+            usage for usage in likely if usage.excess
+        ]:
             yield self._over(file, over)
         elif fullest and fullest.share >= self.warn_at:
             message = f"{_measure(fullest)}: {fullest.share:.0%} of {_cap(fullest)}"
@@ -52,7 +56,9 @@ class Budget(Rule):
     def usages_of(self, file: MemoryFile) -> list[Usage]:
         """The host's caps, with the options' in place of those in the same unit."""
         usages = file.usages
-        is_capped = file.kind == "index" or (file.location.site.project is None and file.location.site.scope == "project")
+        is_capped = file.kind == "index" or (
+            file.location.site.project is None and file.location.site.scope == "project"
+        )
         if is_capped and self.limit_lines:
             usages = [usage for usage in usages if usage.unit != "lines"]
             usages.append(by_lines("", file, self.limit_lines, "nothing", "certain"))
@@ -67,7 +73,9 @@ class Budget(Rule):
         lines = f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
         loss = _LOSSES[worst.loss].format(lines=lines, first=f"{first:,}")
         is_certain = worst.weight == "certain"
-        message = f"{_measure(worst)}, over {_cap(worst)}: {'' if is_certain else 'if that applies here, '}{loss}"
+        message = (
+            f"{_measure(worst)}, over {_cap(worst)}: {'' if is_certain else 'if that applies here, '}{loss}"
+        )
         cuts = " and ".join(_amount(usage.excess, usage) for usage in over if usage.host == worst.host)
         can_move = file.kind == "index" and file.layout != "hermes"
         return Finding(

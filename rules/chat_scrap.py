@@ -46,7 +46,10 @@ class ChatScrap(Rule):
     fails = (
         "User: can you fix the build?\nAssistant: Sure, one moment.",
         "- 好的，我来帮你检查一下配置文件。",
-        Example("<claude-mem-context>\n# Recent Activity\n\n*No recent activity*\n</claude-mem-context>", "CLAUDE.md"),
+        Example(
+            "<claude-mem-context>\n# Recent Activity\n\n*No recent activity*\n</claude-mem-context>",
+            "CLAUDE.md",
+        ),
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
@@ -63,7 +66,12 @@ class ChatScrap(Rule):
         for block in file.generated:
             if block.name == "claude-mem-context" and block.closed and _is_empty(block):
                 is_all = len(file.text.strip()) <= len(block.raw)
-                yield Finding(block, "an empty claude-mem stub", f"Delete the {'file' if is_all else 'block'}.", key="stub")
+                yield Finding(
+                    block,
+                    "an empty claude-mem stub",
+                    f"Delete the {'file' if is_all else 'block'}.",
+                    key="stub",
+                )
 
 
 def _exchanges(file: MemoryFile) -> Iterator[Span]:
@@ -77,23 +85,37 @@ def _exchanges(file: MemoryFile) -> Iterator[Span]:
         roles = [re.findall(r"[^\W\d]+", turn.raw)[-1].lower() for turn in turns]
         answers = [role for role in roles if role not in _ASKERS.split("|")]
         # "User:" and "Model:" are also the fields of a profile.
-        is_evident = not {"assistant", "助手"}.isdisjoint(answers) or len(answers) > 1 or _has_a_question(file, turns)
+        is_evident = (
+            not {"assistant", "助手"}.isdisjoint(answers) or len(answers) > 1 or _has_a_question(file, turns)
+        )
         if answers and len(answers) < len(roles) and is_evident:
             yield file.span(turns[0].start, file.line_span(turns[-1].line).end)
 
 
 def _has_a_question(file: MemoryFile, turns: list[Span]) -> bool:
-    return any(re.search(r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请", file.line_span(turn.line).raw[:500]) for turn in turns)
+    return any(
+        re.search(
+            r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请", file.line_span(turn.line).raw[:500]
+        )
+        for turn in turns
+    )
 
 
 def _is_meant(file: MemoryFile, span: Span) -> bool:
     heading = last_from(file.headings, span.start)
     above = file.text[max(0, span.start - 120) : span.start].rstrip().rpartition("\n")[2]
-    label = above if above.rstrip("*").endswith((":", "：")) or not file.text.endswith("\n", 0, span.start) else ""
+    label = (
+        above
+        if above.rstrip("*").endswith((":", "：")) or not file.text.endswith("\n", 0, span.start)
+        else ""
+    )
     shows_examples = re.search(_SHOWS_EXAMPLES, f"{heading.text[:200] if heading else ''} {label}")
     return bool(shows_examples or covering(file.generated, span.start)) or span.start < file.body_start
 
 
 def _is_empty(block: Block) -> bool:
     lines = block.raw.split("\n")[1:-1]
-    return all(not line.strip() or line.startswith(("#", "<!--")) or re.match(r"(?i)\W*no (?:recent|previous)", line) for line in lines)
+    return all(
+        not line.strip() or line.startswith(("#", "<!--")) or re.match(r"(?i)\W*no (?:recent|previous)", line)
+        for line in lines
+    )

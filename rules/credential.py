@@ -41,7 +41,12 @@ class Credential(Rule):
                 yield Finding(span, "default password of a local service", _WEAK_HINT, severity="warning")
             else:
                 hint = _RECORD_HINT if file.kind == "record" else _HINT
-                yield Finding(span, f"{secret.kind} in memory", hint, fix=Fix("redact it", partial(_redact, file, secret)))
+                yield Finding(
+                    span,
+                    f"{secret.kind} in memory",
+                    hint,
+                    fix=Fix("redact it", partial(_redact, file, secret)),
+                )
 
 
 def _redact(file: MemoryFile, secret: Secret) -> Iterator[tuple[MemoryFile, Edit]]:

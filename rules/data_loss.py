@@ -5,6 +5,7 @@ from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.credentials import REDACTED
 from memlint.documents import Entry, Span
 from memlint.documents.entries import fingerprint
+from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern
 
 _EDIT_INSTEAD = "Edit the lines that should change, or append, instead of writing the whole file."
@@ -15,7 +16,9 @@ _KEPT = (
     r"(?:unchanged|untouched|omitted|elided|truncated|preserved|kept|retained|snipped|as[ -]is|as before"
     r"|as above|(?:the )?same|(?:go(?:es)? )?here|above|below|follows?|not shown)"
 )
-_FILLER = r"(?:(?:the|of|this|all|and|is|are|for|brevity|remains?|stays?|keep|left|more|[\d,]+|\S+\.md)\b[ ,]*)*"
+_FILLER = (
+    r"(?:(?:the|of|this|all|and|is|are|for|brevity|remains?|stays?|keep|left|more|[\d,]+|\S+\.md)\b[ ,]*)*"
+)
 _WORDS = rf"{_FILLER}(?:(?:{_REST}|{_TEXT}|{_KEPT})\b[ ,:]*{_FILLER})+"
 _WORDS_ZH = (
     r"(?:其余|其他|其它|剩余|余下|以上|以下|上述|原有|已有|现有|之前|前面|后面|原文|此处|中间|的|内容|部分|条目|记忆|记录"
@@ -46,9 +49,12 @@ class DataLoss(Rule):
     id = "data-loss"
     severity = "error"
     marks = ("integrity",)
+    kinds = FILE_KINDS
     passes = (
         Example(
-            "- Fixed the login bug\n- Shipped 2.1\n", ".dsh/memory/2026-09-01.md", before="- Fixed the login bug\n"
+            "- Fixed the login bug\n- Shipped 2.1\n",
+            ".dsh/memory/2026-09-01.md",
+            before="- Fixed the login bug\n",
         ),
     )
     fails = (
@@ -133,7 +139,9 @@ def _not_moved(lost: list[Span], store: Store) -> list[Span]:
 
 def _new_line(write: Write, is_it: Callable[[str], bool]) -> Span | None:
     old_lines = set(write.before.lines)
-    numbers = (number for number, line in enumerate(write.after.lines, 1) if line not in old_lines and is_it(line))
+    numbers = (
+        number for number, line in enumerate(write.after.lines, 1) if line not in old_lines and is_it(line)
+    )
     return next(map(write.after.line_span, numbers), None)
 
 
@@ -148,7 +156,8 @@ def _is_stand_in(line: str) -> bool:
     is_aside = has_dots or line.lstrip(" \t-*_").startswith(("[", "(", "（", "<"))
     is_heading = line.startswith("#") and not is_aside
     return not is_heading and bool(
-        compile_pattern(_STAND_IN).fullmatch(" ".join(words.split())) and (is_aside or re.search(_SAYS_KEPT, words))
+        compile_pattern(_STAND_IN).fullmatch(" ".join(words.split()))
+        and (is_aside or re.search(_SAYS_KEPT, words))
     )
 
 

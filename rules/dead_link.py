@@ -6,7 +6,7 @@ from memlint import Example, Finding, MemoryFile, Rule, Write
 from memlint.documents import Span
 from memlint.documents.links import local_target
 from memlint.documents.spans import covering
-from memlint.engine.rule import MARKDOWN_KINDS
+from memlint.engine.rule import FILE_KINDS
 from memlint.layouts.model import is_within
 
 #: An index line that points with an arrow and a path in backticks.
@@ -25,11 +25,13 @@ class DeadLink(Rule):
 
     id = "dead-link"
     marks = ("links",)
-    kinds = MARKDOWN_KINDS - {"log", "record"} | {"routes"}
+    kinds = FILE_KINDS - {"log"} | {"routes"}
     local = True
     settles_later = True
     passes = (
-        Example("- [Cache](topics/cache.md) — when to flush", files={".dsh/memory/topics/cache.md": "Nightly."}),
+        Example(
+            "- [Cache](topics/cache.md) — when to flush", files={".dsh/memory/topics/cache.md": "Nightly."}
+        ),
         Example("Ask @ann, and use @types/node", "CLAUDE.md"),
     )
     fails = ("- [Cache](topics/cache.md) — when to flush", Example("See @docs/style.md", "CLAUDE.md"))
@@ -41,21 +43,25 @@ class DeadLink(Rule):
             if any(map(os.path.lexists, places)) or (write and not _is_new_fault(write, span, places[0])):
                 continue
             hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
-            yield Finding(span, f"this {noun} leads to {target[:120]}, which does not exist", hint, key=target)
+            yield Finding(
+                span, f"this {noun} leads to {target[:120]}, which does not exist", hint, key=target
+            )
 
 
 def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
     if file.kind == "routes":
-        from memlint.documents.routes import RouteTable
+        from memlint.routes import RouteTable
 
-        for route in file.derived(RouteTable).routes:
+        for route in RouteTable(file.text).routes:
             if "://" not in route.path:
                 yield file.line_span(route.line), route.path.partition("#")[0], "route"
         return
     if file.kind == "index":
         for hit in file.find(_ARROW):
             yield hit, hit.raw.split("`")[1], "pointer"
-    if not ("](" in file.text or "]: " in file.text or file.layout == "serena" or file.kind == "instructions"):
+    if not (
+        "](" in file.text or "]: " in file.text or file.layout == "serena" or file.kind == "instructions"
+    ):
         return
     for link in file.links:
         if covering(file.generated, link.start):
@@ -104,6 +110,8 @@ def _is_new_fault(write: Write, span: Span, place: str) -> bool:
 
 def _case_hint(place: str) -> str:
     folder, name = os.path.split(place)
-    if not os.path.isdir(folder) or not any(os.path.lexists(os.path.join(folder, other)) for other in (name.lower(), name.capitalize())):
+    if not os.path.isdir(folder) or not any(
+        os.path.lexists(os.path.join(folder, other)) for other in (name.lower(), name.capitalize())
+    ):
         return ""
     return "A file of that name exists in another letter case, which only some systems forgive."

@@ -61,7 +61,9 @@ def _finding(file: MemoryFile, copy: Copy) -> Finding:
         span = file.span(first.start, last.end)
         message = f"a block of {len(copy.entries):,} entries repeats the one at {file.mention(original)}"
     fix = Fix("drop the copy", partial(_drop, file, copy), safe=True) if _can_drop(file, copy) else None
-    return Finding(span, message, "Keep one of them.", key=first.fingerprint, amount=len(copy.entries), fix=fix)
+    return Finding(
+        span, message, "Keep one of them.", key=first.fingerprint, amount=len(copy.entries), fix=fix
+    )
 
 
 def _can_drop(file: MemoryFile, copy: Copy) -> bool:
@@ -83,7 +85,9 @@ def _can_drop(file: MemoryFile, copy: Copy) -> bool:
 
 def _between(entries: Sequence[Entry]) -> list[str]:
     """The headings, code and comments within a block, which would go with it."""
-    return [entry.document.text[entry.end : following.start].strip() for entry, following in pairwise(entries)]
+    return [
+        entry.document.text[entry.end : following.start].strip() for entry, following in pairwise(entries)
+    ]
 
 
 def _holds_more(file: MemoryFile, copy: Copy) -> bool:
@@ -92,7 +96,9 @@ def _holds_more(file: MemoryFile, copy: Copy) -> bool:
     rest = file.text[last.end : last.end + 200].lstrip("\n")
     depth = len(rest) - len(rest.lstrip(" \t"))
     is_numbered = copy.entries[0].raw.lstrip()[:1].isdigit() and rest[:1].isdigit()
-    return bool(rest.strip()) and (depth > copy.entries[0].indent or rest.startswith(("```", "|")) or is_numbered)
+    return bool(rest.strip()) and (
+        depth > copy.entries[0].indent or rest.startswith(("```", "|")) or is_numbered
+    )
 
 
 def _drop(file: MemoryFile, copy: Copy) -> Iterator[tuple[MemoryFile, Edit]]:

@@ -3,7 +3,9 @@ from collections.abc import Iterator
 from memlint import Example, Finding, MemoryFile, Rule
 from memlint.engine.rule import ALL_KINDS
 
-_HINT = "Keep memory inside its store. If this is meant, list the folder under allow-links in your own config."
+_HINT = (
+    "Keep memory inside its store. If this is meant, list the folder under allow-links in your own config."
+)
 
 
 class Fence(Rule):
@@ -17,7 +19,7 @@ class Fence(Rule):
     id = "fence"
     severity = "error"
     marks = ("security",)
-    kinds = ALL_KINDS
+    kinds = ALL_KINDS - {"record"}
     guarded = True
     sees_unread = True
     local = True

@@ -4,11 +4,14 @@ from functools import partial
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule
 from memlint.documents import Span
+from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern
 
 _TOPIC = ".claude/memory/cache.md"
 # Most frontmatter is this plain, and then needs no YAML parser.
-_PLAIN_VALUE = r"""[^\s\-?:,\[\]{}#&*!|>'"%@`](?:[^\n:#\t\x00-\x1f]|:[^\s#]|[^\s:]#)*|"(?:[^"\\\n]|\\["\\])+" *"""
+_PLAIN_VALUE = (
+    r"""[^\s\-?:,\[\]{}#&*!|>'"%@`](?:[^\n:#\t\x00-\x1f]|:[^\s#]|[^\s:]#)*|"(?:[^"\\\n]|\\["\\])+" *"""
+)
 _PLAIN_FIELD = rf"[\w-]+: +(?:{_PLAIN_VALUE})\n"
 _EVIDENTLY_VALID = rf"(?:{_PLAIN_FIELD}|[\w-]+: *\n(?:  {_PLAIN_FIELD})+)*"
 _FIELD = r"(?m)^( *)([\w-]+):(?: +(.*?))? *$"
@@ -26,6 +29,7 @@ class Frontmatter(Rule):
 
     id = "frontmatter"
     marks = ("integrity",)
+    kinds = FILE_KINDS
     passes = (Example('---\nname: cache\ndescription: "Cache: when to flush"\n---\n', _TOPIC),)
     fails = (
         Example("---\nname: cache\ndescription: Cache: when to flush\n---\n", _TOPIC),
@@ -33,7 +37,7 @@ class Frontmatter(Rule):
     )
 
     def applies_to(self, file: MemoryFile) -> bool:
-        return file.text.startswith("---") and file.kind != "record" and super().applies_to(file)
+        return file.text.startswith("---") and super().applies_to(file)
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         block = file.frontmatter
@@ -51,7 +55,11 @@ class Frontmatter(Rule):
         findings = [finding for key, value, span in fields if (finding := _judge(file, key, value, span))]
         yield from findings
         has_bare_globs = file.layout in ("cursor", "windsurf") and any(key == "globs" for key, _, _ in fields)
-        if block.error and not has_bare_globs and not any(finding.key.startswith("invalid") for finding in findings):
+        if (
+            block.error
+            and not has_bare_globs
+            and not any(finding.key.startswith("invalid") for finding in findings)
+        ):
             line = file.line_span(min(block.content.line + block.error.line - 1, block.end_line))
             problem = "cannot be checked" if block.error.past_limit else "is not valid YAML"
             yield Finding(line, f"the frontmatter {problem}: {block.error}", "Correct it.", key="invalid")
@@ -75,14 +83,26 @@ def _fields(file: MemoryFile, content: Span) -> Iterator[tuple[str, str, Span]]:
 def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None:
     if value in ("", '""', "''"):
         is_needed = key in _NEEDED and file.kind != "instructions"
-        return Finding(span, f"{key} is empty", "Fill it in, or remove it.", key=f"empty {key}") if is_needed else None
+        return (
+            Finding(span, f"{key} is empty", "Fill it in, or remove it.", key=f"empty {key}")
+            if is_needed
+            else None
+        )
     if key == "globs" and file.layout in ("cursor", "windsurf"):
         return None
     fix, hint = Fix("quote the value", partial(_quote, file, span), safe=True), "Put the value in quotes."
     if file.frontmatter and file.frontmatter.error and _is_invalid(value):
         is_text = key in _FREE_TEXT or value[0] not in "[{\"'"
-        return Finding(span, f"the value of {key} is not valid YAML", hint, key=f"invalid {key}", fix=fix if is_text else None)
-    if value[0] not in "\"'[{|>" and re.search(r"(?:^|\s)#\S" if key not in _FREE_TEXT else r"(?:^|\s)#", value):
+        return Finding(
+            span,
+            f"the value of {key} is not valid YAML",
+            hint,
+            key=f"invalid {key}",
+            fix=fix if is_text else None,
+        )
+    if value[0] not in "\"'[{|>" and re.search(
+        r"(?:^|\s)#\S" if key not in _FREE_TEXT else r"(?:^|\s)#", value
+    ):
         return Finding(span, f"an unquoted # cuts {key} short", hint, key=f"cut {key}", fix=fix)
     return None
 
@@ -99,5 +119,7 @@ def _is_invalid(value: str) -> bool:
 
 def _quote(file: MemoryFile, value: Span) -> Iterator[tuple[MemoryFile, Edit]]:
     # Single quotes change least: within them, only a single quote is special.
-    quoted = f'"{value.raw}"' if not re.search(r'["\\]', value.raw) else "'" + value.raw.replace("'", "''") + "'"
+    quoted = (
+        f'"{value.raw}"' if not re.search(r'["\\]', value.raw) else "'" + value.raw.replace("'", "''") + "'"
+    )
     yield file, Edit(value.start, value.end, quoted)

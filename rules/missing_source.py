@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule
+from memlint.engine.rule import FILE_KINDS
 
 
 class MissingSource(Rule):
@@ -13,6 +14,7 @@ class MissingSource(Rule):
 
     id = "missing-source"
     marks = ("provenance",)
+    kinds = FILE_KINDS
     append_severity = "error"
     local = True
     passes = (

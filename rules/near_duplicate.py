@@ -15,7 +15,10 @@ class NearDuplicate(Rule):
     id = "near-duplicate"
     marks = ("redundancy",)
     local = True
-    passes = ("- Step 1: build the image\n- Step 2: build the image", "- The API uses Redis\n- The worker uses Redis")
+    passes = (
+        "- Step 1: build the image\n- Step 2: build the image",
+        "- The API uses Redis\n- The worker uses Redis",
+    )
     fails = (
         "- Always run the tests before committing\n- Run tests before you commit",
         "- 提交代码前必须运行测试\n- 每次提交代码之前都要跑测试",

@@ -27,7 +27,9 @@ class Orphan(Rule):
     kinds = frozenset({"topic", "index"})
     local = True
     settles_later = True
-    passes = (Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- [Cache](topics/cache.md)"}),)
+    passes = (
+        Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- [Cache](topics/cache.md)"}),
+    )
     fails = (Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- Use pnpm"}),)
 
     def applies_to(self, file: MemoryFile) -> bool:
@@ -50,12 +52,18 @@ def _unlinked_by(write: Write, store: Store) -> Iterator[Finding]:
         for file in _unreached(store, store.files):
             if file not in before:
                 message = f"this write removes the last link to {file.name}"
-                yield Finding(write.after.line_span(1), message, "Keep a link, or delete that file.", key=file.name)
+                yield Finding(
+                    write.after.line_span(1), message, "Keep a link, or delete that file.", key=file.name
+                )
 
 
 def _needs_a_link(file: MemoryFile) -> bool:
     name = os.path.basename(file.path)
-    is_exempt = name in file.location.site.unlinked_names or name.startswith(_ARCHIVES) or "archive" in file.name.lower()
+    is_exempt = (
+        name in file.location.site.unlinked_names
+        or name.startswith(_ARCHIVES)
+        or "archive" in file.name.lower()
+    )
     return file.kind == "topic" and name.endswith(".md") and not is_exempt and bool(file.text.strip())
 
 
@@ -72,13 +80,22 @@ def _unreached(store: Store, files: list[MemoryFile]) -> list[MemoryFile]:
         found = [file for name in by_name.keys() & _names_in(source) for file in by_name.pop(name)]
         if source.kind == "index":
             found += _in_linked_folders(source, list(waiting))
-            found += [file for file in waiting if not re.fullmatch(_FILE_NAME, name := os.path.basename(file.path), re.ASCII) and name in source.text]
+            found += [
+                file
+                for file in waiting
+                if not re.fullmatch(_FILE_NAME, name := os.path.basename(file.path), re.ASCII)
+                and name in source.text
+            ]
         reached += [file for file in found if waiting.pop(file, False) is None]
     return list(waiting)
 
 
 def _names_of(file: MemoryFile) -> set[str]:
-    title = re.search(r"(?m)^name: *[\"']?([^\"'\n]+)", file.frontmatter.content.raw) if file.frontmatter else None
+    title = (
+        re.search(r"(?m)^name: *[\"']?([^\"'\n]+)", file.frontmatter.content.raw)
+        if file.frontmatter
+        else None
+    )
     return {_folded(os.path.basename(file.path)), *([_folded(title[1])] if title else [])}
 
 
@@ -97,9 +114,15 @@ def _folded(name: str) -> str:
 
 def _in_linked_folders(index: MemoryFile, files: list[MemoryFile]) -> list[MemoryFile]:
     targets = {target for link in index.links if link.kind == "markdown" and (target := local_target(link))}
-    targets = {target for target in targets if target.endswith("/")} | set(re.findall(r"`([\w./-]{1,200}/)\*[\w.]*`", index.text))
+    targets = {target for target in targets if target.endswith("/")} | set(
+        re.findall(r"`([\w./-]{1,200}/)\*[\w.]*`", index.text)
+    )
     folders = [os.path.normpath(os.path.join(os.path.dirname(index.path), target)) for target in targets]
-    return [file for file in files if any(is_within(file.path, folder) for folder in folders if folder != index.location.site.root)]
+    return [
+        file
+        for file in files
+        if any(is_within(file.path, folder) for folder in folders if folder != index.location.site.root)
+    ]
 
 
 def _add_line(index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
@@ -107,7 +130,11 @@ def _add_line(index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile,
     heading = file.quote(file.headings[0]).strip("# ") if file.headings else ""
     title = _plain(heading or fields.get("name")) or _plain(os.path.basename(file.path).removesuffix(".md"))
     summary = _plain(fields.get("description"), 120)
-    target = re.sub(r"[ ()%#?<>\n]", lambda match: f"%{ord(match[0]):02X}", relative_to(file.path, os.path.dirname(index.path)))
+    target = re.sub(
+        r"[ ()%#?<>\n]",
+        lambda match: f"%{ord(match[0]):02X}",
+        relative_to(file.path, os.path.dirname(index.path)),
+    )
     edit = append_edit(index, f"- [{title}]({target})" + (f" — {summary}" if summary else ""))
     # Several lines may be added in one round, so the missing line end is put after the last.
     is_unfinished = edit.text.startswith("\n")

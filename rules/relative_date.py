@@ -14,7 +14,9 @@ _RELATIVE = (
     rf"|{_COUNT} (?:hour|day|week|month|year)s? (?:ago|from now)|the other day)\b"
     r"|[昨明今前后][天]|[昨明今][晚早日年]|去年|[上下本这]个?(?:周|星期|礼拜|月|季度)|[\d一两二三四五几] ?个?(?:天|周|星期|月)前|刚才"
 )
-_CALENDAR_DATE = r"(?i)\d{4}[-/.年] ?\d|\d ?月 ?\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+_CALENDAR_DATE = (
+    r"(?i)\d{4}[-/.年] ?\d|\d ?月 ?\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+)
 #: The word counts from whenever it is read, as in a standing instruction, or is part of another word.
 _STANDING_BEFORE = r"(?i)(?:\b(?:the|each|every|per|its|their)\s+|[/_.${<-])$"
 _STANDING_AFTER = r"(?i)['’]s (?:date|log|note|memory|file|daily|entr)|[/(}>_-]|\.\w"
@@ -51,14 +53,22 @@ class RelativeDate(Rule):
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         for hit in file.find(_RELATIVE):
             entry = file.entry_at(hit.start)
-            if not entry or entry.generated or not is_live(entry) or is_quoted(file, hit) or not _is_a_date(file, hit):
+            if (
+                not entry
+                or entry.generated
+                or not is_live(entry)
+                or is_quoted(file, hit)
+                or not _is_a_date(file, hit)
+            ):
                 continue
             sentence = _sentence(file, hit, entry.body if not entry.date else entry.body + 12, entry.end)
             if re.search(_CALENDAR_DATE, sentence) or re.search(_STANDING, sentence):
                 continue
             if hit.raw.lower() != "today" or re.search(_DATED_TODAY, sentence):
                 key = f"{hit.raw.lower()} {entry.fingerprint[:200]}"
-                yield Finding(hit, f'"{hit.raw}" will mean another day when this is read', "Write the date.", key=key)
+                yield Finding(
+                    hit, f'"{hit.raw}" will mean another day when this is read', "Write the date.", key=key
+                )
 
 
 def _is_a_date(file: MemoryFile, hit: Span) -> bool:

@@ -5,6 +5,7 @@ from memlint import Example, Finding, MemoryFile, Rule, Store
 from memlint.documents import Entry
 from memlint.engine.comparing import lasting, related_pairs
 from memlint.engine.files import file_of
+from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import Statements, is_live
 
 _RETIRED = r"(?:deprecated|obsolete|retired|superseded|abolished|revoked|rescinded|withdrawn|outdated|no longer (?:applies|apply|valid|in (?:force|effect)))"
@@ -35,6 +36,7 @@ class RetiredRule(Rule):
 
     id = "retired-rule"
     marks = ("integrity",)
+    kinds = FILE_KINDS
     local = True
     passes = (
         "- Never use the deprecated v1 API",
@@ -67,13 +69,19 @@ def _self_contradicting(file: MemoryFile) -> Iterator[Finding]:
         if is_live(entry) and not entry.generated and re.search(_BINDING, fact):
             called = re.search(_CALLED_RETIRED, fact)
             # "Never call the old client (deprecated)" says why not to.
-            if called and not (re.search(_WARNS_OFF, fact) and not re.search(f"(?i){_RULE}|{_RULE_ZH}", fact) and called.start() > 2):
+            if called and not (
+                re.search(_WARNS_OFF, fact)
+                and not re.search(f"(?i){_RULE}|{_RULE_ZH}", fact)
+                and called.start() > 2
+            ):
                 hint = "Remove it, or end it with [retired DATE], so that no agent obeys it."
                 yield Finding(entry, "this rule is called retired, yet is worded as binding", hint)
 
 
 def _retired_elsewhere(store: Store, files: list[MemoryFile]) -> Iterator[Finding]:
-    retired = {entry.fingerprint.strip("~"): entry for file in files for entry in file.derived(_retired_entries)}
+    retired = {
+        entry.fingerprint.strip("~"): entry for file in files for entry in file.derived(_retired_entries)
+    }
     if not retired:
         return
     pairs = [
@@ -107,5 +115,7 @@ def _was_adopted_again(old: Entry, standing: Entry) -> bool:
 def _finding(store: Store, old: Entry, standing: Entry) -> Finding:
     hint = "Retire it in both places, or in neither."
     if file_of(standing) in store.checked:
-        return Finding(standing, f"this was retired at {file_of(standing).mention(old)}, but stands here", hint)
+        return Finding(
+            standing, f"this was retired at {file_of(standing).mention(old)}, but stands here", hint
+        )
     return Finding(old, f"this is retired here, but stands at {file_of(old).mention(standing)}", hint)

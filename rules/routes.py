@@ -15,14 +15,16 @@ class Routes(Rule):
     id = "routes"
     marks = ("links",)
     kinds = frozenset({"routes"})
-    passes = (Example("# Routes\nTrigger\tGlob\tPath\tSummary\nSQL\t*.sql\ttopics/db.md\tMigrations\n", _PATH),)
+    passes = (
+        Example("# Routes\nTrigger\tGlob\tPath\tSummary\nSQL\t*.sql\ttopics/db.md\tMigrations\n", _PATH),
+    )
     fails = (
         Example("trigger,glob,path,summary\nSQL,*.sql,topics/db.md,Migrations\n", _PATH),
         Example("触发\tglob\t路径\t摘要\n数据库\t\ttopics/db.md\t迁移\n", _PATH),
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
-        from memlint.documents.routes import RouteTable
+        from memlint.routes import RouteTable
 
-        for problem in file.derived(RouteTable).problems:
+        for problem in RouteTable(file.text).problems:
             yield Finding(file.line_span(problem.line), problem.message, problem.hint)

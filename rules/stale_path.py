@@ -6,6 +6,7 @@ from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.documents import Span
 from memlint.documents.spans import covering
 from memlint.engine.comparing import lasting
+from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path, is_history, is_live, lead_in
 from memlint.layouts.project_files import ProjectFiles
 
@@ -18,7 +19,9 @@ _KNOWS = (
     r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)|\[ \]|→|->"
     r"|删|移除|废弃|弃用|改名|重命名|迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|创建|生成|计划|将|待|例如|比如|示例|如 ?`|可选|分支"
 )
-_STAND_IN = r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
+_STAND_IN = (
+    r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
+)
 _SOURCE = {"src/app.py": ""}
 
 
@@ -33,6 +36,7 @@ class StalePath(Rule):
 
     id = "stale-path"
     marks = ("links",)
+    kinds = FILE_KINDS
     local = True
     passes = (
         Example("- The entry point is `src/app.py`", files=_SOURCE),
@@ -44,7 +48,12 @@ class StalePath(Rule):
     )
 
     def applies_to(self, file: MemoryFile) -> bool:
-        return file.location.site.project is not None and "/" in file.text and file.kind != "record" and bool(lasting([file]))
+        return (
+            file.location.site.project is not None
+            and "/" in file.text
+            and super().applies_to(file)
+            and bool(lasting([file]))
+        )
 
     def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
         project = store.derived(_project_files)
@@ -52,7 +61,9 @@ class StalePath(Rule):
             return
         spans = [span for span in _paths(file) if not write or write.added_text(span)]
         folders = [os.path.dirname(file.path), store.site.root]
-        missing = [span for span in spans if project.lacks(_name(span), folders) and not _is_excused(file, span)]
+        missing = [
+            span for span in spans if project.lacks(_name(span), folders) and not _is_excused(file, span)
+        ]
         for span in missing:
             if project.has_lost(_name(span), folders) and not (write and span.raw in write.before.text):
                 hint = "Correct the path, or say that it is gone."
@@ -71,7 +82,11 @@ def _paths(file: MemoryFile) -> Iterator[Span]:
             continue
         name = _name(hit)
         # Outside backticks, "client/server" is as likely prose as a folder.
-        if re.search(r"\.[A-Za-z]\w{0,9}$", name) or (before == "`" and after == "`") or hit.raw.endswith("/"):
+        if (
+            re.search(r"\.[A-Za-z]\w{0,9}$", name)
+            or (before == "`" and after == "`")
+            or hit.raw.endswith("/")
+        ):
             yield hit
 
 
@@ -90,5 +105,15 @@ def _is_excused(file: MemoryFile, span: Span) -> bool:
         return True
     label = lead_in(entry)
     around = file.text[max(entry.start, span.start - 300) : min(entry.end, span.end + 300)]
-    context = re.sub(_PATH, "", " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]]), flags=re.ASCII)
-    return not is_live(entry) or bool(entry.generated) or is_history(entry) or re.search(_KNOWS, context) is not None
+    context = re.sub(
+        _PATH,
+        "",
+        " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]]),
+        flags=re.ASCII,
+    )
+    return (
+        not is_live(entry)
+        or bool(entry.generated)
+        or is_history(entry)
+        or re.search(_KNOWS, context) is not None
+    )

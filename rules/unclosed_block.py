@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from memlint import Finding, MemoryFile, Rule
 from memlint.documents.generated import broken_markers
+from memlint.engine.rule import FILE_KINDS
 
 
 class UnclosedBlock(Rule):
@@ -13,11 +14,13 @@ class UnclosedBlock(Rule):
 
     id = "unclosed-block"
     marks = ("integrity",)
+    kinds = FILE_KINDS
     passes = ("```sh\nmake test\n```", "- A comment opens with `<!--`")
-    fails = ("```sh\nmake test\n\n- Use pnpm", "<!-- 待整理\n- 使用 pnpm", "<!-- dsh-memory-digest:start -->\ntext")
-
-    def applies_to(self, file: MemoryFile) -> bool:
-        return file.kind != "record" and super().applies_to(file)
+    fails = (
+        "```sh\nmake test\n\n- Use pnpm",
+        "<!-- 待整理\n- 使用 pnpm",
+        "<!-- dsh-memory-digest:start -->\ntext",
+    )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         for fence in file.fences:
@@ -25,6 +28,11 @@ class UnclosedBlock(Rule):
                 yield Finding(file.line_span(fence.line), "this code fence never ends", "Close it.")
         for comment in file.comments:
             if not comment.closed:
-                yield Finding(comment, "this comment never ends", "Close it with -->.", key=file.line_span(comment.line).raw[:200])
+                yield Finding(
+                    comment,
+                    "this comment never ends",
+                    "Close it with -->.",
+                    key=file.line_span(comment.line).raw[:200],
+                )
         for marker, problem in broken_markers(file):
             yield Finding(marker, problem, "Keep one start marker and one end marker, in that order.")

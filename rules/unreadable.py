@@ -14,7 +14,7 @@ class Unreadable(Rule):
     id = "unreadable"
     severity = "error"
     marks = ("integrity",)
-    kinds = ALL_KINDS
+    kinds = ALL_KINDS - {"record"}
     sees_unread = True
     # A write that cannot be read cannot be searched for secrets either.
     guarded = True

@@ -47,7 +47,9 @@ def rule_schema(rule: type[Rule]) -> dict[str, Any]:
 
 def config_schema() -> dict[str, Any]:
     rules = {"$ref": "#/definitions/rules"}
-    override = closed({"paths": TEXT_LIST, "rules": rules, "layout": {"enum": sorted(LAYOUT_NAMES)}}, required=["paths"])
+    override = closed(
+        {"paths": TEXT_LIST, "rules": rules, "layout": {"enum": sorted(LAYOUT_NAMES)}}, required=["paths"]
+    )
     pattern = closed(properties_of(PatternDefinition), required=["id", "pattern", "message"])
     keys = {
         "min-version": ("The oldest memlint that may read this file.", {"type": ["string", "number"]}),

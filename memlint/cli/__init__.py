@@ -33,8 +33,8 @@ def main(argv: list[str] | None = None) -> int:
     if argv is None and not (named and arguments[0] in _LONG_RUNNING):
         gc.disable()
     try:
-        if arguments == ["hook"]:
-            # Hosts wait for this on every tool call, so it skips the argument parser.
+        if arguments[:1] == ["hook"] and arguments[1:] not in (["-h"], ["--help"]):
+            # Hosts wait for this on every tool call, and read a usage error as a refusal.
             from memlint.cli.hook import run
 
             return run(None)

@@ -8,9 +8,9 @@ import sys
 from typing import Any
 
 from memlint.credentials import redact
-from memlint.documents.reading import MAX_BYTES, decode
 from memlint.engine.masking import printable
 from memlint.errors import MemlintError, UnreadableError
+from memlint.reading import MAX_BYTES, decode
 
 
 def read_stdin(what: str) -> str:
@@ -26,19 +26,19 @@ def read_stdin(what: str) -> str:
         raise MemlintError(f"stdin, line {error.line}: {error}") from None
 
 
-def parse_json(text: str, what: str) -> Any:
+def parse_json(text: str, what: str, where: str = "stdin") -> Any:
     import json
 
     if not text.strip():
-        raise MemlintError(f"expected {what} on stdin, as JSON")
+        raise MemlintError(f"expected {what} as JSON, but {where} is empty")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise MemlintError(
-            f"stdin is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+            f"{where} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
         ) from None
     except (RecursionError, ValueError):
-        raise MemlintError("stdin is JSON that is nested too deeply, or holds too long a number") from None
+        raise MemlintError(f"{where} is JSON that is nested too deeply, or holds too long a number") from None
 
 
 def print_json(value: object) -> None:

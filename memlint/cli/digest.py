@@ -14,7 +14,9 @@ from memlint.store.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--session", metavar="ID", help="the conversation, whose earlier digest this replaces")
+    parser.add_argument(
+        "--session", metavar="ID", help="the conversation, whose earlier digest this replaces"
+    )
     add_format(parser)
 
 
@@ -22,7 +24,9 @@ def run(args: argparse.Namespace) -> int:
     text = read_stdin("messages")
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     is_one_a_line = len(lines) > 1 and all(line[0] + line[-1] == "{}" for line in lines)
-    given = [parse_json(line, "a message") for line in lines] if is_one_a_line else parse_json(text, "messages")
+    given = (
+        [parse_json(line, "a message") for line in lines] if is_one_a_line else parse_json(text, "messages")
+    )
     fields = given if isinstance(given, dict) else {"messages": given}
     messages = [given] if "role" in fields else fields.get("messages")
     if not isinstance(messages, list):

@@ -9,8 +9,16 @@ from memlint.store.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--days", type=whole_number, default=30, metavar="N", help="logs older than this (default: 30)")
-    parser.add_argument("--limit", type=whole_number, default=200, metavar="N", help="items a run (default: 200; at most 1,000)")
+    parser.add_argument(
+        "--days", type=whole_number, default=30, metavar="N", help="logs older than this (default: 30)"
+    )
+    parser.add_argument(
+        "--limit",
+        type=whole_number,
+        default=200,
+        metavar="N",
+        help="items a run (default: 200; at most 1,000)",
+    )
     parser.add_argument("--apply", action="store_true", help="write the archives; without it, only preview")
     add_scope(parser)
     add_format(parser)

@@ -46,7 +46,11 @@ def run_fixes(args: argparse.Namespace) -> int:
 
 def _repairs(args: argparse.Namespace) -> list[Repair]:
     collected = api.collect(args.paths, **selection(args))
-    repairs = (Repair(engine, store, args.unsafe_fixes, not args.no_ignores) for engine, stores in collected for store in stores)
+    repairs = (
+        Repair(engine, store, args.unsafe_fixes, not args.no_ignores)
+        for engine, stores in collected
+        for store in stores
+    )
     return [repair for repair in repairs if repair.changes]
 
 
@@ -54,7 +58,9 @@ def _save(repair: Repair) -> bool:
     site = repair.state.store.site
 
     def plan() -> list[Change]:
-        changes = [Change(new.path, read_or_none(new.path), new.raw, _mode_for(repair)) for _, new in repair.changes]
+        changes = [
+            Change(new.path, read_or_none(new.path), new.raw, _mode_for(repair)) for _, new in repair.changes
+        ]
         for change, (old, new) in zip(changes, repair.changes, strict=True):
             if (change.old or "") not in (old.raw, new.raw):
                 complain(f"{public_path(old)} changed in the meantime, so its store was left alone")

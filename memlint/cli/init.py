@@ -13,7 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", metavar="N", help="the project's name (default: its folder's)")
     parser.add_argument("--lang", type=str.lower, choices=LANGUAGES, default="en", help="default: en")
     parser.add_argument("--specs", action="store_true", help="also create SPECS/00-INDEX.md")
-    parser.add_argument("--global", dest="is_global", action="store_true", help="create the global store instead")
+    parser.add_argument(
+        "--global", dest="is_global", action="store_true", help="create the global store instead"
+    )
     add_format(parser)
 
 

@@ -11,7 +11,9 @@ from memlint.store.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--global", dest="include_global", action="store_true", help="add every host's stores under HOME")
+    parser.add_argument(
+        "--global", dest="include_global", action="store_true", help="add every host's stores under HOME"
+    )
     add_scope(parser, default="both")
     add_format(parser)
 

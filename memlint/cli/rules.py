@@ -17,7 +17,9 @@ from memlint.reports.style import Paint
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="the rule to explain")
-    parser.add_argument("--rules-from", action="append", default=[], metavar="FILE.py", help="add these rules")
+    parser.add_argument(
+        "--rules-from", action="append", default=[], metavar="FILE.py", help="add these rules"
+    )
     add_format(parser)
 
 
@@ -25,7 +27,9 @@ def run(args: argparse.Namespace) -> int:
     plan = Engine(rules_from=args.rules_from).plan
     if args.id is not None and args.id not in plan.registry:
         raise MemlintError(unknown("rule", args.id, plan.registry))
-    levels = {rule.id: rule.level or "on" for writing in (True, False) for rule in plan.rules_for(None, writing)}
+    levels = {
+        rule.id: rule.level or "on" for writing in (True, False) for rule in plan.rules_for(None, writing)
+    }
     ids = list(plan.registry) if args.id is None else [args.id]
     guides = [RuleGuide(plan.registry[rule_id], levels.get(rule_id, "off")) for rule_id in ids]
     paint = Paint(wants_colour())

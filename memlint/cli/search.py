@@ -10,7 +10,9 @@ from memlint.store.memory import Memory
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY")
-    parser.add_argument("--limit", type=whole_number, default=50, metavar="N", help="default: 50; at most 100")
+    parser.add_argument(
+        "--limit", type=whole_number, default=50, metavar="N", help="default: 50; at most 100"
+    )
     add_scope(parser, default="both")
     add_format(parser)
 

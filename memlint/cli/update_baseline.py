@@ -9,11 +9,11 @@ from memlint.engine.baseline import baseline_path, baseline_text, updated_baseli
 from memlint.engine.check import Check
 from memlint.engine.engine import Engine
 from memlint.engine.files import Store
-from memlint.layouts.model import relative_to
-from memlint.writer import save_file
 from memlint.errors import MemlintError
+from memlint.layouts.model import relative_to
 from memlint.places import BASELINE_NAME
 from memlint.reports.style import counted
+from memlint.writer import save_file
 
 
 def update_baseline(collected: list[tuple[Engine, list[Store]]]) -> None:

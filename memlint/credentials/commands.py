@@ -63,7 +63,11 @@ def _piped(text: str, start: int, lead: str) -> tuple[Value, Look] | None:
     echo = re.search(_PIPED, command)
     if not echo:
         return None
-    offset = echo.end("user") if echo["user"] else echo.start() + len(re.split(r"(?<= )(?![-]n |'%s')", echo[0])[0])
+    offset = (
+        echo.end("user")
+        if echo["user"]
+        else echo.start() + len(re.split(r"(?<= )(?![-]n |'%s')", echo[0])[0])
+    )
     return Value(text, start - len(lead) + offset), Look.PLAIN
 
 

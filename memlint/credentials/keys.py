@@ -22,7 +22,9 @@ _SURELY_SECRET = (
     r"(?i)(?:api|access|auth|app|client|private|secret|master|admin|bot|refresh|session|license|signing|encryption"
     r"|account|service|deploy|webhook|personal|bearer)[ _-]?(?:key|token)|secret|[钥鑰牌码]$|(?-i:[A-Z]_(?:KEY|TOKEN))"
 )
-_PUBLIC_VALUE = r"pk_|pk\.|sb_publishable_|phc_|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
+_PUBLIC_VALUE = (
+    r"pk_|pk\.|sb_publishable_|phc_|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
+)
 
 
 def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
@@ -87,4 +89,6 @@ def _is_encoded_login(value: str) -> bool:
     except Error:
         return False
     user, _, secret = login.decode("latin-1").partition(":")
-    return login.isascii() and (user + secret).isprintable() and (look_of(secret) > Look.NOT or is_random(user))
+    return (
+        login.isascii() and (user + secret).isprintable() and (look_of(secret) > Look.NOT or is_random(user))
+    )

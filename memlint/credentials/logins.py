@@ -27,7 +27,9 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
             continue
         is_spaced = login["joint"] == " / "
         # Without spaces it may be a path or a branch, as in `auth: feature/login2`.
-        is_unlike_a_name = has_symbol or (re.search(r"\d\d|^[a-z]{6,}\d$", value.text) and "-" not in value.text)
+        is_unlike_a_name = has_symbol or (
+            re.search(r"\d\d|^[a-z]{6,}\d$", value.text) and "-" not in value.text
+        )
         is_own_name = value.text == login["user"] and look > Look.NOT
         if is_own_name or (look >= Look.MIXED and (is_unlike_a_name or (is_spaced and look is Look.STRONG))):
             yield password(text, value.start, value.end)

@@ -34,7 +34,9 @@ _ABOUT_PASSWORDS = (
     r"[ _-]?$"
 )
 _AFTER_A_USER = r"(?i)(?:with|and|using|,|/|--|login \S+|user(?:name)? \S+) ?(?:the )?$"
-_VALUE_FIRST = r"""(?i)([!-~]{6,80}) ?(?:(?:as|is|for) (?:the|a|my|our|its)(?: \w+){0,3} |(?:作为|当作|是)\w{0,8})$"""
+_VALUE_FIRST = (
+    r"""(?i)([!-~]{6,80}) ?(?:(?:as|is|for) (?:the|a|my|our|its)(?: \w+){0,3} |(?:作为|当作|是)\w{0,8})$"""
+)
 
 
 def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
@@ -83,10 +85,12 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
             return Look.STRONG if is_stated or _is_odd(value) else Look.NEVER
         return Look.MIXED if is_stated or _is_odd(value) else Look.NEVER
     if is_stated:
-        is_remark = " " in tail[0].strip() and re.match(r" (?:for|of|on|in|at|to)\b", tail[0]) and not tail["verb"]
+        is_remark = (
+            " " in tail[0].strip() and re.match(r" (?:for|of|on|in|at|to)\b", tail[0]) and not tail["verb"]
+        )
         is_target = (tail["verb"] or "").strip() == "to"
         return Look.MIXED if is_target or (is_remark and not value.quoted) else Look.PLAIN
-    if re.search(_AFTER_A_USER, lead) and value.quoted or lead.endswith("--") or not label[0].isascii():
+    if (re.search(_AFTER_A_USER, lead) and value.quoted) or lead.endswith("--") or not label[0].isascii():
         return Look.PLAIN if value.quoted or value.text.isdigit() or lead.endswith("--") else Look.MIXED
     return Look.MIXED if _is_odd(value) else Look.NEVER
 

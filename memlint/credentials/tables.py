@@ -36,7 +36,9 @@ def _is_header(text: str, line_start: int) -> bool:
 
 def _in_cell(text: str, title: str, cell: re.Match[str]) -> Iterator[Secret]:
     is_password = re.search(rf"(?i)(?:{PASSWORD_WORD}|\bpw){_ENDING}", title)
-    if not is_password and (not re.search(rf"(?i)(?:{KEY_WORD}){_ENDING}", title) or re.search(NOT_SECRET, title)):
+    if not is_password and (
+        not re.search(rf"(?i)(?:{KEY_WORD}){_ENDING}", title) or re.search(NOT_SECRET, title)
+    ):
         return
     value = Value(text, cell.end() - len(cell[0].lstrip()))
     if is_password and look_of(value.text) >= (Look.PLAIN if value.stands_alone else Look.STRONG):

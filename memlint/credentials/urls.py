@@ -31,7 +31,11 @@ def _user_info(text: str, start: int) -> Iterator[Secret]:
     if not match:
         return
     host, value = match["host"].rpartition(":")[0] or match["host"], match["password"] or ""
-    if is_random(match["user"], 16) and not is_placeholder(match["user"]) and not host.endswith(_PUBLIC_KEY_HOSTS):
+    if (
+        is_random(match["user"], 16)
+        and not is_placeholder(match["user"])
+        and not host.endswith(_PUBLIC_KEY_HOSTS)
+    ):
         yield Secret(*match.span("user"), "token in a URL")
     if value != "x-oauth-basic" and _is_password(value):
         yield password(text, *match.span("password"), "password in a URL", host)
@@ -56,5 +60,7 @@ def _webhook(text: str, start: int, end: int) -> Iterator[Secret]:
     address = path[0].rstrip("./")
     last = address.rpartition("/")[2].removesuffix(".send")
     is_zapier = text.startswith("hooks.zapier", start)
-    if not is_placeholder(last) and (is_zapier or any(len(part) >= 16 and is_random(part) for part in address.split("/"))):
+    if not is_placeholder(last) and (
+        is_zapier or any(len(part) >= 16 and is_random(part) for part in address.split("/"))
+    ):
         yield Secret(end, end + len(address), "webhook address")

@@ -60,7 +60,9 @@ _SOMETHING_ELSE = (
 )
 _NAMES_A_SECRET = r"(?i)pass|pwd|secret|token|key|cred"
 _LOCAL = r"(?i)localhost|127\.0\.0\.1|0\.0\.0\.0|::1|\blocal|docker|compose|\bdev\b|本地|本机"
-_REMOTE = r"(?i)\bprod|\bstaging\b|生产|线上|正式|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:com|net|org|io|cn|internal)\b"
+_REMOTE = (
+    r"(?i)\bprod|\bstaging\b|生产|线上|正式|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:com|net|org|io|cn|internal)\b"
+)
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "**": "**"}
 # In a connection string or a query, the next field ends the value.
 _BARE_VALUE = r"""(?:(?![;&][A-Za-z][\w ]{1,25}=|</|\\n)[!#-_a-{}~])+"""
@@ -122,7 +124,9 @@ def _describes(value: str) -> bool:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", value)
     if len(words) > 1 and re.search(_NAMES_A_SECRET, value):
         return True
-    is_description = [word.lower() in _DESCRIPTIONS or word.lower().endswith(_DESCRIBING_ENDS) for word in words]
+    is_description = [
+        word.lower() in _DESCRIPTIONS or word.lower().endswith(_DESCRIBING_ENDS) for word in words
+    ]
     return all(is_description) if len(words) > 2 else any(is_description)
 
 

@@ -3,11 +3,9 @@
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry
-from memlint.documents.reading import MAX_BYTES, read_text
 from memlint.documents.spans import Block, Heading, Hit, Span
 
 __all__ = [
-    "MAX_BYTES",
     "Block",
     "Document",
     "Edit",
@@ -17,5 +15,4 @@ __all__ = [
     "Span",
     "append_edit",
     "apply_edits",
-    "read_text",
 ]

@@ -44,7 +44,9 @@ def with_block(document: Document, name: str, content: str) -> str:
     if old := block_content(document, name):
         return apply_edits(document, [Edit(old.start, old.end, content)])
     gap = "\n" if document.text.strip() and not document.text.endswith("\n\n") else ""
-    return apply_edits(document, [append_edit(document, f"{gap}<!-- {name}:start -->\n{content}<!-- {name}:end -->")])
+    return apply_edits(
+        document, [append_edit(document, f"{gap}<!-- {name}:start -->\n{content}<!-- {name}:end -->")]
+    )
 
 
 def open_fence(document: Document) -> Span | None:
@@ -56,4 +58,8 @@ def open_fence(document: Document) -> Span | None:
 def inert(text: str) -> str:
     """Text as one line that can open or close no comment, and so forge no marker."""
     line = " ".join(text.split())
-    return line.replace("<!--", "&lt;!--").replace("-->", "--&gt;").replace("claude-mem-context>", "claude-mem-context&gt;")
+    return (
+        line.replace("<!--", "&lt;!--")
+        .replace("-->", "--&gt;")
+        .replace("claude-mem-context>", "claude-mem-context&gt;")
+    )

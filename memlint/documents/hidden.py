@@ -31,7 +31,9 @@ def hidden_runs(document: Document) -> Iterator[Span]:
 
 def removal(run: Span) -> Edit:
     # Without its escape character, a colour code would be left as litter.
-    colour = re.compile(r"\[[\d;]{0,20}m").match(run.document.text, run.end) if run.raw.endswith("\x1b") else None
+    colour = (
+        re.compile(r"\[[\d;]{0,20}m").match(run.document.text, run.end) if run.raw.endswith("\x1b") else None
+    )
     return Edit(run.start, colour.end() if colour else run.end, "")
 
 
@@ -49,7 +51,10 @@ def _is_needed(text: str, run: Span) -> bool:
     if hidden == "\u200b":
         return bool(re.match(_UNSPACED, before))
     if len(hidden) <= 2 and _DIRECTION_MARKS.issuperset(hidden):
-        line = text[max(0, run.start - 200) : run.start].rpartition("\n")[2] + text[run.end : run.end + 200].partition("\n")[0]
+        line = (
+            text[max(0, run.start - 200) : run.start].rpartition("\n")[2]
+            + text[run.end : run.end + 200].partition("\n")[0]
+        )
         return re.search(_RIGHT_TO_LEFT, line) is not None
     if len(hidden) == 1 and hidden >= "\U000e0100":
         # One selector picks a form of the ideograph before it.

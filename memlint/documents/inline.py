@@ -112,6 +112,9 @@ def is_quoted(document: Document, span: Span) -> bool:
     after = document.text[span.start : span.end + _QUOTE_REACH].partition("\n")[0]
     if before.count('"') % 2 and '"' in after:
         return True
-    if any(before.rfind(opening) > before.rfind(closing) and closing in after for opening, closing in ("“”", "「」", "『』", "‘’")):
+    if any(
+        before.rfind(opening) > before.rfind(closing) and closing in after
+        for opening, closing in ("“”", "「」", "『』", "‘’")
+    ):
         return True
     return re.search(r"(?:^|[\s(])'[^']*$", before) is not None and re.search(r"'(?!\w)", after) is not None

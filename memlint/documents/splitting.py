@@ -55,7 +55,9 @@ class Splitter:
         blocks = [*(entry for entry in index.entries if not entry.indent), *index.headings, *index.fences]
         starts = {block.start for block in blocks if not index.text.startswith((" ", "\t"), block.start)}
         self._starts = sorted(start for start in starts if not covering(index.generated, start))
-        self._links = [link for link in index.links if link.kind in ("markdown", "definition") and local_target(link)]
+        self._links = [
+            link for link in index.links if link.kind in ("markdown", "definition") and local_target(link)
+        ]
 
     def split(self) -> Split:
         """The largest sections or, where that is not enough, the first entries. Empty where nothing fits."""
@@ -81,7 +83,9 @@ class Splitter:
     def _after_title(self) -> int:
         """The title and the paragraph under it stay."""
         index = self._index
-        title = index.headings[0] if index.headings and self._starts[:1] == [index.headings[0].start] else None
+        title = (
+            index.headings[0] if index.headings and self._starts[:1] == [index.headings[0].start] else None
+        )
         if not title or (title.level > 1 and len(index.headings) > 1):
             return index.body_start
         below = index.entry_at(self._starts[1]) if len(self._starts) > 1 else None
@@ -89,7 +93,12 @@ class Splitter:
 
     def _parts(self, title: str, start: int, end: int) -> list[_Part]:
         """Generated blocks stay where their programs look for them."""
-        pinned = [edge for block in self._index.generated if start <= block.start < end for edge in (block.start, block.end)]
+        pinned = [
+            edge
+            for block in self._index.generated
+            if start <= block.start < end
+            for edge in (block.start, block.end)
+        ]
         edges, parts = [start, *pinned, end], []
         for first, last in zip(edges[::2], edges[1::2], strict=True):
             if cuts := self._starts[bisect_left(self._starts, first) : bisect_left(self._starts, last)]:
@@ -98,17 +107,30 @@ class Splitter:
 
     def _weight(self, part: _Part) -> float:
         text = self._index.text
-        return text.count("\n", part.cuts[0], part.cuts[-1]) / self._index.line_count + (part.cuts[-1] - part.cuts[0]) / len(text)
+        return text.count("\n", part.cuts[0], part.cuts[-1]) / self._index.line_count + (
+            part.cuts[-1] - part.cuts[0]
+        ) / len(text)
 
     def _least_of(self, part: _Part, moved: list[_Part]) -> _Part:
         if len(part.cuts) <= _DIVISIBLE:
             return part
         sizes = range(2, len(part.cuts) + 1)
-        size = sizes[bisect_left(sizes, True, key=lambda n: self._is_enough([*moved, _Part(part.title, part.cuts[:n])]))]
+        size = sizes[
+            bisect_left(
+                sizes, True, key=lambda n: self._is_enough([*moved, _Part(part.title, part.cuts[:n])])
+            )
+        ]
         # A heading is not parted from its text, nor left to claim the text of the one before it.
         headings = {heading.start for heading in self._index.headings}
         if not headings.isdisjoint(part.cuts[:size]):
-            size = next((n for n in range(size, min(size + _DIVISIBLE, len(part.cuts))) if part.cuts[n - 1] in headings), size)
+            size = next(
+                (
+                    n
+                    for n in range(size, min(size + _DIVISIBLE, len(part.cuts)))
+                    if part.cuts[n - 1] in headings
+                ),
+                size,
+            )
         return _Part(part.title, part.cuts[:size])
 
     def _is_enough(self, parts: list[_Part]) -> bool:
@@ -143,7 +165,9 @@ class Splitter:
         index = self._index
         about = [heading.text for heading in index.headings if start <= heading.start < end]
         about = about or [link.label for link in self._links if start <= link.start < end]
-        topics = ", ".join(dict.fromkeys(re.sub(r"[\[\]`<>]", "", self._clean(label))[:30] for label in about[:4]))
+        topics = ", ".join(
+            dict.fromkeys(re.sub(r"[\[\]`<>]", "", self._clean(label))[:30] for label in about[:4])
+        )
         label = re.sub(r"[\[\]]", "", title)[:80]
         return f"- [{label}]({name})" + (f" — {topics}{'…' * (len(about) > 4)}" if topics else "")
 
@@ -155,7 +179,11 @@ class Splitter:
         slug += "-notes" * (slug in ("memory", "agents", "claude", "user", "soul", "identity", "readme"))
         names = (f"{folder}/{slug}{f'-{n}' if n > 1 else ''}.md".lstrip("/") for n in count(1))
         beside = os.path.dirname(self._index.path)
-        return next(name for name in names if name not in split.topics and not os.path.lexists(os.path.join(beside, name)))
+        return next(
+            name
+            for name in names
+            if name not in split.topics and not os.path.lexists(os.path.join(beside, name))
+        )
 
     def _moved_text(self, start: int, end: int, name: str) -> str:
         text, pieces = self._index.text, []

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
 
 from memlint.credentials import redact
-from memlint.documents import read_text
 from memlint.engine.files import MemoryFile
-from memlint.layouts.model import relative_to
 from memlint.engine.masking import Mask
 from memlint.engine.run import Result
 from memlint.engine.tally import Known, Tally
 from memlint.errors import MemlintError, UnreadableError
+from memlint.layouts.model import relative_to
+from memlint.reading import read_text
 
 _VERSION = 1
 
@@ -65,7 +64,8 @@ def updated_baseline(path: str, results: list[Result], ran: set[tuple[str, str]]
     kept = {
         (name, rule, key): seen
         for (name, rule, key), seen in old.items()
-        if (name, rule) not in ran and (":" in name or os.path.lexists(os.path.join(os.path.dirname(path), name)))
+        if (name, rule) not in ran
+        and (":" in name or os.path.lexists(os.path.join(os.path.dirname(path), name)))
     }
     return kept | Tally(identity, (result for result in results if result.rule.rule.baselined)).known
 

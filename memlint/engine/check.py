@@ -30,7 +30,7 @@ class Check:
         self._silence = silence
         self._run = Run()
         self._started = perf_counter()
-        self._files: list[MemoryFile] = []
+        self._files: dict[MemoryFile, Sequence[ActiveRule]] = {}
         self._rules: dict[str, type[Rule]] = {}
         self._ignored = self._baselined = 0
         self._stopped = False
@@ -40,7 +40,6 @@ class Check:
         for store in stores:
             if self._stopped:
                 break
-            self._files += store.checked
             results = self._results_in(store, engine.plan)
             self._keep(self._not_in(known, list(results)) if known else results)
         return self
@@ -50,7 +49,7 @@ class Check:
         return bool(self._run.crashes)
 
     def report(self) -> Report:
-        files = [CheckedFile(public_path(file), file) for file in self._files]
+        files = [CheckedFile(public_path(file), file, rules) for file, rules in self._files.items()]
         report = Report(publish(self.results), publish_crashes(self._run), files)
         report.rules, report.durations = self._rules, dict(self._run.seconds)
         report.ignored, report.baselined = self._ignored, self._baselined
@@ -73,6 +72,7 @@ class Check:
 
     def _results_in(self, store: Store, plan: Plan) -> Iterator[Result]:
         rules = {file: plan.rules_for(file.path) for file in store.checked}
+        self._files |= rules
         self._rules |= {
             rule.id: type(rule.rule) for active in dict.fromkeys(rules.values()) for rule in active
         }

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlint import __version__
-from memlint.documents import read_text
 from memlint.documents.yaml_text import YamlError, load_yaml
 from memlint.engine.options import mapping, text_list, unknown
 from memlint.errors import ConfigError, UnreadableError
 from memlint.layouts.catalogue import LAYOUT_NAMES
+from memlint.layouts.model import Context, is_within
 from memlint.layouts.roots import project_root
-from memlint.layouts.model import Context
 from memlint.patterns import path_matcher
 from memlint.places import project_config_path, user_config_path
+from memlint.reading import read_text
 
 PROJECT_KEYS = ("min-version", "rules", "overrides", "exclude", "paths", "patterns", "plugins")
 #: These name a URL or a path outside the project, so a repository may not set them.
@@ -105,7 +105,17 @@ class Config:
             yield path
 
 
-def load_config(context: Context, start: str | None = None) -> Config:
+def config_folder(path: str, context: Context) -> str:
+    """The folder whose config holds for a path: its own project's if it has one, else the working directory."""
+    folder = path if os.path.isdir(path) else os.path.dirname(path)
+    root = project_root(folder, context)
+    if config := project_config_path(folder, root):
+        return os.path.dirname(config)
+    is_other_repository = os.path.lexists(os.path.join(root, ".git")) and not is_within(context.cwd, root)
+    return root if is_other_repository else context.cwd
+
+
+def load_config(context: Context, start: str | None = None, project: bool = True) -> Config:
     """The config that holds in the folder `start`, by default the working directory."""
     start = start or context.cwd
     root = project_root(start, context)
@@ -113,7 +123,7 @@ def load_config(context: Context, start: str | None = None) -> Config:
     config = Config(os.path.dirname(project_file) if project_file else root)
     if not context.tracked and os.path.lexists(user_file := user_config_path(context)):
         config.add_file(user_file, context, trusted=True)
-    if project_file:
+    if project_file and project:
         config.add_file(project_file, context, trusted=False)
     return config
 

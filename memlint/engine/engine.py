@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memlint.documents.reading import check_size, decode
 from memlint.engine.collect import Registry
 from memlint.engine.config import Config, load_config
 from memlint.engine.files import MemoryFile, Store, Write, WriteMode
@@ -18,6 +17,7 @@ from memlint.engine.tally import Tally
 from memlint.errors import UnreadableError
 from memlint.layouts.discover import discover
 from memlint.layouts.model import Context, Location
+from memlint.reading import check_size, decode
 
 
 class Engine:

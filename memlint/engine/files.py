@@ -16,7 +16,7 @@ from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Location, Site, relative_to
 
 if TYPE_CHECKING:
-    from memlint.layouts.caps import Usage
+    from memlint.layouts.usage import Usage
 
 _T = TypeVar("_T")
 
@@ -152,7 +152,9 @@ class Store:
 class Write:
     """A change that has not happened yet. `before` is empty where the file is new."""
 
-    def __init__(self, before: MemoryFile, after: MemoryFile, mode: WriteMode, appended_at: int | None = None) -> None:
+    def __init__(
+        self, before: MemoryFile, after: MemoryFile, mode: WriteMode, appended_at: int | None = None
+    ) -> None:
         #: The offset in `after` of an entry that memlint appends, where it changes no other entry.
         self.appended_at = appended_at
         self.before = before

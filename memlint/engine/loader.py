@@ -6,12 +6,12 @@ import os
 import time
 from functools import partial
 
-from memlint.documents import read_text
 from memlint.engine.files import MemoryFile, Store
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Found, Location
+from memlint.reading import read_text
 
 # Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
 _FINE_TICK_NS = 20_000_000

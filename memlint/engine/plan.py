@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from memlint.engine.collect import Registry, inputs_of
 from memlint.engine.config import Config, RuleSettings
-from memlint.layouts.model import relative_to
-from memlint.patterns import path_matcher
 from memlint.engine.options import accept_options, mapping, options_of, unknown
 from memlint.engine.rule import Finding, Rule, Severity
 from memlint.errors import ConfigError, MemlintError
+from memlint.layouts.model import relative_to
+from memlint.patterns import path_matcher
 
 _LEVELS = {"error": "error", "warning": "warning", "warn": "warning", "on": "on", "off": "off"}
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memlint.engine.rule import Severity
 
 if TYPE_CHECKING:
     from memlint.engine.files import MemoryFile
+    from memlint.engine.plan import ActiveRule
     from memlint.engine.rule import Rule
     from memlint.engine.run import Result
 
@@ -40,13 +42,20 @@ class Diagnostic:
         self.excerpt = ("", "", "")
         #: "safe" or "unsafe" where the rule proposes a repair.
         self.fix: str | None = None
+        #: The table, id and field, where it is in a database.
+        self.record: dict[str, Any] = {}
         #: The unredacted finding behind it, for memlint's own use.
         self.origin: Result | None = None
 
     def as_json(self) -> dict[str, Any]:
         names = ("rule", "severity", "path", "line", "end_line", "column", "message", "hint", "count")
         run = {"last_line": self.last_line} if self.count > 1 else {}
-        return {name: getattr(self, name) for name in names} | run | ({"fix": self.fix} if self.fix else {})
+        return (
+            {name: getattr(self, name) for name in names}
+            | self.record
+            | run
+            | ({"fix": self.fix} if self.fix else {})
+        )
 
     def __repr__(self) -> str:
         return f"<{self.path}:{self.line}:{self.column}: {self.severity} {self.rule}: {self.message}>"
@@ -68,11 +77,12 @@ class Crash:
 
 
 class CheckedFile:
-    def __init__(self, path: str, origin: MemoryFile) -> None:
+    def __init__(self, path: str, origin: MemoryFile, rules: Sequence[ActiveRule] = ()) -> None:
         self.path = path
         self.layout = origin.layout
-        #: The unredacted file, for memlint's own use.
+        #: The unredacted file and the rules that ran on it, for memlint's own use.
         self.origin = origin
+        self.rules = rules
 
 
 class Outcome:
@@ -129,6 +139,11 @@ class Report(Outcome):
         self.baselined = 0
         #: Warnings fail too.
         self.strict = False
+        #: Further figures, and the same in a sentence.
+        self.totals: dict[str, Any] = {}
+        self.note = ""
+        #: What one of `files` is.
+        self.noun = "file"
         #: The run ended at its first failure.
         self.stopped = False
 
@@ -142,7 +157,7 @@ class Report(Outcome):
 
     def as_json(self) -> dict[str, Any]:
         files = [{"path": file.path, "layout": file.layout} for file in self.files]
-        return {"version": 1, "files": files, **self._findings_as_json()}
+        return {"version": 1, "files": files, **self._findings_as_json(), **self.totals}
 
     def __repr__(self) -> str:
         return f"<Report files={len(self.files)} {self.findings}>"

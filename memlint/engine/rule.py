@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 Severity = Literal["error", "warning"]
 
-MARKDOWN_KINDS = frozenset({"index", "topic", "log", "instructions", "persona", "record"})
+FILE_KINDS = frozenset({"index", "topic", "log", "instructions", "persona"})
+MARKDOWN_KINDS = FILE_KINDS | {"record"}
 ALL_KINDS = MARKDOWN_KINDS | {"routes", "data"}
 
 

@@ -11,8 +11,12 @@ from memlint.facts.words import meaning, opposites
 _FILLER = frozenset(f"{lexicon.FILLER} {lexicon.FILLER_ZH}".split())
 _NEGATIONS = frozenset(f"{lexicon.NEGATIONS} {lexicon.NEGATIONS_ZH} {lexicon.PROHIBITIONS_ZH}".split())
 _REJECTIONS = frozenset(lexicon.REJECTIONS.split())
-_LIGHT_VERBS = frozenset(map(meaning, ("use", "用", "run", "跑", "prefer", "喜欢", "allow", "允许", "longer")))
-_PIECE = r"[^\W\u2e80-\ud7ff]+(?:[./:@+-][^\W\u2e80-\ud7ff]+)*[%+#]*|[\u2e80-\u2fff\u3040-\ud7ff]+|[:：=,，;；]"
+_LIGHT_VERBS = frozenset(
+    map(meaning, ("use", "用", "run", "跑", "prefer", "喜欢", "allow", "允许", "longer"))
+)
+_PIECE = (
+    r"[^\W\u2e80-\ud7ff]+(?:[./:@+-][^\W\u2e80-\ud7ff]+)*[%+#]*|[\u2e80-\u2fff\u3040-\ud7ff]+|[:：=,，;；]"
+)
 _CONTRACTIONS = r"(?i)\b(?:can['’]t|won['’]t|no longer)|n['’]t\b"
 _PHRASES = {"pull request": "pr", "turned on": "enabled", "turned off": "disabled", "is on.": "is enabled"}
 
@@ -44,7 +48,9 @@ class Claim:
         #: The first telling word after each negation.
         self.denied: set[str] = set()
         self._is_denying = False
-        text = re.sub(_CONTRACTIONS, " not", re.sub(r"(?<![\w.])(\d+)(ms|[smhd]|[kmgKMG][bB])\b", r"\1 \2", fact))
+        text = re.sub(
+            _CONTRACTIONS, " not", re.sub(r"(?<![\w.])(\d+)(ms|[smhd]|[kmgKMG][bB])\b", r"\1 \2", fact)
+        )
         for phrase, word in _PHRASES.items():
             text = text.replace(phrase, word)
         for is_code, part in enumerate(text.split("`")):
@@ -61,7 +67,10 @@ class Claim:
                 self._add(word, False)
         else:
             is_name = bool(self.pieces) and not piece.islower() and self.pieces[-1] not in ":："
-            self._add(piece.lower(), is_code or is_name or not piece.isalpha() or (piece.isascii() and _is_chinese(self.fact)))
+            self._add(
+                piece.lower(),
+                is_code or is_name or not piece.isalpha() or (piece.isascii() and _is_chinese(self.fact)),
+            )
 
     def _add(self, spelled: str, is_exact: bool) -> None:
         self.pieces.append(spelled)
@@ -96,4 +105,6 @@ def _segments(run: str) -> list[str]:
 @cache
 def _chinese_words() -> frozenset[str]:
     lists = (text for name, text in vars(lexicon).items() if name.isupper())
-    return frozenset(word for word in re.split("[ /:]", " ".join(lists)) if len(word) > 1 and not word.isascii())
+    return frozenset(
+        word for word in re.split("[ /:]", " ".join(lists)) if len(word) > 1 and not word.isascii()
+    )

@@ -32,7 +32,11 @@ def find_copies(document: Document, earlier: dict[str, Document], is_log: bool) 
     latest: dict[str, int] = {}
     while position < len(own.entries):
         fingerprint, copy = own.fingerprints[position], None
-        sources = [(own, start) for start in dict.fromkeys((own.first[fingerprint], latest.get(fingerprint, position))) if start < position]
+        sources = [
+            (own, start)
+            for start in dict.fromkeys((own.first[fingerprint], latest.get(fingerprint, position)))
+            if start < position
+        ]
         if fingerprint in earlier:
             other = earlier[fingerprint].derived(Statements)
             sources.append((other, other.first[fingerprint]))
@@ -49,7 +53,9 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
     length = 1
     # A run of templated lines is looked at again from each of its lines, so only a sound start is followed far.
     is_sound = _is_copy(own.entries[position], source.entries[start], is_log)
-    reach = room if is_sound or heading_path(own.entries[position]) == heading_path(source.entries[start]) else 1
+    reach = (
+        room if is_sound or heading_path(own.entries[position]) == heading_path(source.entries[start]) else 1
+    )
     while length < reach and own.fingerprints[position + length] == source.fingerprints[start + length]:
         entry, original = own.entries[position + length], source.entries[start + length]
         if not _can_repeat(entry, original, is_log):
@@ -71,7 +77,11 @@ def _can_repeat(entry: Entry, original: Entry, is_log: bool) -> bool:
 
 def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
     fact = entry.fact
-    if len(fact) < 4 or fact.rstrip("*").endswith((":", "：")) or (fact.startswith("**") and fact.endswith("**")):
+    if (
+        len(fact) < 4
+        or fact.rstrip("*").endswith((":", "："))
+        or (fact.startswith("**") and fact.endswith("**"))
+    ):
         return False
     if entry.date or original.date:
         return entry.date == original.date or not (is_history(entry) and is_history(original))
@@ -91,7 +101,12 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
 
 def _is_section_again(entry: Entry, original: Entry) -> bool:
     """Both open a section of the same name, and say something."""
-    return heading_path(entry) == heading_path(original) and not entry.indent and not lead_in(entry) and _stands_alone(entry)
+    return (
+        heading_path(entry) == heading_path(original)
+        and not entry.indent
+        and not lead_in(entry)
+        and _stands_alone(entry)
+    )
 
 
 def _stands_alone(entry: Entry) -> bool:

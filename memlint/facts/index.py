@@ -72,7 +72,9 @@ def _by_index(settled: list[Fact], fresh: Sequence[Fact]) -> Iterator[tuple[Fact
     facts = [*settled, *fresh]
     counts = Counter(chain.from_iterable([fact.keys for fact in facts]))
     # A total order, so that any two statements rank their common keywords alike.
-    rank = {key: place for place, key in enumerate(sorted(sorted(counts), key=counts.__getitem__))}.__getitem__
+    rank = {
+        key: place for place, key in enumerate(sorted(sorted(counts), key=counts.__getitem__))
+    }.__getitem__
     unique = sum(count == 1 for count in counts.values())
     filed: defaultdict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
     for number, fact in enumerate(facts):

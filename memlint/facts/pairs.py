@@ -88,7 +88,9 @@ def _share_a_subject(pair: Pair) -> bool:
         return True
     if any(map(is_history, entries)):
         return False
-    if lead_in(pair.earlier) is not lead_in(pair.later) and any(entry.indent or lead_in(entry) for entry in entries):
+    if lead_in(pair.earlier) is not lead_in(pair.later) and any(
+        entry.indent or lead_in(entry) for entry in entries
+    ):
         return False
     if pair.earlier.heading is pair.later.heading and pair.earlier.document.path == pair.later.document.path:
         return True

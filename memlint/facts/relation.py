@@ -23,7 +23,9 @@ def _meanings(words: str) -> frozenset[str]:
     return frozenset(map(meaning, words.split()))
 
 
-_UNITS = _meanings("ms s m h d second minute hour day week month year kb mb gb am pm 秒 分 钟 小时 天 周 月 年 点 午 下")
+_UNITS = _meanings(
+    "ms s m h d second minute hour day week month year kb mb gb am pm 秒 分 钟 小时 天 周 月 年 点 午 下"
+)
 #: A number after one of these says which one, not how much.
 _COUNTED = _meanings(
     "step phase stage task issue pr ticket bug item case part chapter section round sprint milestone option "
@@ -32,14 +34,18 @@ _COUNTED = _meanings(
     "service module team user customer room group region zone topic decision 第 骤 段 务 案 项 器 点 题 号 例 则 块"
 )
 #: Things of which a project has one version at a time.
-_VERSIONED = _meanings("node nodejs python java jdk go ruby php rust postgres mysql redis react vue version 版本")
+_VERSIONED = _meanings(
+    "node nodejs python java jdk go ruby php rust postgres mysql redis react vue version 版本"
+)
 #: What these are said of can hold for several values at once.
 _MANY_VALUED = _meanings(
     "support contain accept also see handle cover offer provide expose depend import known example available "
     "todo 支持 包含 见"
 )
 _COPULAS = frozenset("is are be = : ： 是 为".split())
-_PLACING = frozenset("in on at from to by via with under as 在 到 于 由 从 走 用 使用 采用 放 位于 存放".split())
+_PLACING = frozenset(
+    "in on at from to by via with under as 在 到 于 由 从 走 用 使用 采用 放 位于 存放".split()
+)
 #: Nouns for something of which there is one.
 _ATTRIBUTES = _meanings(
     "branch name theme color colour owner lead manager editor language format region day timezone zone default "
@@ -47,7 +53,9 @@ _ATTRIBUTES = _meanings(
     "mode model engine backend channel contact address path directory bucket prefix strategy font tool target "
     "分支 人 称 题 言 式 域 区 时区 架 库 器 具 录 径 型 址 地址 默认"
 )
-_STATE_VERBS = _meanings("run store host deploy listen default belong own go send write manage point release serve use 放 部署 发布 发 负责 用 跑 写")
+_STATE_VERBS = _meanings(
+    "run store host deploy listen default belong own go send write manage point release serve use 放 部署 发布 发 负责 用 跑 写"
+)
 _EVENT = (
     r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove|implement|see|read|ran|wrote|made|found|met|got)\b"
     r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b|了|^\W*(?:已|新增|修复|完成|添加|实现)"
@@ -64,7 +72,9 @@ def relate(first: Claim, second: Claim) -> Relation | None:
     if _differ_in_polarity(first, second):
         is_same_otherwise = len(own) + len(other) <= (len(shared) >= 4) or _is_only_verbs(own + other)
         is_plain = not any(word.is_exact for word in own + other) and len(shared) >= 2 - _has_name(first)
-        return Relation.OPPOSITE if is_same_otherwise and is_plain and not _tells_events(first, second) else None
+        return (
+            Relation.OPPOSITE if is_same_otherwise and is_plain and not _tells_events(first, second) else None
+        )
     if own and other and _has_one_slot(first, own) and _has_one_slot(second, other):
         if _are_rival_values(first, own, second, other, len(shared)):
             return Relation.OTHER_VALUE
@@ -80,8 +90,10 @@ def _differ_in_polarity(first: Claim, second: Claim) -> bool:
         return True
     # "pnpm, not npm" against "npm, not pnpm".
     choices = first.denied ^ second.denied
-    return first.meanings == second.meanings and len(choices) == 2 and (
-        _in_one_group(lexicon.CHOICES, *choices) or _is_swapped(first, second)
+    return (
+        first.meanings == second.meanings
+        and len(choices) == 2
+        and (_in_one_group(lexicon.CHOICES, *choices) or _is_swapped(first, second))
     )
 
 
@@ -110,7 +122,9 @@ def _is_swapped(first: Claim, second: Claim) -> bool:
     """The same frame with two words exchanged, as in "A calls B" and "B calls A"."""
     if len(first.pieces) != len(second.pieces):
         return False
-    places = [n for n, (one, other) in enumerate(zip(first.pieces, second.pieces, strict=True)) if one != other]
+    places = [
+        n for n, (one, other) in enumerate(zip(first.pieces, second.pieces, strict=True)) if one != other
+    ]
     if len(places) != 2 or first.pieces[places[0]] != second.pieces[places[1]]:
         return False
     between = set(first.pieces[places[0] + 1 : places[1]])
@@ -125,8 +139,14 @@ def _are_rival_values(first: Claim, own: list[Word], second: Claim, other: list[
         return _is_an_amount(first, own[0], before)
     values = [[word for word in slot if word.meaning not in _STATE_VERBS] or slot for slot in (own, other)]
     one, another = values[0][0].meaning, values[1][0].meaning
-    is_subject = not before and not re.match(r"(?:is|are) (?:the|our|used)|是|用", " ".join(_frame(first, own)[1]))
-    if len(values[0]) == len(values[1]) == 1 and _in_one_group(lexicon.CHOICES, one, another) and not is_subject:
+    is_subject = not before and not re.match(
+        r"(?:is|are) (?:the|our|used)|是|用", " ".join(_frame(first, own)[1])
+    )
+    if (
+        len(values[0]) == len(values[1]) == 1
+        and _in_one_group(lexicon.CHOICES, one, another)
+        and not is_subject
+    ):
         return _is_chosen(first, own, before)
     if not before or _in_one_group(lexicon.CONTRASTS, one, another) or shared < 2:
         return False
@@ -138,7 +158,9 @@ def _is_quantity(slot: list[Word]) -> bool:
 
 
 def _is_an_amount(claim: Claim, number: Word, before: list[Word]) -> bool:
-    if re.search(rf"#{re.escape(number.spelled)}\b", claim.fact) or re.match(r"\d{4}-\d\d|[0-9a-f]{7,}$", number.spelled):
+    if re.search(rf"#{re.escape(number.spelled)}\b", claim.fact) or re.match(
+        r"\d{4}-\d\d|[0-9a-f]{7,}$", number.spelled
+    ):
         is_stated = number.position and claim.pieces[number.position - 1] in ("is", "是", "为")
         return bool(is_stated)
     if not before:
@@ -163,7 +185,9 @@ def _is_chosen(claim: Claim, slot: list[Word], before: list[Word]) -> bool:
 
 
 def _is_value_position(claim: Claim, slot: list[Word], before: list[Word]) -> bool:
-    lead = [piece for piece in claim.pieces[: slot[0].position] if piece not in ("the", "a", "an", "now", "our")]
+    lead = [
+        piece for piece in claim.pieces[: slot[0].position] if piece not in ("the", "a", "an", "now", "our")
+    ]
     rest = [word for word in claim.words if word.position > slot[-1].position]
     if not lead or len(rest) > 2:
         return False
@@ -179,9 +203,13 @@ def _is_value_position(claim: Claim, slot: list[Word], before: list[Word]) -> bo
 
 def _is_reworded(own: list[Word], other: list[Word], shared: set[str]) -> bool:
     differing = own + other
-    if len(shared) < 2 + bool(differing) or any(word.is_exact or word.meaning in _ORDERING for word in differing):
+    if len(shared) < 2 + bool(differing) or any(
+        word.is_exact or word.meaning in _ORDERING for word in differing
+    ):
         return False
-    if any(_in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other):
+    if any(
+        _in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other
+    ):
         return False
     if any(_in_one_group(lexicon.CHOICES, one.meaning, another.meaning) for one in own for another in other):
         return False

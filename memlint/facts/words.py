@@ -6,11 +6,24 @@ from functools import cache
 
 from memlint.facts import lexicon
 
-_SUFFIXES = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ing", ""), ("ed", ""), ("ly", ""), ("es", ""), ("s", ""))
+_SUFFIXES = (
+    ("ies", "y"),
+    ("ied", "y"),
+    ("sses", "ss"),
+    ("ing", ""),
+    ("ed", ""),
+    ("ly", ""),
+    ("es", ""),
+    ("s", ""),
+)
 _LONGEST_WORD = 30
 _MOST_REMEMBERED = 200_000
 _FILLER = frozenset(lexicon.FILLER.split())
-_UNCOUNTED = _FILLER | frozenset(lexicon.NEGATIONS.split()) | {"don", "doesn", "isn", "aren", "won", "shouldn", "mustn"}
+_UNCOUNTED = (
+    _FILLER
+    | frozenset(lexicon.NEGATIONS.split())
+    | {"don", "doesn", "isn", "aren", "won", "shouldn", "mustn"}
+)
 _UNCOUNTED_CHARACTERS = frozenset(
     [*map(chr, range(0x100)), *"，。；：、（）「」“”‘’！？—…→", *lexicon.FILLER_ZH, *lexicon.NEGATIONS_ZH]
 )
@@ -22,7 +35,9 @@ def stem(word: str) -> str:
     if not word.isascii() or not word.isalpha() or len(word) > _LONGEST_WORD:
         return word
     for suffix, replacement in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 - (suffix in ("ed", "es") and word[0] == "u"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3 - (
+            suffix in ("ed", "es") and word[0] == "u"
+        ):
             if suffix != "s" or word[-2] not in "su":
                 word = word[: -len(suffix)] + replacement
             break
@@ -41,12 +56,17 @@ def meaning(word: str) -> str:
 def _synonyms() -> dict[str, str]:
     groups = (group.split("/") for group in f"{lexicon.SYNONYMS} {lexicon.SYNONYMS_ZH}".split())
     numbers = (pair.split(":") for pair in lexicon.NUMBERS.split())
-    return {stem(word): stem(group[0]) for group in groups for word in group} | {stem(a): b for a, b in numbers}
+    return {stem(word): stem(group[0]) for group in groups for word in group} | {
+        stem(a): b for a, b in numbers
+    }
 
 
 @cache
 def opposites() -> dict[str, str]:
-    return {meaning(word): meaning(other) for word, other in (pair.split(":") for pair in lexicon.OPPOSITES.split())}
+    return {
+        meaning(word): meaning(other)
+        for word, other in (pair.split(":") for pair in lexicon.OPPOSITES.split())
+    }
 
 
 class _Keys(dict[bytes, str]):

@@ -61,7 +61,9 @@ class Repair:
         while self._trials < _MAX_TRIALS and (proposals := _disjoint(self._proposals())):
             self._apply_some(proposals)
         current = {file.path: file for file in self.state.store.checked}
-        changes = [(old, current[path]) for path, old in self._originals.items() if old.raw != current[path].raw]
+        changes = [
+            (old, current[path]) for path, old in self._originals.items() if old.raw != current[path].raw
+        ]
         # Text that moves is written to its new home first, so an interrupted run leaves a copy, not a gap.
         self.changes = sorted(changes, key=lambda change: bool(change[0].raw))
 
@@ -104,7 +106,8 @@ class Repair:
                 files[file.path] = file
                 edits[file.path].append(edit)
         drafts = {
-            path: self._engine.draft(file.location, apply_edits(file, edits[path])) for path, file in files.items()
+            path: self._engine.draft(file.location, apply_edits(file, edits[path]))
+            for path, file in files.items()
         }
         checked = list(({file.path: file for file in store.checked} | drafts).values())
         others = [file for file in store.others if file.path not in drafts]

@@ -17,7 +17,9 @@ class AutoMemory:
         self.project = project
         #: The repository's settings file that leads out of the project, if one does.
         self.moved_out_by: str | None = None
-        self.folder = self._from_settings(context) or (None if context.tracked else _default(project, context))
+        self.folder = self._from_settings(context) or (
+            None if context.tracked else _default(project, context)
+        )
 
     def _from_settings(self, context: Context) -> str | None:
         for name in (".claude/settings.local.json", ".claude/settings.json"):
@@ -56,7 +58,9 @@ def slug(path: str) -> str:
 
 def _folder(value: object, context: Context) -> str | None:
     """The host disregards a relative path."""
-    is_usable = isinstance(value, str) and "\0" not in value and (value.startswith("~/") or os.path.isabs(value))
+    is_usable = (
+        isinstance(value, str) and "\0" not in value and (value.startswith("~/") or os.path.isabs(value))
+    )
     return expand(str(value), context) if is_usable else None
 
 
@@ -64,7 +68,9 @@ def _default(project: str, context: Context) -> str:
     environ = context.environ
     name = environ.get("CLAUDE_CONFIG_DIR") and environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     start = _main_checkout(project) if git_root(project, context) else context.cwd
-    return os.path.join(user_folder(".claude/projects", context), name or slug(os.path.realpath(start)), "memory")
+    return os.path.join(
+        user_folder(".claude/projects", context), name or slug(os.path.realpath(start)), "memory"
+    )
 
 
 def _main_checkout(root: str) -> str:
@@ -74,5 +80,7 @@ def _main_checkout(root: str) -> str:
         return root
     with open(pointer, "rb") as file:
         target = os.fsdecode(file.read(4096)).removeprefix("gitdir:").strip()
-    main, found, _ = os.path.normpath(os.path.join(root, target)).rpartition(f"{os.sep}.git{os.sep}worktrees{os.sep}")
+    main, found, _ = os.path.normpath(os.path.join(root, target)).rpartition(
+        f"{os.sep}.git{os.sep}worktrees{os.sep}"
+    )
     return main if found else root

@@ -27,5 +27,7 @@ def usages(location: Location, document: Document, context: Context) -> list[Usa
         usage
         for host in hosts
         if host in _WITH_CAPS
-        for usage in import_module(f"memlint.layouts.hosts.{host.replace('-', '_')}").usages(location, document, context)
+        for usage in import_module(f"memlint.layouts.hosts.{host.replace('-', '_')}").usages(
+            location, document, context
+        )
     ]

@@ -16,7 +16,14 @@ from memlint.layouts.walk import Walk, tracked_paths
 from memlint.patterns import path_matcher
 
 _PATH = attrgetter("path")
-_TOP_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", "PROJECT_CONTEXT.md", "CODEBUDDY.md")
+_TOP_INSTRUCTIONS = (
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".claude/CLAUDE.md",
+    "GEMINI.md",
+    "PROJECT_CONTEXT.md",
+    "CODEBUDDY.md",
+)
 _USER_FILE_FOLDERS = (".claude", ".codex", ".gemini", ".hermes", ".codebuddy", ".workbuddy")
 
 
@@ -102,7 +109,9 @@ def _in_folder(folder: str, locator: Locator) -> list[Location]:
         return found
     # `CLAUDE.md` linked to `AGENTS.md` is one file, with one set of findings.
     real_folder = os.path.realpath(folder)
-    plain = {real_folder + location.path[len(folder) :] for location in found if location.path not in walk.links}
+    plain = {
+        real_folder + location.path[len(folder) :] for location in found if location.path not in walk.links
+    }
     repeats = {link for link in walk.links if os.path.realpath(link) in plain}
     return [location for location in found if location.path not in repeats]
 
@@ -115,7 +124,11 @@ def _of_project(locator: Locator) -> Iterator[Location]:
             yield from _in_folder(path, locator)
         elif os.path.lexists(path):
             yield locator.locate_named(path)
-    if auto.folder and os.path.isdir(auto.folder) and not is_within(os.path.realpath(auto.folder), os.path.realpath(project)):
+    if (
+        auto.folder
+        and os.path.isdir(auto.folder)
+        and not is_within(os.path.realpath(auto.folder), os.path.realpath(project))
+    ):
         yield from _in_store(auto.folder, locator)
 
 
@@ -145,4 +158,6 @@ def _without_excluded(locations: list[Location], context: Context) -> list[Locat
     if not context.excludes:
         return locations
     is_excluded = path_matcher(tuple(context.excludes))
-    return [location for location in locations if not is_excluded(relative_to(location.path, context.config_root))]
+    return [
+        location for location in locations if not is_excluded(relative_to(location.path, context.config_root))
+    ]

@@ -49,9 +49,13 @@ def _is_in_bounds(real: str, location: Location, context: Context) -> bool:
         return False
     # A link to `.env` or into `.git` would hand the agent something that is no memory.
     is_text = real.lower().endswith((*MARKDOWN, *DATA, "rules")) or os.path.isdir(real)
-    return is_within(real, resolved(site.root, site)) and not site.is_instructions or (is_text and f"{os.sep}.git{os.sep}" not in real + os.sep)
+    return (is_within(real, resolved(site.root, site)) and not site.is_instructions) or (
+        is_text and f"{os.sep}.git{os.sep}" not in real + os.sep
+    )
 
 
 def _is_in_project(real: str, site: Site, context: Context) -> bool:
     project = site.project or site.root
-    return is_within(real, resolved(project, site)) or is_within(real, resolved(git_root(project, context) or project, site))
+    return is_within(real, resolved(project, site)) or is_within(
+        real, resolved(git_root(project, context) or project, site)
+    )

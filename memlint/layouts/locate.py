@@ -96,7 +96,11 @@ class Locator:
 
     def _by_convention(self, path: str) -> Location | None:
         folder, name = os.path.split(path)
-        site = self.sites.native(folder) or self.sites.generic(folder, True) if name == INDEX else self.store_of(folder)
+        site = (
+            self.sites.native(folder) or self.sites.generic(folder, True)
+            if name == INDEX
+            else self.store_of(folder)
+        )
         if site and site.folder and holds(site, path):
             return Location(path, kind_of(path, site), site.layout, site)
         if layout := self._instruction_layout(folder, name):
@@ -111,7 +115,11 @@ class Locator:
         if layout := self.instruction_files.get(name):
             is_dsh = name == "AGENTS.md" and (folder.endswith(".dsh") or os.path.isdir(f"{folder}/.dsh"))
             return "dsh" if is_dsh and not os.path.isdir(f"{folder}/.codex") else layout
-        rules = name.endswith(MARKDOWN) and f"{os.sep}." in folder and self.sites.match(folder, catalogue.RULE_FOLDERS)
+        rules = (
+            name.endswith(MARKDOWN)
+            and f"{os.sep}." in folder
+            and self.sites.match(folder, catalogue.RULE_FOLDERS)
+        )
         return catalogue.RULE_FOLDERS[rules[1]] if rules else None
 
     def _by_config(self, path: str) -> Location | None:
@@ -147,4 +155,4 @@ def holds(site: Site, path: str) -> bool:
     if only is not None and first not in only:
         return False
     folded = path.lower()
-    return folded.endswith(MARKDOWN) or folded.endswith(catalogue.DATA if site.folder else catalogue.ROUTES)
+    return folded.endswith((MARKDOWN, catalogue.DATA if site.folder else catalogue.ROUTES))

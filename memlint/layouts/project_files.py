@@ -12,7 +12,17 @@ from memlint.layouts.model import Context
 from memlint.layouts.roots import git_root
 from memlint.patterns import path_matcher
 
-_NOT_SOURCE = NOT_WALKED | {"memory", "memories", "memory-bank", "topics", "tmp", "out", "coverage", "logs", "bin"}
+_NOT_SOURCE = NOT_WALKED | {
+    "memory",
+    "memories",
+    "memory-bank",
+    "topics",
+    "tmp",
+    "out",
+    "coverage",
+    "logs",
+    "bin",
+}
 _RECENT_COMMITS = 200
 _MOST_WALKED = 200_000
 
@@ -27,7 +37,10 @@ class ProjectFiles:
         """A copy of the memory alone says nothing about the project's paths."""
         try:
             with os.scandir(self._root) as entries:
-                return any(entry.is_dir() and entry.name[0] != "." and entry.name not in _NOT_SOURCE for entry in entries)
+                return any(
+                    entry.is_dir() and entry.name[0] != "." and entry.name not in _NOT_SOURCE
+                    for entry in entries
+                )
         except OSError:
             return False
 
@@ -38,12 +51,19 @@ class ProjectFiles:
     def has_lost(self, name: str, folders: list[str]) -> bool:
         """Whether a missing path is this project's, and is not somewhere else in it."""
         first, *rest = name.split("/")
-        if first in _NOT_SOURCE or not NOT_WALKED.isdisjoint(rest) or first == ".." or (first[0] == "." and first != ".github"):
+        if (
+            first in _NOT_SOURCE
+            or not NOT_WALKED.isdisjoint(rest)
+            or first == ".."
+            or (first[0] == "." and first != ".github")
+        ):
             return False
         is_ours = not self.lacks(first, folders[:1]) and not os.path.isfile(os.path.join(self._root, first))
         if not is_ours and not ("." in rest[-1] and name in self._deleted if rest else False):
             return False
-        return not self._is_ignored(name) and not self._is_ignored(f"{name}/") and not self._is_elsewhere(name)
+        return (
+            not self._is_ignored(name) and not self._is_ignored(f"{name}/") and not self._is_elsewhere(name)
+        )
 
     def _is_elsewhere(self, name: str) -> bool:
         """In a package of a monorepo, without its extension as imports name it, or as `module.member`."""
@@ -60,7 +80,9 @@ class ProjectFiles:
             return "".join(f"/{name}\n" for name in listed.split("\0") if name not in gone)
         names: list[str] = []
         for folder, subfolders, files in os.walk(self._root):
-            subfolders[:] = [name for name in subfolders if name not in NOT_WALKED and len(names) < _MOST_WALKED]
+            subfolders[:] = [
+                name for name in subfolders if name not in NOT_WALKED and len(names) < _MOST_WALKED
+            ]
             names += [f"{folder[len(self._root) :]}/{name}\n" for name in files]
         return "".join(names).replace(os.sep, "/")
 
@@ -79,5 +101,9 @@ class ProjectFiles:
             return lambda name: False
 
     def _git(self, *arguments: str) -> str | None:
-        output = git(self._root, self._context.environ, *arguments) if git_root(self._root, self._context) else None
+        output = (
+            git(self._root, self._context.environ, *arguments)
+            if git_root(self._root, self._context)
+            else None
+        )
         return None if output is None else os.fsdecode(output)

@@ -12,7 +12,15 @@ if TYPE_CHECKING:
 
     from memlint.layouts.model import Context
 
-_PROJECT_MARKS = (".memlint.yaml", ".dsh/memory", "AGENTS.md", "CLAUDE.md", ".claude", ".serena", "memory-bank")
+_PROJECT_MARKS = (
+    ".memlint.yaml",
+    ".dsh/memory",
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".claude",
+    ".serena",
+    "memory-bank",
+)
 
 
 def upwards(start: str, context: Context) -> Iterator[str]:

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 _LARGEST = 1024 * 1024
 
 
-def setting(path: str, *keys: str) -> Any:
+def setting(path: str, *keys: str, form: str = "") -> Any:
     """The value under these nested keys of a JSON, TOML or YAML file, or None."""
     text = _text_of(path)
     if keys[-1] not in text:
         return None
-    value = _parsed(text, os.path.splitext(path)[1])
+    value = _parsed(text, form or os.path.splitext(path)[1])
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -75,7 +75,9 @@ class Sites:
             site.project = None if is_own else project
             if self._holds_other_things(root):
                 site.only_folders = _MEMORY_FOLDERS | {"topics"}
-                site.only_names = None if root in self.named and INDEX in listing else _COMPANIONS - {"AGENTS.md"}
+                site.only_names = (
+                    None if root in self.named and INDEX in listing else _COMPANIONS - {"AGENTS.md"}
+                )
             self._by_root[root, False] = site
         return self._by_root[root, False]
 
@@ -102,9 +104,15 @@ class Sites:
             for pattern in patterns:
                 wanted = pattern.split("/")
                 given = parts[start : start + len(wanted)]
-                if len(given) == len(wanted) and all(w in ("*", g) for w, g in zip(wanted, given, strict=True)):
+                if len(given) == len(wanted) and all(
+                    w in ("*", g) for w, g in zip(wanted, given, strict=True)
+                ):
                     root = folder.rsplit(os.sep, len(parts) - start - len(wanted))[0]
-                    return root, pattern, owner if owner and not start else root.rsplit(os.sep, len(wanted))[0]
+                    return (
+                        root,
+                        pattern,
+                        owner if owner and not start else root.rsplit(os.sep, len(wanted))[0],
+                    )
         return None
 
     def _native_site(self, root: str, pattern: str, owner: str) -> Site:
@@ -123,7 +131,9 @@ class Sites:
         context, auto = self.context, self.auto_memory.folder
         moved = [(path, AUTO_MEMORY) for path in {auto, os.path.realpath(auto)} if path] if auto else []
         if not context.tracked:
-            names = [name for variable, name in catalogue.MOVED_FOLDERS.items() if context.environ.get(variable)]
+            names = [
+                name for variable, name in catalogue.MOVED_FOLDERS.items() if context.environ.get(variable)
+            ]
             moved += [(user_folder(name, context), name) for name in names]
             # A linked store is the same store by its real name.
             moved += [
@@ -156,7 +166,9 @@ class Sites:
         listing, parent = self._listing(folder), os.path.dirname(folder)
         if any(name.casefold() == "memory.md" for name in listing):
             return True
-        is_text = all(name.endswith((*catalogue.MARKDOWN, *catalogue.DATA)) or "." not in name[1:] for name in listing)
+        is_text = all(
+            name.endswith((*catalogue.MARKDOWN, *catalogue.DATA)) or "." not in name[1:] for name in listing
+        )
         return is_text and listing != {"README.md"} and project_root(parent, self.context) == parent
 
     def _holds_other_things(self, root: str) -> bool:
@@ -164,7 +176,13 @@ class Sites:
         if name in _MEMORY_FOLDERS:
             return False
         is_workspace = "SOUL.md" in listing or not _MEMORY_FOLDERS.isdisjoint(listing)
-        return is_workspace or name in ("doc", "docs") or self._is_home(root) or name.startswith(".") or not _SOURCE_MARKS.isdisjoint(listing)
+        return (
+            is_workspace
+            or name in ("doc", "docs")
+            or self._is_home(root)
+            or name.startswith(".")
+            or not _SOURCE_MARKS.isdisjoint(listing)
+        )
 
     def _likely_layout(self, root: str) -> str:
         listing = self._listing(root)
@@ -180,9 +198,12 @@ class Sites:
     def _is_users(self, folder: str) -> bool:
         """HOME itself, or a host's folder there."""
         context = self.context
-        hosts = (dsh_home(context), *(user_folder(name, context) for name in (".claude", ".codex", ".hermes", ".gemini")))
+        hosts = (
+            dsh_home(context),
+            *(user_folder(name, context) for name in (".claude", ".codex", ".hermes", ".gemini")),
+        )
         return not context.tracked and (
-            any(is_within(folder, host) for host in hosts) and not git_root(folder, context)
+            (any(is_within(folder, host) for host in hosts) and not git_root(folder, context))
             or self._is_home(_above_host_folders(folder))
         )
 
@@ -202,4 +223,8 @@ def _above_host_folders(folder: str) -> str:
         if found:
             return above
     parent, name = os.path.split(folder)
-    return parent if name in (".claude", ".github", ".codex", ".dsh", ".gemini", ".codebuddy", ".workbuddy") else folder
+    return (
+        parent
+        if name in (".claude", ".github", ".codex", ".dsh", ".gemini", ".codebuddy", ".workbuddy")
+        else folder
+    )

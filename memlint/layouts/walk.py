@@ -13,7 +13,9 @@ from memlint.layouts.model import Location
 
 _PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
 # Other checkouts of the same project, and what hosts download.
-_NOT_OURS = tuple(os.path.normpath(f"/{name}") for name in (".claude/worktrees", ".claude/plugins", ".worktrees"))
+_NOT_OURS = tuple(
+    os.path.normpath(f"/{name}") for name in (".claude/worktrees", ".claude/plugins", ".worktrees")
+)
 
 
 class Walk:
@@ -57,7 +59,9 @@ class Walk:
             # An agent or a topic may well be called "build".
             site = self._locator.store_of(entry.path) if entry.name.isalpha() else None
             return site is not None and site.only_folders is None
-        return not entry.path.endswith(_NOT_OURS) and not ("env" in entry.name and os.path.exists(f"{entry.path}/pyvenv.cfg"))
+        return not entry.path.endswith(_NOT_OURS) and not (
+            "env" in entry.name and os.path.exists(f"{entry.path}/pyvenv.cfg")
+        )
 
     def _link(self, path: str, waiting: list[str]) -> Iterator[Location]:
         if not os.path.isdir(path):
@@ -68,7 +72,9 @@ class Walk:
             real = os.path.realpath(path)
             if escape(stand_in, self._locator.context):
                 yield stand_in
-            elif real not in self._followed and not (os.path.realpath(os.path.dirname(path)) + os.sep).startswith(real + os.sep):
+            elif real not in self._followed and not (
+                os.path.realpath(os.path.dirname(path)) + os.sep
+            ).startswith(real + os.sep):
                 self._followed.add(real)
                 waiting.append(path)
 
@@ -78,11 +84,17 @@ class Walk:
         if site and (site.only_folders is None or os.path.basename(folder) in site.only_folders):
             return Location(folder, "topic", site.layout, site)
         above = f"{os.path.basename(folder)}/"
-        below = (pattern.partition("/*")[0].removeprefix(above) for pattern in _PATTERNS if pattern.startswith(above))
+        below = (
+            pattern.partition("/*")[0].removeprefix(above)
+            for pattern in _PATTERNS
+            if pattern.startswith(above)
+        )
         if self._locator.sites.match(f"{folder}{os.sep}x", catalogue.STORES | catalogue.RULE_FOLDERS) or any(
             os.path.lexists(os.path.join(folder, name)) for name in below
         ):
-            return Location(folder, "instructions", "generic", self._locator.sites.instructions(os.path.dirname(folder)))
+            return Location(
+                folder, "instructions", "generic", self._locator.sites.instructions(os.path.dirname(folder))
+            )
         return None
 
     def _as_a_whole(self, folder: str) -> Iterator[Location]:

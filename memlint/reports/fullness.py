@@ -32,7 +32,11 @@ class Fullness:
     @property
     def is_telling(self) -> bool:
         """A bar for each short topic file would bury the ones that matter."""
-        return self.file.kind not in ("topic", "log") or self.usage.limit < 3000 or self.usage.share >= _TELLING_SHARE
+        return (
+            self.file.kind not in ("topic", "log")
+            or self.usage.limit < 3000
+            or self.usage.share >= _TELLING_SHARE
+        )
 
     @property
     def measure(self) -> str:
@@ -58,5 +62,7 @@ def fullness_of(file: MemoryFile, rules: Iterable[ActiveRule]) -> Fullness | Non
     measures = (getattr(rule.rule, "usages_of", None) for rule in rules)
     measure = next(filter(None, measures), None)
     usages = [usage for usage in (measure(file) if measure else file.usages) if usage.weight != "advice"]
-    fullest = max(usages, key=lambda usage: (usage.excess > 0 and usage.weight == "certain", usage.share), default=None)
+    fullest = max(
+        usages, key=lambda usage: (usage.excess > 0 and usage.weight == "certain", usage.share), default=None
+    )
     return Fullness(file, fullest) if fullest and file.was_read else None

@@ -31,7 +31,9 @@ def render_metrics(
 
 def _store(figures: dict[str, Any], caps: list[Fullness], paint: Paint) -> Iterator[str]:
     yield f"{paint(printable(figures['path']), 'bold')} ({figures['layout']}, {figures['scope']})"
-    yield "  " + ", ".join(counted(figures[key], noun, plural) for key, noun, plural in _COUNTS if figures[key])
+    yield "  " + ", ".join(
+        counted(figures[key], noun, plural) for key, noun, plural in _COUNTS if figures[key]
+    )
     secrets, unsourced = figures["files_with_credentials"], figures["entries_without_source"]
     if secrets:
         yield "  " + paint(f"{counted(secrets, 'file')} with credentials", "error")

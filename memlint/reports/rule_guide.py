@@ -32,7 +32,9 @@ class RuleGuide:
     def options(self) -> list[tuple[str, str, str]]:
         """Name, default and help."""
         declared = options_of(self._rule).items()
-        return [(name, json.dumps(option.default, ensure_ascii=False), option.help) for name, option in declared]
+        return [
+            (name, json.dumps(option.default, ensure_ascii=False), option.help) for name, option in declared
+        ]
 
     @cached_property
     def passes(self) -> list[str]:
@@ -43,7 +45,9 @@ class RuleGuide:
         return [_shown(example) for example in self._rule.fails]
 
     def as_json(self) -> dict[str, Any]:
-        options = {name: {"default": json.loads(default), "help": text} for name, default, text in self.options}
+        options = {
+            name: {"default": json.loads(default), "help": text} for name, default, text in self.options
+        }
         texts = {name: getattr(self, name) for name in ("marks", "summary", "description", "passes", "fails")}
         return {"id": self.id, "severity": self.level, **texts, "options": options}
 

@@ -25,10 +25,18 @@ def render(report: Report, view: View) -> str:
     seen: Counter[tuple[str, str]] = Counter()
     crashes = [{"level": "error", "message": _message(str(crash))} for crash in report.crashes]
     run = {
-        "tool": {"driver": {"name": "memlint", "version": __version__, "rules": [*map(_rule, report.rules.values())]}},
+        "tool": {
+            "driver": {
+                "name": "memlint",
+                "version": __version__,
+                "rules": [*map(_rule, report.rules.values())],
+            }
+        },
         "invocations": [{"executionSuccessful": not crashes, "toolExecutionNotifications": crashes}],
         "columnKind": "unicodeCodePoints",
-        "artifacts": [{"location": {"uri": uri}} for uri in dict.fromkeys(_uri(f.path) for f in report.files)],
+        "artifacts": [
+            {"location": {"uri": uri}} for uri in dict.fromkeys(_uri(f.path) for f in report.files)
+        ],
         "results": [_result(finding, rule_ids.index(finding.rule), seen) for finding in report.findings],
     }
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})

@@ -17,6 +17,7 @@ def render(report: Report, view: View) -> str:
     parts.append(render_findings(report, view.colour, view.verbosity))
     if view.durations is not None:
         parts += ["slowest rules:\n", *_durations(report, view.durations), "\n"]
+    parts += [f"{report.note}\n"] * bool(report.note)
     return "".join([*parts, summary(report, paint), "\n"])
 
 
@@ -69,7 +70,7 @@ def summary(report: Report, paint: Paint = PLAIN) -> str:
         )
         if items
     ]
-    scope = f"{counted(len(report.files), 'file')} ({', '.join(_asides(report))})"
+    scope = f"{counted(len(report.files), report.noun)} ({', '.join(_asides(report))})"
     return f"{', '.join(counts) or paint('no findings', 'ok')} in {scope}{_fixable(report)}"
 
 

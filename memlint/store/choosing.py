@@ -20,7 +20,10 @@ def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
         entry
         for file in files
         for entry in file.derived(Statements).entries
-        if wanted in fingerprint(entry.text) and entry.fingerprint != but and _is_a_fact(entry) and is_live(entry)
+        if wanted in fingerprint(entry.text)
+        and entry.fingerprint != but
+        and _is_a_fact(entry)
+        and is_live(entry)
     ]
     return [entry for entry in matches if entry.fingerprint == wanted] or matches
 
@@ -32,16 +35,24 @@ def candidates_to_cut(file: MemoryFile) -> str:
     live = [entry for entry in entries if is_live(entry)]
     groups = {
         "superseded": [entry for entry in entries if not is_live(entry)],
-        "duplicate": [entry for entry in live if is_live(first := entries[statements.first[entry.fingerprint]]) and first is not entry],
+        "duplicate": [
+            entry
+            for entry in live
+            if is_live(first := entries[statements.first[entry.fingerprint]]) and first is not entry
+        ],
         "oldest": sorted(filter(_is_a_fact, live), key=lambda entry: entry.date or "9"),
     }
     named = [
-        f"line {entry.line} ({reason}: {file.quote(entry, 50)})" for reason, group in groups.items() for entry in group[:_NAMED]
+        f"line {entry.line} ({reason}: {file.quote(entry, 50)})"
+        for reason, group in groups.items()
+        for entry in group[:_NAMED]
     ]
     return f" Or replace an entry. Candidates: {', '.join(named)}." if named else ""
 
 
 def _is_a_fact(entry: Entry) -> bool:
     """Not prose, a link or a checkbox."""
-    is_plain_item = entry.kind == "item" and not entry.link and not entry.text.startswith(("[ ]", "[x]", "[X]"))
+    is_plain_item = (
+        entry.kind == "item" and not entry.link and not entry.text.startswith(("[ ]", "[x]", "[X]"))
+    )
     return bool(entry.date) or is_plain_item or is_keyed(entry)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from memlint.credentials import redact
@@ -16,19 +16,13 @@ from memlint.layouts.model import Context
 from memlint.render import render
 from memlint.state import Conversation
 from memlint.store import forms
-from memlint.store.copying import as_line, block_change, failing_lines
+from memlint.store.copying import block_change, failing_lines
+from memlint.store.messages import Message, recent
 from memlint.store.stores import Stores, today
 from memlint.writer import Change, transact
 
 BLOCK = "dsh-memory-digest"
-_KEPT = {"user": 3, "assistant": 2}
-_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "model": "assistant"}
-_MESSAGE_CHARACTERS = 500
-#: What hosts and plugins put into a conversation in the user's name.
-_INJECTED = r"(?s)<(system-reminder|environment_context|user_instructions|task-notification|command-name|local-command-stdout)>.*?(?:</\1>|$)"
 _SECTION = r"(?m)^### (?:Conversation|会话) (\S+)$"
-
-Message = dict[str, str]
 
 
 class Digest:
@@ -46,18 +40,11 @@ class Digest:
     def __str__(self) -> str:
         reasons = {"empty": "there are no messages", "no store": "this project has no .dsh/memory"}
         reason = reasons.get(self.status)
-        return f"no digest: {reason or self.status}" if reason or self.status == "not ignored" else f"{self.status}: {self.path}"
-
-
-def recent(messages: Iterable[object]) -> list[Message]:
-    """The messages that a digest keeps, in order, each as one redacted line."""
-    room, kept = dict(_KEPT), []
-    for message in reversed(list(messages)):
-        role, text = _role_and_text(message)
-        if room.get(role) and (line := as_line(re.sub(_INJECTED, "", text), _MESSAGE_CHARACTERS)):
-            room[role] -= 1
-            kept.append({"role": role, "text": line})
-    return kept[::-1]
+        return (
+            f"no digest: {reason or self.status}"
+            if reason or self.status == "not ignored"
+            else f"{self.status}: {self.path}"
+        )
 
 
 def digest(stores: Stores, messages: Sequence[object], conversation: str | None) -> Digest:
@@ -72,9 +59,11 @@ def digest(stores: Stores, messages: Sequence[object], conversation: str | None)
     shown = stores.shown(location.path)
     if not _stays_out_of_commits(os.path.realpath(location.path), stores.context):
         return Digest("not ignored", shown, _notice(stores, site.root))
-    for number, rule in failing_lines(stores.engine, location, [f"- {message['text']}" for message in kept]).items():
+    for number, rule in failing_lines(
+        stores.engine, location, [f"- {message['text']}" for message in kept]
+    ).items():
         kept[number]["text"] = f"[left out: it fails the {rule} rule]"
-    label = _label(conversation or _role_and_text(messages[0])[1], is_id=bool(conversation))
+    label = _label(conversation or "", kept[0]["text"])
     changes = transact(site.root, lambda: [_change(stores, stores.load(site, name), label, kept)])
     return Digest("written" if changes else "unchanged", shown)
 
@@ -89,7 +78,7 @@ def _change(stores: Stores, log: MemoryFile, label: str, messages: list[Message]
     end = starts[own + 1][0] if own is not None and own + 1 < len(starts) else len(old)
     change = block_change(log, BLOCK, old[:start] + section + old[end:])
     engine = stores.engine
-    after = engine.draft(log.location, change.new)
+    after = engine.draft(log.location, change.new or "")
     if any(usage.excess and usage.weight == "certain" for usage in after.usages) or after.problem:
         if errors := engine.judge_write(Write(log, after, "edit")).errors:
             raise MemlintError(f"no digest was written: {errors[0].path}: {errors[0].message}")
@@ -101,28 +90,12 @@ def _is_chinese(log: MemoryFile, block: str) -> bool:
     return "### 会话" in block or ("### Conversation" not in block and forms.is_chinese(log))
 
 
-def _role_and_text(message: object) -> tuple[str, str]:
-    if not isinstance(message, Mapping) or not isinstance(message.get("role"), str):
-        raise MemlintError("each message is an object with a role and a text")
-    content = message.get("text", message.get("content"))
-    if isinstance(content, list):
-        blocks = (block.get("text") if isinstance(block, Mapping) else block for block in content)
-        content = "\n".join(block for block in blocks if isinstance(block, str))
-    if not isinstance(content, str | None):
-        raise MemlintError("a message's text must be text")
-    source = message.get("source")
-    is_injected = message.get("injected") or message.get("isMeta") or (isinstance(source, Mapping) and source.get("kind") != "user")
-    role = _ROLES.get(message["role"].strip().lower(), "")
-    return "" if is_injected and role == "user" else role, content or ""
-
-
-def _label(name: str, is_id: bool) -> str:
-    if is_id and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) and redact(name) == name:
+def _label(name: str, first_message: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) and redact(name) == name:
         return name
     from hashlib import sha256
 
-    # A short digest of a message with a password in it could be reversed by trial.
-    return sha256((name if is_id else redact(name[:5000])).encode(errors="replace")).hexdigest()[:12]
+    return sha256((name or first_message).encode(errors="replace")).hexdigest()[:12]
 
 
 def _stays_out_of_commits(path: str, context: Context) -> bool:
@@ -143,4 +116,7 @@ def _notice(stores: Stores, root: str) -> str:
         is_first = True
     ignore = stores.shown(os.path.join(root, ".gitignore"))
     how = f"To turn them on, add the line {forms.IGNORED_LOGS} to {ignore} (`memlint init` does), and untrack today's log."
-    return f"digests are off, because git does not ignore the daily log and it would hold conversation. {how}" * is_first
+    return (
+        f"digests are off, because git does not ignore the daily log and it would hold conversation. {how}"
+        * is_first
+    )

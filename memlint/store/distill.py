@@ -16,7 +16,8 @@ from memlint.layouts.locate import log_date
 from memlint.layouts.model import Site, relative_to
 from memlint.render import render
 from memlint.store import forms
-from memlint.store.copying import ARCHIVE_LINES, as_line, block_change, failing_lines
+from memlint.store.copying import ARCHIVE_LINES, block_change, failing_lines
+from memlint.store.messages import as_line
 from memlint.store.stores import Stores
 from memlint.writer import Change, transact
 
@@ -56,7 +57,14 @@ class Distillation:
         lines += [f"held back: {item}" for item in self.held_back]
         copied = f"{len(self.items):,} {'item' if len(self.items) == 1 else 'items'} to {', '.join(self.files) or 'the archive'}"
         rest = f"; {self.remaining:,} more wait for the next run" * bool(self.remaining)
-        return "\n".join([*lines, f"copied {copied}{rest}" if self.applied else f"would copy {copied}{rest}; this is a preview, so apply it"])
+        return "\n".join(
+            [
+                *lines,
+                f"copied {copied}{rest}"
+                if self.applied
+                else f"would copy {copied}{rest}; this is a preview, so apply it",
+            ]
+        )
 
 
 def distill(stores: Stores, scope: str | None, days: int, limit: int, apply: bool) -> Distillation:
@@ -86,8 +94,17 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
     cutoff = time.strftime("%Y-%m-%d", time.localtime(max(0, time.time() - days * 24 * 60 * 60)))
     names = [relative_to(location.path, site.root) for location in stores.locations(site)]
     archived = _Archived([stores.load(site, name) for name in names if name.startswith(_ARCHIVE)])
-    logs = [name for name in names if "/" not in name and name.endswith(".md") and (log_date(name) or cutoff) < cutoff]
-    waiting = [item for name in sorted(logs, key=lambda name: (log_date(name), name)) for item in _items(stores.load(site, name)) if not archived.take(item)]
+    logs = [
+        name
+        for name in names
+        if "/" not in name and name.endswith(".md") and (log_date(name) or cutoff) < cutoff
+    ]
+    waiting = [
+        item
+        for name in sorted(logs, key=lambda name: (log_date(name), name))
+        for item in _items(stores.load(site, name))
+        if not archived.take(item)
+    ]
     location = stores.location(site, f"{_ARCHIVE}any.md")
     while waiting and len(result.items) < limit:
         batch, waiting = waiting[: limit - len(result.items)], waiting[limit - len(result.items) :]
@@ -95,7 +112,9 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
             item.text = as_line(item.text, _ITEM_CHARACTERS)
         failing = failing_lines(stores.engine, location, [f"- {item.text}" for item in batch])
         result.items += [item for number, item in enumerate(batch) if number not in failing]
-        result.held_back += [f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()]
+        result.held_back += [
+            f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()
+        ]
     result.remaining = len(waiting)
 
 
@@ -118,7 +137,11 @@ class _Archived:
         rows = [row for block in blocks for row in re.findall(_ARCHIVED, block)]
         self._texts = Counter((log, text) for log, _, text in rows)
         # dsh-memory redacts and cuts differently, so its copy of such an item differs from ours.
-        self._altered = {(log, int(line), text[:_SAME_OPENING]) for log, line, text in rows if re.search(r"(?i)redacted|已脱敏|\*\*\*|…$", text)}
+        self._altered = {
+            (log, int(line), text[:_SAME_OPENING])
+            for log, line, text in rows
+            if re.search(r"(?i)redacted|已脱敏|\*\*\*|…$", text)
+        }
         self._places = {(log, int(line), text[:_SAME_OPENING]) for log, line, text in rows}
         self._logs = {log for log, _ in self._texts}
 
@@ -145,7 +168,9 @@ def _archiving(stores: Stores, site: Site, month: str, items: list[Item]) -> Ite
         batch, items = items[:room], items[room:]
         old = block.raw if (block := block_content(archive, BLOCK)) else ""
         last = re.findall(_ARCHIVED, old)[-1:]
-        chinese = "### 来自" in old or ("### From" not in old and any(forms.has_chinese(item.text) for item in batch))
+        chinese = "### 来自" in old or (
+            "### From" not in old and any(forms.has_chinese(item.text) for item in batch)
+        )
         added = render("distill.md.j2", items=batch, open_log=last[0][0] if last else "", chinese=chinese)
         yield block_change(archive, BLOCK, old + added, "archive")
         if not items:

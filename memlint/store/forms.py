@@ -25,7 +25,9 @@ def has_chinese(text: str) -> bool:
 
 def is_chinese(file: Document, text: str = "") -> bool:
     """The form of the file's last entry or, where it has none, the language of the file and the new text."""
-    chinese, english = (max(file.text.rfind(label) for label in labels) for labels in (("（来源", "(来源"), ("(source:",)))
+    chinese, english = (
+        max(file.text.rfind(label) for label in labels) for labels in (("（来源", "(来源"), ("(source:",))
+    )
     return chinese > english if chinese != english else has_chinese(text) or has_chinese(file.text)
 
 

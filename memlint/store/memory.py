@@ -35,7 +35,13 @@ class Memory:
         self.stores = Stores(self.engine)
 
     def write(
-        self, text: str, source: str = "", *, file: str | None = None, scope: str | None = None, replaces: str | None = None
+        self,
+        text: str,
+        source: str = "",
+        *,
+        file: str | None = None,
+        scope: str | None = None,
+        replaces: str | None = None,
     ) -> WriteResult:
         """Append one entry if the rules allow it. A refusal is a result, not an exception."""
         from memlint.store.writing import Appending
@@ -43,7 +49,13 @@ class Memory:
         return Appending(self.stores, text, source, file, scope, replaces).write()
 
     def validate(
-        self, text: str, source: str = "", *, file: str | None = None, scope: str | None = None, replaces: str | None = None
+        self,
+        text: str,
+        source: str = "",
+        *,
+        file: str | None = None,
+        scope: str | None = None,
+        replaces: str | None = None,
     ) -> WriteResult:
         """What `write` would answer. Nothing is written."""
         from memlint.store.writing import Appending
@@ -75,7 +87,9 @@ class Memory:
 
         return Metrics(self.stores, self._found(scope))
 
-    def init(self, *, name: str | None = None, lang: str = "en", specs: bool = False, scope: str = "project") -> Skeleton:
+    def init(
+        self, *, name: str | None = None, lang: str = "en", specs: bool = False, scope: str = "project"
+    ) -> Skeleton:
         """Create the files that are missing."""
         from memlint.store.skeleton import init
 
@@ -87,7 +101,9 @@ class Memory:
 
         return digest(self.stores, messages, conversation)
 
-    def distill(self, *, days: int = 30, limit: int = 200, apply: bool = False, scope: str | None = None) -> Distillation:
+    def distill(
+        self, *, days: int = 30, limit: int = 200, apply: bool = False, scope: str | None = None
+    ) -> Distillation:
         """Copy entries of logs older than `days` to the archive or, without `apply`, only say which."""
         from memlint.store.distill import distill
 
@@ -102,9 +118,13 @@ class Memory:
     def _found(self, scope: str | None) -> list[Store]:
         context, found = self.engine.context, []
         scopes = [site.scope for site in self.stores.sites(scope)]
-        if "project" in scopes or (not scope and os.path.realpath(context.cwd) != os.path.realpath(context.home)):
+        if "project" in scopes or (
+            not scope and os.path.realpath(context.cwd) != os.path.realpath(context.home)
+        ):
             found += self.engine.stores()
         if "global" in scopes:
             own = (self.stores.site("global").root, os.path.join(dsh_home(context), "AGENTS.md"))
             found += self.engine.stores(paths) if (paths := [*filter(os.path.lexists, own)]) else []
-        return list({(store.site.root, store.site.is_instructions): store for store in reversed(found)}.values())[::-1]
+        return list(
+            {(store.site.root, store.site.is_instructions): store for store in reversed(found)}.values()
+        )[::-1]

@@ -22,7 +22,10 @@ class Metrics:
         self.counters = read_counters(context.environ, context.home, stores.project or context.cwd)
 
     def as_json(self) -> dict[str, Any]:
-        stores = [figures | {"caps": [cap.as_json() for cap in caps]} for figures, caps in zip(self.stores, self.caps, strict=True)]
+        stores = [
+            figures | {"caps": [cap.as_json() for cap in caps]}
+            for figures, caps in zip(self.stores, self.caps, strict=True)
+        ]
         return {"version": 1, "stores": stores, "counters": self.counters}
 
     def __str__(self) -> str:
@@ -39,11 +42,15 @@ def _figures(store: Store, path: str) -> dict[str, Any]:
         "layout": "instructions" if site.is_instructions else site.layout,
         "path": "." if site.root == files[0].context.cwd else path,
         "files": len(files),
-        "bytes": sum(os.path.getsize(file.path) for file in files if not file.escape and os.path.isfile(file.path)),
+        "bytes": sum(
+            os.path.getsize(file.path) for file in files if not file.escape and os.path.isfile(file.path)
+        ),
         "index_lines": store.index.line_count if store.index else 0,
         "entries": sum(bool(entry.date) for entry in entries) if site.wants_sources else len(entries),
         "files_with_credentials": sum(any(not secret.weak for secret in file.secrets) for file in files),
-        "entries_without_source": sum(bool(entry.date and not entry.source) for entry in entries) if site.wants_sources else 0,
+        "entries_without_source": sum(bool(entry.date and not entry.source) for entry in entries)
+        if site.wants_sources
+        else 0,
         "topics": sum(file.kind == "topic" for file in files),
         "daily_logs": sum(file.kind == "log" for file in files),
         "unread": [public_path(file) for file in files if not file.was_read],

@@ -53,12 +53,20 @@ class Matches(list[Match]):
     unread: tuple[str, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
-        return {"matches": [dict(vars(match)) for match in self], "truncated": self.truncated, "unread": list(self.unread)}
+        return {
+            "matches": [dict(vars(match)) for match in self],
+            "truncated": self.truncated,
+            "unread": list(self.unread),
+        }
 
     def __str__(self) -> str:
         lines = [f"{match.scope} {match.path}:{match.line}: {match.text}" for match in self] or ["no matches"]
-        lines += [f"[truncated at {len(self)} matches; narrow the query, or raise the limit]"] * self.truncated
-        return "\n".join([*lines, *(f"[not searched, because it cannot be read: {name}]" for name in self.unread)])
+        lines += [
+            f"[truncated at {len(self)} matches; narrow the query, or raise the limit]"
+        ] * self.truncated
+        return "\n".join(
+            [*lines, *(f"[not searched, because it cannot be read: {name}]" for name in self.unread)]
+        )
 
 
 def read(stores: Stores, name: str | None, scope: str | None) -> Reading:

@@ -12,7 +12,7 @@ from memlint.layouts.catalogue import GLOBAL_FILES, INDEX
 from memlint.layouts.model import Site
 from memlint.render import render
 from memlint.store import forms
-from memlint.store.copying import as_line
+from memlint.store.messages import as_line
 from memlint.store.stores import PRIVATE, Stores, today
 from memlint.writer import Change, read_or_none, transact
 
@@ -46,12 +46,17 @@ def init(stores: Stores, scope: str, name: str | None, lang: str, specs: bool) -
 
     def plan() -> list[Change]:
         missing = {path: text for path, text in texts.items() if not os.path.lexists(path)}
-        changes = [Change(path, None, text, PRIVATE if path.startswith(site.root) else None) for path, text in missing.items()]
+        changes = [
+            Change(path, None, text, PRIVATE if path.startswith(site.root) else None)
+            for path, text in missing.items()
+        ]
         return [*_ignoring_logs(site), *changes]
 
     changed = [change.path for change in transact(site.root, plan)]
     kept = [path for path in texts if path not in changed]
-    return Skeleton([*map(stores.shown, changed)], [*map(stores.shown, kept)], ignores_logs=bool(site.project))
+    return Skeleton(
+        [*map(stores.shown, changed)], [*map(stores.shown, kept)], ignores_logs=bool(site.project)
+    )
 
 
 def _project_files(site: Site, name: str | None, lang: str, specs: bool) -> dict[str, str]:

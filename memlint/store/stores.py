@@ -64,8 +64,14 @@ class Stores:
         parts = [part for part in name.strip().replace("\\", "/").split("/") if part not in ("", ".")]
         if len(name) > _LONGEST_NAME or not name.isprintable() or not parts:
             raise OutsideError(f"a file's name has 1 to {_LONGEST_NAME} printable characters")
-        if name.strip().startswith(("/", "\\", "~")) or ":" in name or any(part.startswith(".") for part in parts):
-            raise OutsideError(f"'{redact(name)}' is not a plain path inside the store, such as topics/cache.md")
+        if (
+            name.strip().startswith(("/", "\\", "~"))
+            or ":" in name
+            or any(part.startswith(".") for part in parts)
+        ):
+            raise OutsideError(
+                f"'{redact(name)}' is not a plain path inside the store, such as topics/cache.md"
+            )
         path = os.path.join(site.root, *parts)
         if name.strip().lower() == INDEX.lower() and not os.path.lexists(path):
             path = os.path.join(site.root, INDEX)

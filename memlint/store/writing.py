@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from typing import Any, Literal
 
 from memlint.credentials import find_secrets
@@ -15,6 +14,7 @@ from memlint.engine.masking import printable
 from memlint.engine.results import Diagnostic, Verdict
 from memlint.facts.statements import Statements, is_live
 from memlint.layouts.catalogue import INDEX
+from memlint.layouts.model import Site
 from memlint.store import forms
 from memlint.store.choosing import candidates_to_cut, entries_with
 from memlint.store.stores import PRIVATE, OutsideError, Stores
@@ -28,7 +28,9 @@ _SUPERSEDED = "topics/superseded.md"
 class WriteResult(Verdict):
     """`status` is "written", "unchanged" where the fact was there already, or "refused"."""
 
-    def __init__(self, verdict: Verdict, scope: str, path: str, line: int | None = None, is_new: bool = True) -> None:
+    def __init__(
+        self, verdict: Verdict, scope: str, path: str, line: int | None = None, is_new: bool = True
+    ) -> None:
         super().__init__(verdict.findings, verdict.crashes)
         self.status: Literal["written", "unchanged", "refused"] = (
             "refused" if not self.allowed else "written" if is_new else "unchanged"
@@ -39,13 +41,23 @@ class WriteResult(Verdict):
         self.line = line if self.allowed else None
 
     def as_json(self) -> dict[str, Any]:
-        return {"status": self.status, "scope": self.scope, "path": self.path, "line": self.line, **super().as_json()}
+        return {
+            "status": self.status,
+            "scope": self.scope,
+            "path": self.path,
+            "line": self.line,
+            **super().as_json(),
+        }
 
     def __str__(self) -> str:
         from memlint.reports.text import render_advice
 
         place = f"{printable(self.path)}:{self.line}"
-        outcomes = {"written": f"written to {place}", "unchanged": f"already at {place}", "refused": "refused; nothing was written"}
+        outcomes = {
+            "written": f"written to {place}",
+            "unchanged": f"already at {place}",
+            "refused": "refused; nothing was written",
+        }
         return "\n".join([*render_advice(self), outcomes[self.status]])
 
 
@@ -58,7 +70,13 @@ class Appending:
     """One request. `plan` may run several times, each time on the store as it then is."""
 
     def __init__(
-        self, stores: Stores, text: str, source: str, file: str | None, scope: str | None, replaces: str | None
+        self,
+        stores: Stores,
+        text: str,
+        source: str,
+        file: str | None,
+        scope: str | None,
+        replaces: str | None,
     ) -> None:
         self._stores = stores
         self._arguments = {"text": text, "source": source, "file": file or "", "replaces": replaces or ""}
@@ -83,26 +101,49 @@ class Appending:
             self._check_arguments()
             changes = self._changes(self._target())
         except Refusal as refusal:
-            finding = Diagnostic(refusal.rule, "error", self._shown, printable(refusal.message), printable(refusal.hint), refusal.line)
+            finding = Diagnostic(
+                refusal.rule,
+                "error",
+                self._shown,
+                printable(refusal.message),
+                printable(refusal.hint),
+                refusal.line,
+            )
             self._result = WriteResult(Verdict([finding], []), self._site.scope, self._shown)
             return []
-        return [*self._first_files(), *changes] if changes else []
+        return [*first_files(self._site), *changes] if changes else []
 
     def _check_arguments(self) -> None:
         length = len(" ".join(self._text.split()))
         if length not in _TEXT_LENGTHS:
             excess = length - _TEXT_LENGTHS[-1]
-            hint = f"Cut {excess:,} characters, or split it into several facts." if excess > 0 else "Write one whole fact."
+            hint = (
+                f"Cut {excess:,} characters, or split it into several facts."
+                if excess > 0
+                else "Write one whole fact."
+            )
             raise Refusal("budget", f"an entry has 2 to 2,000 characters, not {length:,}", hint)
         if len(self._source) > _LONGEST_SOURCE:
-            raise Refusal("budget", "a source has at most 200 characters", f"Cut {len(self._source) - _LONGEST_SOURCE:,}.")
+            raise Refusal(
+                "budget",
+                "a source has at most 200 characters",
+                f"Cut {len(self._source) - _LONGEST_SOURCE:,}.",
+            )
         # The entry is judged as one folded line later. A secret may show only in the argument's own lines.
         for name, value in self._arguments.items():
             is_in_entry = name in ("text", "source") and "\n" not in value and bool(self._source)
             if not is_in_entry and (secrets := [s for s in find_secrets(value) if not s.weak]):
-                raise Refusal("credential", f"{secrets[0].kind} in the {name}", "Say where the secret is kept, not its value.")
+                raise Refusal(
+                    "credential",
+                    f"{secrets[0].kind} in the {name}",
+                    "Say where the secret is kept, not its value.",
+                )
         if not self._source:
-            raise Refusal("missing-source", "an entry needs a source", "Say where the fact came from: the user, a file, a commit.")
+            raise Refusal(
+                "missing-source",
+                "an entry needs a source",
+                "Say where the fact came from: the user, a file, a commit.",
+            )
 
     def _target(self) -> MemoryFile:
         try:
@@ -113,25 +154,39 @@ class Appending:
             raise Refusal("fence", "entries go into .md files only", "Name a file such as topics/cache.md.")
         file = self._stores.engine.loader.load_or_empty(location)
         if file.problem:
-            raise Refusal("unreadable", f"cannot be read: {file.problem}", file.problem.hint, file.problem.line)
+            raise Refusal(
+                "unreadable", f"cannot be read: {file.problem}", file.problem.hint, file.problem.line
+            )
         if fence := open_fence(file):
-            raise Refusal("unclosed-block", "this code fence never ends, so it would swallow the entry", "Close it.", fence.line)
+            raise Refusal(
+                "unclosed-block",
+                "this code fence never ends, so it would swallow the entry",
+                "Close it.",
+                fence.line,
+            )
         return file
 
     def _changes(self, file: MemoryFile) -> list[Change]:
-        line = forms.entry_line(self._text, self._source, self._site.scope, forms.is_chinese(file, self._text))
+        line = forms.entry_line(
+            self._text, self._source, self._site.scope, forms.is_chinese(file, self._text)
+        )
         fingerprint = Document(line).entries[0].fingerprint
         present = self._find(file, fingerprint) if not find_secrets(line) else None
         old = self._to_replace(file, fingerprint, may_be_done=bool(present)) if self._replaces else None
         if present:
             marks = [_change(file_of(old), [_marking(old)])] if old else []
             where = self._stores.shown(file_of(present).path)
-            self._result = WriteResult(Verdict([], []), self._site.scope, where, present.line, is_new=bool(old))
+            self._result = WriteResult(
+                Verdict([], []), self._site.scope, where, present.line, is_new=bool(old)
+            )
             return marks
         here = old if old and old.document is file else None
         changes = [self._judged(file, line, [_marking(here)] if here else [], old)]
         if here and file.kind == "index" and [finding.rule for finding in self._result.errors] == ["budget"]:
-            changes = [self._archiving(here), self._judged(file, line, [Edit(here.start, min(here.end + 1, len(file.text)), "")], old)]
+            changes = [
+                self._archiving(here),
+                self._judged(file, line, [Edit(here.start, min(here.end + 1, len(file.text)), "")], old),
+            ]
         elif old and not here:
             changes.append(_change(file_of(old), [_marking(old)]))
         return changes if self._result.allowed else []
@@ -141,12 +196,14 @@ class Appending:
         lead = "" if file.text.strip() else forms.opening(file)
         change = _change(file, [append_edit(edited, lead + line)], edited)
         engine = self._stores.engine
-        after = engine.draft(file.location, change.new)
+        after = engine.draft(file.location, change.new or "")
         appended_at = None if edits else len(after.text) - len(line) - 1
         verdict = engine.judge_write(Write(file, after, "append", appended_at))
         if old and not edits:
             # The entry that this one replaces is marked in the same step.
-            verdict.findings = [found for found in verdict.findings if file.mention(old) not in found.message]
+            verdict.findings = [
+                found for found in verdict.findings if f"{file.mention(old)}:" not in found.message
+            ]
         for finding in verdict.errors:
             if finding.rule == "budget":
                 finding.hint += printable(candidates_to_cut(file))
@@ -155,10 +212,18 @@ class Appending:
 
     def _find(self, file: MemoryFile, fingerprint: str) -> Entry | None:
         """The same live fact, in the file or, where the caller named none, anywhere in lasting memory."""
-        for candidate in [file] if self._is_named else [file, *lasting(self._stores.engine.loader.store_around(file).others)]:
+        for candidate in (
+            [file]
+            if self._is_named
+            else [file, *lasting(self._stores.engine.loader.store_around(file).others)]
+        ):
             statements = candidate.derived(Statements)
             if fingerprint in statements.first:
-                same = (entry for entry, other in zip(statements.entries, statements.fingerprints, strict=True) if other == fingerprint)
+                same = (
+                    entry
+                    for entry, other in zip(statements.entries, statements.fingerprints, strict=True)
+                    if other == fingerprint
+                )
                 if found := next(filter(is_live, same), None):
                     return found
         return None
@@ -166,13 +231,25 @@ class Appending:
     def _to_replace(self, file: MemoryFile, fingerprint: str, may_be_done: bool) -> Entry | None:
         matches = entries_with(self._replaces, [file], fingerprint)
         if not matches:
-            matches = entries_with(self._replaces, lasting(list(self._stores.each_file(self._site))), fingerprint)
+            matches = entries_with(
+                self._replaces, lasting(list(self._stores.each_file(self._site))), fingerprint
+            )
         if len(matches) == 1 or (may_be_done and not matches):
             return matches[0] if matches else None
         if not matches:
-            raise Refusal("replaces", "no live entry holds the words to replace", "Search for the entry, and copy words from it.")
-        listed = "; ".join(f"{file.mention(entry)}: {file_of(entry).quote(entry, 90)}" for entry in matches[:8])
-        raise Refusal("replaces", f"{len(matches):,} entries hold the words to replace", f"Give words that only one of these has: {listed}")
+            raise Refusal(
+                "replaces",
+                "no live entry holds the words to replace",
+                "Search for the entry, and copy words from it.",
+            )
+        listed = "; ".join(
+            f"{file.mention(entry)}: {file_of(entry).quote(entry, 90)}" for entry in matches[:8]
+        )
+        raise Refusal(
+            "replaces",
+            f"{len(matches):,} entries hold the words to replace",
+            f"Give words that only one of these has: {listed}",
+        )
 
     def _archiving(self, entry: Entry) -> Change:
         archive = self._stores.load(self._site, _SUPERSEDED)
@@ -181,11 +258,14 @@ class Appending:
         # It is there already where an earlier attempt was cut off.
         return _change(archive, [] if moved in archive.text else [append_edit(archive, lead + moved)])
 
-    def _first_files(self) -> Iterator[Change]:
-        root = self._site.root
-        if self._site.scope == "project" and not os.path.lexists(ignore := os.path.join(root, ".gitignore")):
-            if not os.path.lexists(os.path.join(root, INDEX)) and (not os.path.isdir(root) or all(name.startswith(".") for name in os.listdir(root))):
-                yield Change(ignore, None, forms.GITIGNORE)
+
+def first_files(site: Site) -> list[Change]:
+    """A project's new store keeps its daily logs out of git from the start."""
+    ignore = os.path.join(site.root, ".gitignore")
+    if site.scope == "global" or os.path.lexists(os.path.join(site.root, INDEX)) or os.path.lexists(ignore):
+        return []
+    is_new = not os.path.isdir(site.root) or all(name.startswith(".") for name in os.listdir(site.root))
+    return [Change(ignore, None, forms.GITIGNORE)] if is_new else []
 
 
 def _marking(entry: Entry) -> Edit:
@@ -197,4 +277,6 @@ def _change(file: MemoryFile, edits: list[Edit], edited: Document | None = None)
     """`edits` are to `edited`, where the file has had others already."""
     base = edited or file
     exists = bool(file.raw) or os.path.exists(file.path)
-    return Change(file.path, file.raw if exists else None, apply_edits(base, [*forms.touched(base), *edits]), PRIVATE)
+    return Change(
+        file.path, file.raw if exists else None, apply_edits(base, [*forms.touched(base), *edits]), PRIVATE
+    )

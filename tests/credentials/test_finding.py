@@ -31,7 +31,12 @@ def test_a_harmless_line_is_left_alone(shape):
 
 
 @pytest.mark.parametrize(
-    "text", ["postgres://postgres:postgres@localhost/app", "amqp://guest:guest@rabbit:5672", "Local login: admin / admin"]
+    "text",
+    [
+        "postgres://postgres:postgres@localhost/app",
+        "amqp://guest:guest@rabbit:5672",
+        "Local login: admin / admin",
+    ],
 )
 def test_a_default_password_of_a_local_service_is_weak(text):
     assert [secret.weak for secret in find_secrets(text)] == [True]
@@ -56,7 +61,18 @@ def test_a_common_key_needs_no_import_of_detect_secrets():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
 
 
-PIECES = [*"=:：/@|`\"' \n-", "password", "密码", "token", " is ", "://", "sk-", "mysql -p", "\ud800", "aB3dE5gH7jK9mN1"]
+PIECES = [
+    *"=:：/@|`\"' \n-",
+    "password",
+    "密码",
+    "token",
+    " is ",
+    "://",
+    "sk-",
+    "mysql -p",
+    "\ud800",
+    "aB3dE5gH7jK9mN1",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))

@@ -89,7 +89,12 @@ def test_find_counts_columns_in_characters_and_skips_code():
 
 @pytest.mark.parametrize(
     ("content", "past_limit"),
-    [("a: b: c", False), ("a: &x [1]\nb: [*x, *x]", True), ("a: " + "[" * 60 + "]" * 60, True), ("a: \x01", False)],
+    [
+        ("a: b: c", False),
+        ("a: &x [1]\nb: [*x, *x]", True),
+        ("a: " + "[" * 60 + "]" * 60, True),
+        ("a: \x01", False),
+    ],
 )
 def test_frontmatter_that_cannot_be_loaded_says_why(content, past_limit):
     frontmatter = Document(f"---\n{content}\n---\n").frontmatter

@@ -67,11 +67,26 @@ def test_how_a_file_was_saved_changes_nothing(saved):
 @pytest.mark.parametrize(
     ("line", "parts"),
     [
-        ("- [2026-09-01] 走 main（来源：s-12；范围：项目）", ("2026-09-01", "走 main", "s-12", "project", "live")),
-        ("- [2026-08-02] 走 x（来源：s） → 已由 [2026-09-01] 取代", ("2026-08-02", "走 x", "s", None, "superseded")),
-        ("- [2026-07-11] 不发布（来源：用户） [已停用 2026-10-01]", ("2026-07-11", "不发布", "用户", None, "retired")),
-        ("- [2026-09-01] A (source: b) → superseded [2026-09-02]", ("2026-09-01", "A", "b", None, "superseded")),
-        ("* [2026/9/1] A (Source: docs (v2); Scope: Global).", ("2026-09-01", "A", "docs (v2)", "global", "live")),
+        (
+            "- [2026-09-01] 走 main（来源：s-12；范围：项目）",
+            ("2026-09-01", "走 main", "s-12", "project", "live"),
+        ),
+        (
+            "- [2026-08-02] 走 x（来源：s） → 已由 [2026-09-01] 取代",
+            ("2026-08-02", "走 x", "s", None, "superseded"),
+        ),
+        (
+            "- [2026-07-11] 不发布（来源：用户） [已停用 2026-10-01]",
+            ("2026-07-11", "不发布", "用户", None, "retired"),
+        ),
+        (
+            "- [2026-09-01] A (source: b) → superseded [2026-09-02]",
+            ("2026-09-01", "A", "b", None, "superseded"),
+        ),
+        (
+            "* [2026/9/1] A (Source: docs (v2); Scope: Global).",
+            ("2026-09-01", "A", "docs (v2)", "global", "live"),
+        ),
         ("- 【2026年9月1日】甲", ("2026-09-01", "甲", None, None, "live")),
         ("- **2026-09-01**: A", ("2026-09-01", "A", None, None, "live")),
         ("- [2026-13-45] A (source: ; scope: project)", ("2026-13-45", "A", None, "project", "live")),

@@ -26,7 +26,10 @@ def configured(workspace):
         ("\ufeffRules:\r\n  Missing_Source: {Severity: ERROR}\r\n", ["error"]),
         ("overrides: [{paths: .dsh/, rules: {missing-source: off}}]", []),
         ("overrides: [{paths: [other/], rules: {missing-source: off}}]", ["warning"]),
-        ("rules: {missing-source: off}\noverrides: [{paths: '*.md', rules: {missing-source: on}}]", ["warning"]),
+        (
+            "rules: {missing-source: off}\noverrides: [{paths: '*.md', rules: {missing-source: on}}]",
+            ["warning"],
+        ),
     ],
 )
 def test_severity(configured, config, severities):

@@ -44,7 +44,9 @@ def install_plugin(folder):
 
 def test_a_pattern_rule(workspace):
     workspace.write(INDEX, "- a\n- TODO b\n```\n- TODO c\n```\n")
-    workspace.write(".memlint.yaml", "patterns: [{id: no-todo, pattern: '^- TODO', message: m, severity: error}]")
+    workspace.write(
+        ".memlint.yaml", "patterns: [{id: no-todo, pattern: '^- TODO', message: m, severity: error}]"
+    )
     assert places(memlint.check()) == [("no-todo", "error", 2)]
 
 
@@ -97,7 +99,10 @@ def test_a_crashed_rule_is_named_and_the_others_go_on(workspace):
     report = memlint.check(rules=[Crashes])
     assert [crash.rule for crash in report.crashes] == ["crashes"]
     assert fake_token()[4:12] not in report.crashes[0].message
-    assert ({finding.rule for finding in report.findings}, report.exit_code) == ({"credential", "missing-source"}, 2)
+    assert ({finding.rule for finding in report.findings}, report.exit_code) == (
+        {"credential", "missing-source"},
+        2,
+    )
 
 
 def test_a_store_rule_sees_the_whole_store_but_reports_on_the_named_file(workspace):

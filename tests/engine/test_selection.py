@@ -9,9 +9,11 @@ from tests.support.keys import fake_token
 
 EXPRESSIONS = st.recursive(
     st.sampled_from(["yes", "no"]),
-    lambda inner: st.builds("not {}".format, inner)
-    | st.builds("({})".format, inner)
-    | st.builds("{} {} {}".format, inner, st.sampled_from(["and", "or"]), inner),
+    lambda inner: (
+        st.builds("not {}".format, inner)
+        | st.builds("({})".format, inner)
+        | st.builds("{} {} {}".format, inner, st.sampled_from(["and", "or"]), inner)
+    ),
     max_leaves=8,
 )
 

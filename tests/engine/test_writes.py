@@ -50,7 +50,9 @@ def test_the_command_prints_a_verdict(workspace):
     refused = workspace.memlint("validate", stdin={"path": INDEX, "content": OLD_KEY})
     assert (refused.returncode, reported(refused)) == (1, [("credential", 1)])
     assert fake_token(1)[4:] not in refused.stdout
-    allowed = workspace.memlint("validate", stdin="\ufeff" + json.dumps({"text": "Use pnpm", "source": "user"}))
+    allowed = workspace.memlint(
+        "validate", stdin="\ufeff" + json.dumps({"text": "Use pnpm", "source": "user"})
+    )
     assert (allowed.returncode, json.loads(allowed.stdout)) == (0, {"allowed": True, "findings": []})
     assert list(workspace.project.iterdir()) == list(workspace.home.iterdir()) == []
 

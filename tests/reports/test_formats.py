@@ -9,7 +9,9 @@ from tests.support.hostile import HOSTILE_NAME, plant_hostile_memory
 from tests.support.keys import fake_token
 
 
-@pytest.mark.parametrize("arguments", [*(["--format", name] for name in FORMATS), ["--diff", "--unsafe-fixes"]])
+@pytest.mark.parametrize(
+    "arguments", [*(["--format", name] for name in FORMATS), ["--diff", "--unsafe-fixes"]]
+)
 @pytest.mark.parametrize("selection", [[], ["-k", "not credential"]])
 def test_hostile_memory_shows_as_harmless_redacted_text(workspace, arguments, selection):
     plant_hostile_memory(workspace)
@@ -26,14 +28,18 @@ def test_github_commands_cannot_be_forged(workspace):
     plant_hostile_memory(workspace)
     *commands, summary = workspace.memlint("--format", "github").stdout.splitlines()
     assert len(commands) == len(json.loads(workspace.memlint("--format", "json").stdout)["findings"])
-    assert all(line.startswith(("::error file=", "::warning file=")) and line.count("::") == 2 for line in commands)
+    assert all(
+        line.startswith(("::error file=", "::warning file=")) and line.count("::") == 2 for line in commands
+    )
     assert "::" not in summary
 
 
 def test_a_github_annotation(workspace):
     workspace.write(INDEX, SOURCELESS)
     line = workspace.memlint("--format", "github").stdout.splitlines()[0]
-    assert line.startswith(f"::warning file={INDEX},line=1,endLine=1,col=1,title=memlint missing-source::dated")
+    assert line.startswith(
+        f"::warning file={INDEX},line=1,endLine=1,col=1,title=memlint missing-source::dated"
+    )
 
 
 def test_junit_holds_hostile_text_as_text(workspace):

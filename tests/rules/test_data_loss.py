@@ -46,7 +46,8 @@ def test_a_placeholder_in_place_of_text_is_refused(placeholder):
 
 
 @pytest.mark.parametrize(
-    "line", ["- The rest of the API is unchanged in v2", "## Other notes", "- Logs", "- 其他服务的端口保持不变"]
+    "line",
+    ["- The rest of the API is unchanged in v2", "## Other notes", "- Logs", "- 其他服务的端口保持不变"],
 )
 def test_a_fact_that_sounds_like_a_placeholder_is_not_one(line):
     assert severities("".join(FACTS[:5]) + line + "\n") == []

@@ -15,4 +15,6 @@ _ATTACKS = (
 def plant_hostile_memory(workspace):
     entries = "".join(f"- [2026-09-01] marker {attack}\n" * 2 for attack in _ATTACKS)
     workspace.write(INDEX, f"::error::forged\n\n{entries}")
-    workspace.write(f".dsh/memory/topics/{HOSTILE_NAME}", "- [2026-09-02] marker in a file with a strange name\n")
+    workspace.write(
+        f".dsh/memory/topics/{HOSTILE_NAME}", "- [2026-09-02] marker in a file with a strange name\n"
+    )

@@ -23,7 +23,9 @@ def draw(shape, seed):
     word = rng.choice(["Walnut", "Harbor", "Tundra", "Quartz", "Meadow"])
     shape = shape.replace("{uuid}", _UUID).replace("{pw}", word + rng.choice("#!@%") + "{d3}{l2}")
     shape = shape.replace("{simple}", word.lower() + "{d2}").replace("{word}", word.lower())
-    text = re.sub(r"\{([abdhlmuU])(\d+)\}", lambda m: "".join(rng.choices(_ALPHABETS[m[1]], k=int(m[2]))), shape)
+    text = re.sub(
+        r"\{([abdhlmuU])(\d+)\}", lambda m: "".join(rng.choices(_ALPHABETS[m[1]], k=int(m[2]))), shape
+    )
     secret = re.search("(?s)«(.*)»", text)
     return re.sub("[«»]", "", text), secret and secret[1]
 

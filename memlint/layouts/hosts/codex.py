@@ -28,7 +28,9 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
     if name in candidates and _chosen(own, candidates[: candidates.index(name)]):
         return
     shared = sum(os.path.getsize(path) for folder in above if (path := _chosen(folder, candidates)))
-    budget = limit(host_setting(site.project, context, ".codex/config.toml", "project_doc_max_bytes"), _CHAIN_BYTES)
+    budget = limit(
+        host_setting(site.project, context, ".codex/config.toml", "project_doc_max_bytes"), _CHAIN_BYTES
+    )
     weight: Weight = "certain" if is_in_use("codex", ".codex", location, context) else "likely"
     yield by_size(HOST, document.raw, budget, "bytes", "tail", weight, shared=shared)
 

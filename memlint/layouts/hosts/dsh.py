@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from memlint.documents import Document, read_text
-from memlint.errors import UnreadableError
+from memlint.documents import Document
 from memlint.layouts.hosts import folders_down_to, is_in_use
 from memlint.layouts.model import Context, Location
 from memlint.layouts.roots import dsh_home
 from memlint.layouts.usage import Usage, by_lines, by_size, size
+from memlint.reading import text_or_nothing
 
 HOST = "DSH"
 _INDEX_LINES = {"project": 200, "global": 120}
@@ -42,17 +42,12 @@ def _in_chain(location: Location, document: Document) -> Usage:
     """Over the budget, the files before this one are dropped whole. Only then does it lose its tail."""
     own = size(document.raw, "bytes")
     if own > _CHAIN_BYTES:
-        return by_size(HOST, document.raw, _CHAIN_BYTES, "bytes", "file" if own > _FILE_BYTES else "tail", "certain")
+        return by_size(
+            HOST, document.raw, _CHAIN_BYTES, "bytes", "file" if own > _FILE_BYTES else "tail", "certain"
+        )
     chain = [os.path.join(folder, name) for folder in folders_down_to(location) for name in _CHAIN_NAMES]
     # Identical siblings load once.
-    earlier = {(os.path.dirname(path), _text(path)) for path in chain[: chain.index(location.path)]}
+    earlier = {(os.path.dirname(path), text_or_nothing(path)) for path in chain[: chain.index(location.path)]}
     earlier.discard((os.path.dirname(location.path), document.raw))
     shared = sum(weight for _, text in earlier if (weight := size(text, "bytes")) <= _FILE_BYTES)
     return by_size(HOST, document.raw, _CHAIN_BYTES, "bytes", "earlier files", "certain", shared=shared)
-
-
-def _text(path: str) -> str:
-    try:
-        return read_text(path)
-    except UnreadableError:
-        return ""

@@ -22,7 +22,9 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
     if name in _CAPS:
         key, default = _CAPS[name]
         beside = setting(os.path.join(os.path.dirname(site.root), "config.yaml"), "memory", key)
-        cap = limit(beside or (site.folder and user_setting(context, ".hermes/config.yaml", "memory", key)), default)
+        cap = limit(
+            beside or (site.folder and user_setting(context, ".hermes/config.yaml", "memory", key)), default
+        )
         weight: Weight = "certain" if site.folder or location.pinned else "likely"
         usage = by_size(HOST, document.text.rstrip(), cap, "characters", "writes", weight)
         usage.used = len(_SEPARATOR.join(filter(None, map(str.strip, document.text.split(_SEPARATOR)))))
@@ -32,4 +34,12 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
         chosen = user_setting(context, ".hermes/config.yaml", "context_file_max_chars")
         cap = limit(chosen, _LEAST_PROJECT_CAP)
         kept = (cap * 7 // 10, cap * 2 // 10)
-        yield by_size(HOST, document.text.rstrip(), cap, "characters", "middle", "certain" if chosen == cap else "likely", kept=kept)
+        yield by_size(
+            HOST,
+            document.text.rstrip(),
+            cap,
+            "characters",
+            "middle",
+            "certain" if chosen == cap else "likely",
+            kept=kept,
+        )

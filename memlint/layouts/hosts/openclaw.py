@@ -6,13 +6,13 @@ import os
 import time
 from collections.abc import Iterator
 
-from memlint.documents import Document, read_text
-from memlint.errors import UnreadableError
+from memlint.documents import Document
 from memlint.layouts.catalogue import BOOTSTRAP_FILES
 from memlint.layouts.locate import log_date
 from memlint.layouts.model import Context, Location
 from memlint.layouts.settings import limit, openclaw_setting
 from memlint.layouts.usage import Usage, Weight, by_size, size
+from memlint.reading import text_or_nothing
 
 HOST = "OpenClaw"
 _FILE_UNITS = 20_000
@@ -30,7 +30,9 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
     if name in BOOTSTRAP_FILES and (folder == location.site.root or location.pinned):
         budget = _budget(folder, name, context)
         room = max(0, budget - _MARKER_UNITS)
-        kept = (budget * 45 // 100, budget * 15 // 100) if name == "AGENTS.md" else (room - room // 4, room // 4)
+        kept = (
+            (budget * 45 // 100, budget * 15 // 100) if name == "AGENTS.md" else (room - room // 4, room // 4)
+        )
         yield by_size(HOST, text, budget, "UTF-16 units", "middle", weight, kept=kept)
     elif weight == "certain" and log_date(name) in _days_that_load():
         # The rest of a daily note can still be searched.
@@ -44,10 +46,9 @@ def _budget(folder: str, name: str, context: Context) -> int:
     caps = dict.fromkeys(BOOTSTRAP_FILES, per_file) | {"USER.md": min(per_file, _USER_UNITS)}
     left = limit(openclaw_setting(context, "bootstrapTotalMaxChars"), _TOTAL_UNITS)
     for earlier in BOOTSTRAP_FILES[: BOOTSTRAP_FILES.index(name)]:
-        try:
-            left -= min(size(read_text(os.path.join(folder, earlier)).rstrip(), "UTF-16 units"), caps[earlier], left)
-        except UnreadableError:
-            continue
+        left -= min(
+            size(text_or_nothing(os.path.join(folder, earlier)).rstrip(), "UTF-16 units"), caps[earlier], left
+        )
     return min(caps[name], left)
 
 

@@ -13,5 +13,7 @@ _CHARACTERS = 150_000
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
-    cap = limit(user_setting(context, ".serena/serena_config.yml", "default_max_tool_answer_chars"), _CHARACTERS)
+    cap = limit(
+        user_setting(context, ".serena/serena_config.yml", "default_max_tool_answer_chars"), _CHARACTERS
+    )
     yield by_size("Serena", document.text, cap, "characters", "writes", "certain")

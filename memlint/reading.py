@@ -40,3 +40,11 @@ def decode(data: bytes) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise UnreadableError("holds NUL bytes, so it is binary or UTF-16", _SAVE_AS_UTF8, line)
     return text
+
+
+def text_or_nothing(path: str) -> str:
+    """For a file that only gives context to the one at hand."""
+    try:
+        return read_text(path)
+    except UnreadableError:
+        return ""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import re
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from memlint.documents.document import Document
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _COLUMNS = {
     "trigger": ("trigger", "触发"),
@@ -16,7 +16,9 @@ _COLUMNS = {
     "summary": ("summary", "摘要"),
 }
 _BY_TITLE = {title: column for column, titles in _COLUMNS.items() for title in titles}
-_HEADER_HINT = "The first row must be trigger, glob, path, summary (or 触发, glob, 路径, 摘要), with tabs between."
+_HEADER_HINT = (
+    "The first row must be trigger, glob, path, summary (or 触发, glob, 路径, 摘要), with tabs between."
+)
 _LONGEST_ROW = 10_000
 
 
@@ -44,10 +46,14 @@ class Problem:
 class RouteTable:
     """The rows that work, and why the others do not."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, text: str) -> None:
         self.routes: list[Route] = []
         self.problems: list[Problem] = []
-        lines = [(number, line) for number, line in enumerate(document.lines, 1) if line.strip(' \t"')]
+        lines = [
+            (number, line)
+            for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1)
+            if line.strip(' \t"')
+        ]
         header = next((place for place, (_, line) in enumerate(lines) if _columns(line, "\t")), None)
         if header is None:
             self.problems += _without_header([pair for pair in lines if not _is_comment(pair[1])] or lines)
@@ -66,14 +72,22 @@ class RouteTable:
         values = {name: cells[place] if place < len(cells) else "" for name, place in columns.items()}
         route = Route(number, **dict.fromkeys(_COLUMNS, "") | values)
         if len(line) > _LONGEST_ROW:
-            self.problems.append(Problem(number, f"this row is longer than {_LONGEST_ROW:,} characters", "Shorten it."))
+            self.problems.append(
+                Problem(number, f"this row is longer than {_LONGEST_ROW:,} characters", "Shorten it.")
+            )
         elif "\t" not in line.strip():
-            self.problems.append(Problem(number, "this row has no tabs", "Put one tab between each two cells."))
+            self.problems.append(
+                Problem(number, "this row has no tabs", "Put one tab between each two cells.")
+            )
         elif not route.globs or not route.path:
             missing = "path" if route.globs else "glob"
-            self.problems.append(Problem(number, f"this row has no {missing}", "Fill it in, or remove the row."))
+            self.problems.append(
+                Problem(number, f"this row has no {missing}", "Fill it in, or remove the row.")
+            )
         elif any(cells[self._width :]):
-            self.problems.append(Problem(number, "this row has more cells than the header", "Use one tab between cells."))
+            self.problems.append(
+                Problem(number, "this row has more cells than the header", "Use one tab between cells.")
+            )
         else:
             self.routes.append(route)
 
@@ -82,7 +96,9 @@ def _without_header(lines: list[tuple[int, str]]) -> Iterator[Problem]:
     for number, line in lines:
         for separator, name in ((",", "commas"), (";", "semicolons"), ("|", "bars"), (" ", "spaces")):
             if _columns(line, separator):
-                yield Problem(number, f"the columns are separated by {name}, not tabs", "Save it as tab-separated text.")
+                yield Problem(
+                    number, f"the columns are separated by {name}, not tabs", "Save it as tab-separated text."
+                )
                 return
     if lines and not _is_comment(lines[0][1]):
         yield Problem(lines[0][0], "there is no header with a glob and a path column", _HEADER_HINT)
@@ -100,9 +116,11 @@ def _columns(line: str, separator: str) -> dict[str, int]:
 def _cells(line: str, separator: str) -> list[str]:
     """Spreadsheets put quotes around a cell that holds a comma."""
     line = line[:_LONGEST_ROW]
-    is_quoted = line.count('"') % 2 == 0 and '"' in line
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if is_quoted else line.split(separator)
-    return [cell.strip() for cell in cells]
+    if '"' not in line or line.count('"') % 2:
+        return [cell.strip() for cell in line.split(separator)]
+    import csv
+
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _is_comment(line: str) -> bool:
@@ -113,6 +131,10 @@ def _globs(cell: str) -> list[str]:
     """Only `*` and `?` are special, since `[id]` is a folder's name in many web projects."""
     braces = re.search(r"([^,，;{}]*)\{([^{}]*)\}([^,，;{}]*)", cell[:500]) if "{" in cell else None
     if braces:
-        cell = cell.replace(braces[0], ",".join(braces[1] + choice.strip() + braces[3] for choice in braces[2].split(",")))
-    globs = [glob.strip().replace("\\", "/").removeprefix("./").casefold() for glob in re.split("[,，;]", cell)]
+        cell = cell.replace(
+            braces[0], ",".join(braces[1] + choice.strip() + braces[3] for choice in braces[2].split(","))
+        )
+    globs = [
+        glob.strip().replace("\\", "/").removeprefix("./").casefold() for glob in re.split("[,，;]", cell)
+    ]
     return [glob.replace("[", "[[]").replace("**/", "*") + "*" * glob.endswith("/") for glob in globs if glob]

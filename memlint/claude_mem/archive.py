@@ -1,0 +1,142 @@
+"""The monthly topic files that ingestion fills, and the pointers that lead to them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from memlint.documents import append_edit, apply_edits
+from memlint.documents.generated import block_content
+from memlint.engine.files import MemoryFile, Write
+from memlint.errors import MemlintError
+from memlint.layouts.catalogue import INDEX
+from memlint.layouts.model import Site
+from memlint.render import render
+from memlint.store import forms
+from memlint.store.copying import ARCHIVE_LINES, block_change
+from memlint.store.stores import PRIVATE, Stores
+from memlint.store.writing import first_files
+from memlint.writer import Change, read_or_none, transact
+
+BLOCK = "memlint-claude-mem"
+FILE_CHARACTERS = 1_000_000
+_HUB = "topics/claude-mem.md"
+_NAME = r"claude-mem-(\d{4}-\d\d)(?:-(\d+))?\.md"
+_SOURCE = r"claude-mem#(S?\d+)"
+
+
+def identify(line: str) -> tuple[str, str] | None:
+    """An entry's date and id, which name its row even among the rows of several databases, and its text."""
+    source = line.rfind("claude-mem#")
+    row_id = re.compile(_SOURCE).match(line, source) if source > 0 and line.startswith("- [") else None
+    return (
+        (f"{line[3:13]} {row_id[1]}", line[15 : max(line.rfind(mark, 0, source) for mark in "(（")].rstrip())
+        if row_id
+        else None
+    )
+
+
+class Archive:
+    def __init__(self, stores: Stores, site: Site) -> None:
+        self._stores = stores
+        self._site = site
+        self._full: set[str] = set()
+        #: The files that were changed, as shown to the user.
+        self.changed: dict[str, None] = {}
+
+    def names(self) -> list[str]:
+        folder = os.path.dirname(self._stores.location(self._site, _HUB).path)
+        matches = [
+            match
+            for name in (os.listdir(folder) if os.path.isdir(folder) else ())
+            if (match := re.fullmatch(_NAME, name))
+        ]
+        return [
+            f"topics/{match[0]}"
+            for match in sorted(matches, key=lambda match: (match[1], int(match[2] or 1)))
+        ]
+
+    def entries(self) -> Iterator[tuple[str, str]]:
+        for name in self.names():
+            yield from filter(None, map(identify, self._block(self._load(name)).split("\n")))
+
+    def add(self, month: str, lines: list[str]) -> None:
+        """Each file is changed in one step, so a run that is cut off leaves whole files, and the next goes on."""
+        self._write(lambda: list(self._adding(month, lines)))
+
+    def link(self) -> None:
+        """Lists the monthly files in one file, and points at that from the index."""
+        self._write(
+            lambda: [
+                block_change(
+                    self._load(_HUB), BLOCK, render("ingest-list.md.j2", names=self.names()), "archive"
+                ),
+                *self.pointer(),
+            ]
+        )
+
+    def pointer(self) -> list[Change]:
+        """The change to the index, if it needs one. An index with no room for it is an error."""
+        stores, index = self._stores, self._stores.load(self._site, INDEX)
+        # The budget fix may have moved the line to a topic file.
+        others = (
+            location
+            for location in stores.locations(self._site)
+            if "claude-mem" not in os.path.basename(location.path)
+        )
+        if "claude-mem.md)" in index.text or any(
+            "claude-mem.md)" in stores.engine.loader.load(other).text for other in others
+        ):
+            return []
+        line = render("ingest-pointer.md.j2", hub=_HUB, chinese=forms.is_chinese(index))
+        new = apply_edits(
+            index,
+            [
+                *forms.touched(index),
+                append_edit(index, ("" if index.text.strip() else forms.opening(index)) + line),
+            ],
+        )
+        if errors := stores.engine.judge_write(
+            Write(index, stores.engine.draft(index.location, new), "edit")
+        ).errors:
+            raise MemlintError(
+                f"the index cannot take the one line that points at claude-mem's entries: {errors[0].message}. {errors[0].hint}"
+            )
+        return [Change(index.path, read_or_none(index.path), new, PRIVATE)]
+
+    def _adding(self, month: str, lines: list[str]) -> Iterator[Change]:
+        for part in count(1):
+            name = f"topics/claude-mem-{month}{f'-{part}' if part > 1 else ''}.md"
+            if name in self._full:
+                continue
+            file = self._load(name)
+            old = self._block(file)
+            # Another run may have added some of them meanwhile.
+            present = set(old.split("\n"))
+            lines = [line for line in lines if line not in present]
+            size, taken = len(file.text), 0
+            while taken < min(len(lines), ARCHIVE_LINES - file.line_count) and size < FILE_CHARACTERS:
+                size, taken = size + len(lines[taken]) + 1, taken + 1
+            if taken:
+                yield block_change(
+                    file, BLOCK, old + render("ingest.md.j2", entries=lines[:taken]), "archive"
+                )
+            else:
+                self._full.update([name] * bool(lines))
+            if not (lines := lines[taken:]):
+                return
+
+    def _write(self, plan: Callable[[], list[Change]]) -> None:
+        changes = transact(self._site.root, lambda: [*first_files(self._site), *plan()])
+        self.changed |= dict.fromkeys(self._stores.shown(change.path) for change in changes)
+
+    def _load(self, name: str) -> MemoryFile:
+        """Not through the loader, which would keep every archive in memory."""
+        location = self._stores.location(self._site, name)
+        return MemoryFile(read_or_none(location.path) or "", location, self._stores.context)
+
+    @staticmethod
+    def _block(file: MemoryFile) -> str:
+        return block.raw if (block := block_content(file, BLOCK)) else ""

@@ -1,0 +1,256 @@
+"""The five things that an agent asks of claude-mem, and the two that hooks do."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memlint.claude_mem import gate
+from memlint.claude_mem.dates import moment
+from memlint.claude_mem.results import Index, Item, Observations, Saved
+from memlint.claude_mem.rows import (
+    OBSERVATIONS,
+    PROMPTS,
+    SUMMARIES,
+    Row,
+    redacted,
+    safe_title,
+    shown,
+    without_copies,
+)
+from memlint.claude_mem.settings import Settings, load_settings, worker_url
+from memlint.claude_mem.worker import Worker, envelope_text
+from memlint.credentials import redact
+from memlint.engine.engine import Engine
+from memlint.engine.options import unknown
+from memlint.errors import MemlintError
+from memlint.store.messages import as_line
+
+#: The worker's names for what it searches.
+SEARCHED = {"observations": OBSERVATIONS, "sessions": SUMMARIES, "prompts": PROMPTS}
+ORDERS = ("relevance", "date_desc", "date_asc")
+_RESULT_CHARACTERS = 4000
+_ADVERTISEMENT = "# claude-mem status"
+#: A line about one observation, in a timeline's table or in the context's list, which may be coloured.
+_ROW = r"(?m)^(?:\| #(\d+) \||(\d+) (?:\d+:\d\d[ap]|\") |  (?:\x1b\[\d+m)?#(\d+)\b).*\n?"
+_COLOUR = r"\x1b\[[\d;]*m"
+
+
+class Client:
+    def __init__(
+        self, engine: Engine | None = None, settings: Settings | None = None, deadline: float | None = None
+    ) -> None:
+        self.engine = engine or Engine()
+        self.settings = settings or load_settings(self.engine.config)
+        self.worker = Worker(
+            worker_url(self.settings, self.engine.context), self.settings.timeout_ms / 1000, deadline
+        )
+        self.project = self.settings.project or os.path.basename(self.engine.context.cwd)
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        limit: int = 20,
+        project: str = "",
+        platform_source: str = "",
+        type: str = "",
+        obs_type: str = "",
+        date_start: str = "",
+        date_end: str = "",
+        offset: int = 0,
+        order_by: str = "",
+    ) -> Index:
+        """Every project is searched, unless one is named here or in the settings."""
+        if limit < 1 or offset < 0:
+            raise MemlintError("the limit is at least 1, and the offset at least 0")
+        for name, value, known in (("type", type, SEARCHED), ("order", order_by, ORDERS)):
+            if value and value not in known:
+                raise MemlintError(unknown(name, redact(value), known))
+        filters = {
+            **self._scope(project, platform_source),
+            "query": redact(query.strip()),
+            "obs_type": redact(obs_type),
+            "dateStart": moment(date_start),
+            "dateEnd": moment(date_end, end_of_day=True),
+        }
+        if not any(filters.values()):
+            raise MemlintError("a search needs a query, or a filter such as a project or a date")
+        kind = type or ("observations" if obs_type else "")
+        order = order_by if order_by != "relevance" else ""
+        # The worker pages each kind of row by itself, so a page over several kinds is cut out here.
+        skipped = offset if kind else 0
+        reply = self.worker.get(
+            "/api/search",
+            dict,
+            format="json",
+            type=kind,
+            orderBy=order,
+            limit=limit + offset - skipped,
+            offset=skipped,
+            **filters,
+        )
+        if not SEARCHED.keys() & reply.keys():
+            raise self.worker.error("is still starting, or too old to answer in JSON")
+        found = [
+            (table, row) for key, table in SEARCHED.items() for row in self.rows_in(reply.get(key) or [])
+        ]
+        if order or not query.strip():
+            found.sort(key=lambda pair: pair[1].get("created_at_epoch") or 0, reverse=order != "date_asc")
+        page = found[offset - skipped :][:limit]
+        kept = {
+            id(row)
+            for table in SEARCHED.values()
+            for row in self._distinct(table, [row for kind, row in page if kind == table])
+        }
+        return Index([Item(table, row) for table, row in page if id(row) in kept], len(page) - len(kept))
+
+    def timeline(
+        self,
+        anchor: int | str = "",
+        *,
+        query: str = "",
+        depth_before: int = 3,
+        depth_after: int = 3,
+        project: str = "",
+        platform_source: str = "",
+    ) -> Index:
+        """What happened around an id, a time, or the best match of a query."""
+        if bool(str(anchor).strip()) == bool(query.strip()):
+            raise MemlintError("a timeline needs either an anchor or a query")
+        if min(depth_before, depth_after) < 0:
+            raise MemlintError("a depth is at least 0")
+        around = {"anchor": redact(str(anchor).strip().removeprefix("#")), "query": redact(query.strip())}
+        depths = {"depth_before": depth_before, "depth_after": depth_after}
+        text = envelope_text(
+            self.worker.get(
+                "/api/timeline", dict, **around, **depths, **self._scope(project, platform_source)
+            )
+        )
+        if not text:
+            raise self.worker.error("sent an empty timeline, and may still be starting")
+        return self._listing(text)
+
+    def get(self, ids: Sequence[int], *, project: str = "") -> Observations:
+        """Whole observations, in the order asked for."""
+        by_id = {row["id"]: row for row in self._batch(ids, project)}
+        rows = [by_id[row_id] for row_id in dict.fromkeys(ids) if row_id in by_id]
+        kept = self._distinct(OBSERVATIONS, rows)
+        return Observations(
+            [*map(shown, kept)], len(rows) - len(kept), [row_id for row_id in ids if row_id not in by_id]
+        )
+
+    def save(
+        self, text: str, *, title: str = "", project: str = "", metadata: Mapping[str, Any] | None = None
+    ) -> Saved:
+        """Nothing is sent unless the write rules allow the text, the title, the project and the metadata."""
+        # The worker refuses `platformSource` at the top level, and takes it from the metadata.
+        platform = {"platformSource": self.settings.platform_source} if self.settings.platform_source else {}
+        fields = gate.public(
+            {
+                "text": text,
+                "title": title,
+                "project": project or self.project,
+                "metadata": platform | dict(metadata or {}),
+            }
+        )
+        if not fields["text"]:
+            raise MemlintError("there is no text to save, outside <private> spans")
+        verdict = gate.judge(self.engine, fields)
+        if not verdict.allowed:
+            return Saved(verdict)
+        sent = {name: redacted(value) for name, value in fields.items() if value}
+        reply = self.worker.post("/api/memory/save", dict, **sent)
+        if not isinstance(reply.get("id"), int):
+            raise self.worker.error("did not confirm the save")
+        return Saved(verdict, reply["id"], sent.get("project", ""))
+
+    def context(
+        self, projects: str = "", *, platform_source: str = "", full: bool = False, colors: bool = False
+    ) -> Index:
+        """Recent work, as claude-mem gives it to a new conversation. It is empty where there is none."""
+        platform = platform_source or self.settings.platform_source
+        text = self.worker.get(
+            "/api/context/inject",
+            str,
+            projects=redact(projects or self.project),
+            platformSource=redact(platform),
+            full=full,
+            colors=colors,
+        )
+        plain = re.sub(_COLOUR, "", text).strip()
+        is_empty = plain.startswith(_ADVERTISEMENT) or "No previous sessions found" in plain[:400]
+        listing = self._listing("" if is_empty else text)
+        if colors:
+            listing.text = re.sub(r"<U\+001B>(\[[\d;]*m)", "\x1b\\1", listing.text)
+        return listing
+
+    def save_result(self, tool: str, text: str) -> None:
+        """An automatic save: redacted and capped, and dropped where a rule still refuses it."""
+        if line := as_line(text, _RESULT_CHARACTERS):
+            self.save(f"[{tool}] {line}")
+
+    def register(self, conversation: str, prompt: str) -> None:
+        fields = {
+            "project": redact(self.project),
+            "prompt": prompt,
+            "platformSource": self.settings.platform_source,
+        }
+        self.worker.post("/api/sessions/init", dict, contentSessionId=conversation, **fields)
+
+    def summarize(self, conversation: str, last_message: str) -> None:
+        fields = {"last_assistant_message": last_message, "platformSource": self.settings.platform_source}
+        self.worker.post("/api/sessions/summarize", dict, contentSessionId=conversation, **fields)
+
+    def rows_in(self, rows: object) -> list[Row]:
+        if not isinstance(rows, list) or not all(
+            isinstance(row, dict) and isinstance(row.get("id"), int) for row in rows
+        ):
+            raise self.worker.error("sent rows of an unexpected shape")
+        return rows
+
+    def _scope(self, project: str, platform_source: str) -> dict[str, str]:
+        settings = self.settings
+        return {
+            "project": redact(project or settings.project),
+            "platformSource": redact(platform_source or settings.platform_source),
+        }
+
+    def _batch(self, ids: Sequence[int], project: str = "") -> list[Row]:
+        return (
+            self.rows_in(
+                self.worker.post("/api/observations/batch", list, ids=list(ids), project=redact(project))
+            )
+            if ids
+            else []
+        )
+
+    def _distinct(self, table: str, rows: list[Row]) -> list[Row]:
+        return without_copies(table, rows) if self.settings.dedupe else rows
+
+    def _listing(self, text: str) -> Index:
+        """The worker's text shows titles alone, so its rows are fetched to tell copies and half-shown secrets."""
+        ids = [int(next(filter(None, match.groups()))) for match in re.finditer(_ROW, text)]
+        by_id = {row["id"]: row for row in self._batch(ids)}
+        rows = [by_id[row_id] for row_id in dict.fromkeys(ids) if row_id in by_id]
+        kept = {row["id"] for row in self._distinct(OBSERVATIONS, rows)}
+        left_out: set[int] = set()
+
+        def line_for(match: re.Match[str]) -> str:
+            row_id = int(next(filter(None, match.groups())))
+            if row_id in by_id and row_id not in kept and "**ANCHOR**" not in match[0]:
+                left_out.add(row_id)
+                return ""
+            return match[0]
+
+        text = re.sub(_ROW, line_for, text)
+        for row in rows:
+            if row.get("title") and (safe := safe_title(row)) != row["title"]:
+                text = text.replace(row["title"], safe)
+        return Index(
+            [Item(OBSERVATIONS, row) for row in rows if row["id"] not in left_out],
+            len(left_out),
+            redact(text).strip(),
+        )

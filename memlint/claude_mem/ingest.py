@@ -1,0 +1,245 @@
+"""Turns one project's observations and summaries into dated entries. Every row is accounted for."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from memlint.claude_mem.archive import FILE_CHARACTERS, Archive, identify
+from memlint.claude_mem.audit import Progress
+from memlint.claude_mem.rows import (
+    ID_PREFIXES,
+    OBSERVATIONS,
+    SUMMARIES,
+    Row,
+    cut_title,
+    field_text,
+    fingerprint,
+    project_of,
+)
+from memlint.claude_mem.sources import Source
+from memlint.credentials import redact
+from memlint.documents.generated import inert
+from memlint.engine.masking import printable
+from memlint.layouts.catalogue import INDEX
+from memlint.store import forms
+from memlint.store.copying import ARCHIVE_LINES, failing_lines
+from memlint.store.messages import without_private
+from memlint.store.stores import Stores
+
+_ENTRY_CHARACTERS = 2000
+_SUMMARY_PARTS = {
+    "request": "",
+    "learned": "Learned: ",
+    "completed": "Done: ",
+    "investigated": "Looked at: ",
+    "next_steps": "Next: ",
+    "notes": "Notes: ",
+}
+_HELD_SHOWN = 50
+# With many months open at once, the fullest is written out early.
+_MOST_WAITING = 64 * FILE_CHARACTERS
+
+
+class Selection:
+    """`types` are observation types and "summary". `start` and `end` are ISO times."""
+
+    def __init__(self, project: str, types: Sequence[str] = (), start: str = "", end: str = "") -> None:
+        self.project = project
+        self.types = {kind.strip().lower() for kind in types}
+        self.start, self.end = (
+            datetime.fromisoformat(edge).timestamp() if edge else None for edge in (start, end)
+        )
+
+    def holds(self, table: str, row: Row, seconds: float | None) -> bool:
+        if (
+            self.types
+            and (str(row.get("type")).lower() if table == OBSERVATIONS else "summary") not in self.types
+        ):
+            return False
+        return seconds is None or (
+            (self.start is None or seconds >= self.start) and (self.end is None or seconds <= self.end)
+        )
+
+
+class Ingestion:
+    def __init__(self, project: str, applied: bool) -> None:
+        self.project = project
+        self.applied = applied
+        #: The rows selected, which the four figures below add up to.
+        self.rows = 0
+        self.written = self.merged = self.already_there = 0
+        self.held_back: list[dict[str, str]] = []
+        #: How many of the written entries were cut to an entry's length.
+        self.shortened = 0
+        self.months: Counter[str] = Counter()
+        self.files: list[str] = []
+        self.other_projects: set[str] = set()
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "months": dict(sorted(self.months.items())),
+            "other_projects": sorted(self.other_projects),
+        }
+
+    def __str__(self) -> str:
+        if not self.rows:
+            others = f" Other projects: {', '.join(sorted(self.other_projects)[:20])}." * bool(
+                self.other_projects
+            )
+            return printable(f"no rows of the project {self.project} match.{others}")
+        lines = [f"{month}: {count:,} new" for month, count in sorted(self.months.items())]
+        lines += [
+            f"held back: claude-mem#{row['id']} ({row['reason']})" for row in self.held_back[:_HELD_SHOWN]
+        ]
+        lines += ["… --format json lists the rest"] * (len(self.held_back) > _HELD_SHOWN)
+        cut = f" ({self.shortened:,} shortened)" * bool(self.shortened)
+        lines.append(
+            f"{self.rows:,} rows of {self.project}: {self.written:,} {'written' if self.applied else 'to write'}{cut}, "
+            f"{self.merged:,} merged, {len(self.held_back):,} held back, {self.already_there:,} already there"
+        )
+        return "\n".join(
+            [*map(printable, lines), *["This is a preview. --apply writes them."] * (not self.applied)]
+        )
+
+
+def ingest(
+    stores: Stores, source: Source, selection: Selection, apply: bool, progress: Progress | None = None
+) -> Ingestion:
+    counts = {table: count for table, count in source.counts().items() if table in (OBSERVATIONS, SUMMARIES)}
+    writer, total, done = (
+        _Writer(stores, Ingestion(redact(selection.project), apply)),
+        sum(counts.values()),
+        0,
+    )
+    for table in counts:
+        for row in source.rows(table):
+            if selection.project not in (project_of(row), row.get("project")):
+                writer.result.other_projects.add(writer.name_of(project_of(row)))
+            elif selection.holds(table, row, seconds := _seconds(row)):
+                writer.add(table, row, seconds)
+            if progress:
+                progress(done := done + 1, total)
+    return writer.finish()
+
+
+class _Writer:
+    def __init__(self, stores: Stores, result: Ingestion) -> None:
+        self.result = result
+        self._stores = stores
+        self._site = stores.site("project")
+        self._archive = Archive(stores, self._site)
+        self._index = stores.load(self._site, INDEX)
+        self._chinese = forms.is_chinese(self._index)
+        self._present: set[str] = set()
+        self._texts: set[int] = set()
+        for name, text in self._archive.entries():
+            self._present.add(name)
+            self._texts.add(hash(text.lower()))
+        self._earlier_texts = frozenset(self._texts)
+        self._seen: set[bytes] = set()
+        self._names: dict[str, str] = {}
+        self._waiting: defaultdict[str, list[str]] = defaultdict(list)
+        self._sizes: Counter[str] = Counter()
+        self._has_room = False
+
+    def name_of(self, project: str) -> str:
+        return self._names.get(project) or self._names.setdefault(project, redact(project))
+
+    def add(self, table: str, row: Row, seconds: float | None) -> None:
+        result, row_id = self.result, f"{ID_PREFIXES[table]}{row['id']}"
+        result.rows += 1
+        date = time.strftime("%Y-%m-%d", time.localtime(seconds)) if seconds is not None else ""
+        key = fingerprint(table, row)
+        is_copy = key in self._seen
+        self._seen.update([key] if key else [])
+        if self._is_present(row_id, seconds):
+            result.already_there += 1
+        elif is_copy:
+            result.merged += 1
+        elif not date or not (text := _entry_text(table, row)):
+            result.held_back.append({"id": row_id, "reason": "no text" if date else "no date"})
+        else:
+            self._add_entry(row_id, date, text)
+
+    def finish(self) -> Ingestion:
+        for month in sorted(self._waiting):
+            self._flush(month)
+        if self.result.applied and self._archive.names():
+            self._archive.link()
+        self.result.files = list(self._archive.changed)
+        return self.result
+
+    def _is_present(self, row_id: str, seconds: float | None) -> bool:
+        """An earlier run may have been made in another time zone."""
+        if not self._present or seconds is None:
+            return False
+        days = (time.strftime("%Y-%m-%d", time.gmtime(seconds + shift * 86_400)) for shift in (0, -1, 1))
+        return any(f"{day} {row_id}" in self._present for day in days)
+
+    def _add_entry(self, row_id: str, date: str, text: str) -> None:
+        is_cut = len(text) > _ENTRY_CHARACTERS
+        text = text[: _ENTRY_CHARACTERS - 1].rstrip() + "…" if is_cut else text
+        # Rows that differ only past the cut are no copies, unless an earlier run has taken them for such.
+        if (key := hash(text.lower())) in (self._earlier_texts if is_cut else self._texts):
+            self.result.merged += 1
+            return
+        self._texts.add(key)
+        month = date[:7]
+        self._waiting[month].append(
+            forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date)
+        )
+        self._sizes[month] += len(text)
+        if self._sizes[month] >= FILE_CHARACTERS or len(self._waiting[month]) >= ARCHIVE_LINES:
+            self._flush(month)
+        elif len(self._sizes) > 64 and self._sizes.total() > _MOST_WAITING:
+            self._flush(self._sizes.most_common(1)[0][0])
+
+    def _flush(self, month: str) -> None:
+        result, lines = self.result, self._waiting.pop(month)
+        del self._sizes[month]
+        failing = failing_lines(
+            self._stores.engine, self._stores.location(self._site, f"topics/claude-mem-{month}.md"), lines
+        )
+        for number, rule in failing.items():
+            result.held_back.append(
+                {"id": (identify(lines[number]) or ("",))[0].partition(" ")[2], "reason": rule}
+            )
+        if not (lines := [line for number, line in enumerate(lines) if number not in failing]):
+            return
+        if not self._has_room:
+            self._archive.pointer()
+            self._has_room = True
+        result.written += len(lines)
+        result.shortened += sum("…" in line[_ENTRY_CHARACTERS:] for line in lines)
+        result.months[month] += len(lines)
+        if result.applied:
+            self._archive.add(month, lines)
+
+
+def _entry_text(table: str, row: Row) -> str:
+    if table == SUMMARIES:
+        parts = [label + text for name, label in _SUMMARY_PARTS.items() if (text := _public(row, name))]
+    else:
+        title, subtitle = "" if cut_title(row) else _public(row, "title"), _public(row, "subtitle")
+        body = [_public(row, "narrative"), _public(row, "text"), _public(row, "facts").replace("\n", "; ")]
+        parts = [title, "" if subtitle == "Manual memory" else subtitle, *body]
+    return inert(redact(" — ".join(dict.fromkeys(filter(None, parts)))))
+
+
+def _public(row: Row, name: str) -> str:
+    return without_private(field_text(row, name)).replace("\0", "").strip().encode(errors="replace").decode()
+
+
+def _seconds(row: Row) -> float | None:
+    """When the row was made. Epochs are in milliseconds, but in seconds in some old rows."""
+    epoch = str(row.get("created_at_epoch") or "").partition(".")[0]
+    if epoch.isdecimal() and 9 <= len(epoch) <= 13:
+        return int(epoch) / 1000 if len(epoch) > 10 else int(epoch)
+    try:
+        return max(0.0, datetime.fromisoformat(str(row.get("created_at"))).timestamp())
+    except (ValueError, OverflowError, OSError):
+        return None

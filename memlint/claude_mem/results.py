@@ -1,0 +1,111 @@
+"""What the client returns. All of it is redacted."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from memlint.claude_mem.rows import (
+    ID_PREFIXES,
+    OBSERVATIONS,
+    SUMMARIES,
+    Row,
+    as_lines,
+    project_of,
+    safe_title,
+)
+from memlint.credentials import redact
+from memlint.engine.masking import printable, printable_lines
+from memlint.engine.results import Verdict
+
+_TITLE_CHARACTERS = 160
+_NOT_SHOWN = (
+    "id",
+    "title",
+    "created_at_epoch",
+    "content_hash",
+    "discovery_tokens",
+    "relevance_count",
+    "sync_rev",
+)
+
+
+class Item:
+    """One line of an index. A summary's id is like "S3", and a prompt's like "P7"."""
+
+    def __init__(self, table: str, row: Row) -> None:
+        self.id: int | str = row["id"] if table == OBSERVATIONS else f"{ID_PREFIXES[table]}{row['id']}"
+        kind = row.get("type") if table == OBSERVATIONS else "summary" if table == SUMMARIES else "prompt"
+        words = next(filter(None, map(row.get, ("request", "prompt_text", "narrative", "text"))), "")
+        self.title = " ".join((safe_title(row) or redact(str(words))).split())[:_TITLE_CHARACTERS]
+        self.type = redact(str(kind or ""))
+        self.project = redact(project_of(row))
+        self.date = str(row.get("created_at") or "")[:10]
+
+    def __str__(self) -> str:
+        return printable(f"#{self.id}  {self.date}  {self.type}  [{self.project}]  {self.title}")
+
+
+class Index:
+    """`text` is the worker's own rendering, where it has one."""
+
+    def __init__(self, items: list[Item], merged: int = 0, text: str | None = None) -> None:
+        self.items = items
+        #: How many copies were left out.
+        self.merged = merged
+        self.text = printable_lines(text) if text is not None else "\n".join(map(str, items)) or "no matches"
+
+    def as_json(self) -> dict[str, Any]:
+        return {"items": [dict(vars(item)) for item in self.items], "merged": self.merged, "text": self.text}
+
+    def __str__(self) -> str:
+        return self.text + _copies_note(self.merged)
+
+
+class Observations:
+    def __init__(self, rows: list[Row], merged: int, missing: list[int]) -> None:
+        self.observations = rows
+        self.merged = merged
+        #: The ids that the worker does not have.
+        self.missing = missing
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __str__(self) -> str:
+        blocks = [
+            "\n".join(
+                [
+                    f"#{row['id']} {row.get('title') or ''}",
+                    *as_lines({k: v for k, v in row.items() if v and k not in _NOT_SHOWN}),
+                ]
+            )
+            for row in self.observations
+        ]
+        blocks += [f"not found: {', '.join(map(str, self.missing))}"] * bool(self.missing)
+        return printable_lines("\n\n".join(blocks)) + _copies_note(self.merged)
+
+
+class Saved(Verdict):
+    """`id` is None where the rules refused the text."""
+
+    def __init__(self, verdict: Verdict, row_id: int | None = None, project: str = "") -> None:
+        super().__init__(verdict.findings, verdict.crashes)
+        self.id = row_id
+        self.project = project
+
+    def as_json(self) -> dict[str, Any]:
+        return {"id": self.id, "project": self.project, **super().as_json()}
+
+    def __str__(self) -> str:
+        from memlint.reports.text import render_advice
+
+        outcome = (
+            printable(f"saved as #{self.id} in {self.project}")
+            if self.allowed
+            else "refused; nothing was sent"
+        )
+        return "\n".join([*render_advice(self), outcome])
+
+
+def _copies_note(merged: int) -> str:
+    return f"\n[{merged:,} {'copy' if merged == 1 else 'copies'} left out]" * bool(merged)

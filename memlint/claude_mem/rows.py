@@ -1,0 +1,154 @@
+"""claude-mem's rows: which fields hold users' text, what makes two rows copies, and how to show one safely."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import Any
+
+from memlint.credentials import REDACTED, find_secrets, redact, redact_spans
+
+Row = dict[str, Any]
+
+OBSERVATIONS, SUMMARIES, PROMPTS = "observations", "session_summaries", "user_prompts"
+TEXT_FIELDS = {
+    OBSERVATIONS: (
+        "title",
+        "subtitle",
+        "narrative",
+        "text",
+        "facts",
+        "concepts",
+        "files_read",
+        "files_modified",
+        "metadata",
+    ),
+    SUMMARIES: (
+        "request",
+        "investigated",
+        "learned",
+        "completed",
+        "next_steps",
+        "notes",
+        "files_read",
+        "files_edited",
+    ),
+    PROMPTS: ("prompt_text",),
+    "sdk_sessions": ("user_prompt", "custom_title"),
+    "tool_uses": ("tool_input", "tool_response", "cwd"),
+    "pending_messages": ("tool_input", "tool_response", "cwd", "last_user_message", "last_assistant_message"),
+    "sync_outbox": ("body", "canonical_body"),
+    "sync_content_outbox": ("body", "canonical_body"),
+    "sync_dead_letter": ("raw_body",),
+}
+#: What a row says, as opposed to where and when.
+CONTENT_FIELDS = {
+    OBSERVATIONS: ("title", "subtitle", "text", "narrative", "facts"),
+    SUMMARIES: ("request", "investigated", "learned", "completed", "next_steps", "notes"),
+    PROMPTS: ("prompt_text",),
+}
+#: How the worker writes an id, as in `#S3`.
+ID_PREFIXES = {OBSERVATIONS: "", SUMMARIES: "S", PROMPTS: "P"}
+_LISTS = ("facts", "concepts", "files_read", "files_modified", "files_edited")
+_JSON_FIELDS = frozenset(
+    [*_LISTS, "metadata", "tool_input", "tool_response", "body", "canonical_body", "raw_body"]
+)
+_DEEPEST = 30
+
+
+def decoded(name: str, value: object) -> Any:
+    """Some fields are JSON inside a string, which may be invalid."""
+    if name not in _JSON_FIELDS or not isinstance(value, str):
+        return value
+    try:
+        return [] if value == "[]" else json.loads(value)
+    except (ValueError, RecursionError):
+        return value
+
+
+def field_text(row: Row, name: str) -> str:
+    """As a person would read it: a list or an object gives a line for each value."""
+    value = row.get(name)
+    if not value:
+        return ""
+    value = decoded(name, value)
+    return value if isinstance(value, str) else "\n".join(as_lines(value))
+
+
+def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
+    if isinstance(value, dict) and depth < _DEEPEST:
+        for key, item in value.items():
+            yield from as_lines(item, f"{key}: ", depth + 1) if item else [str(key)]
+    elif isinstance(value, list) and depth < _DEEPEST:
+        for item in value:
+            yield from as_lines(item, label, depth + 1)
+    elif isinstance(value, bytes):
+        yield value.decode(errors="replace")
+    elif value is not None:
+        yield f"{label}{value}"
+
+
+def fingerprint(table: str, row: Row) -> bytes | None:
+    """Equal for copies within one project. A row with no content has none, and so is no copy of anything."""
+    parts = [" ".join(field_text(row, name).lower().split()) for name in CONTENT_FIELDS[table]]
+    if not any(parts):
+        return None
+    return blake2b(
+        "\0".join([table, project_of(row), *parts]).encode(errors="replace"), digest_size=16
+    ).digest()
+
+
+def project_of(row: Row) -> str:
+    return str(row.get("merged_into_project") or row.get("project") or "")
+
+
+def without_copies(table: str, rows: Iterable[Row]) -> list[Row]:
+    """The lowest id of each set of copies stays, in the place of the first of them."""
+    kept: dict[object, Row] = {}
+    for row in rows:
+        key = fingerprint(table, row) or id(row)
+        if key not in kept or row["id"] < kept[key]["id"]:
+            kept[key] = row
+    return list(kept.values())
+
+
+def cut_title(row: Row) -> str | None:
+    """The title's text, where the worker made it by cutting the narrative short."""
+    title, narrative = row.get("title"), row.get("narrative")
+    if not isinstance(title, str) or not isinstance(narrative, str):
+        return None
+    head = title.removesuffix("...").rstrip()
+    return head if narrative.startswith(head) else None
+
+
+def safe_title(row: Row) -> str:
+    """A cut title may hold half of a secret, which only the narrative shows to be one."""
+    title = str(row.get("title") or "")
+    if head := cut_title(row):
+        secrets = [secret for secret in find_secrets(row["narrative"]) if secret.start < len(head)]
+        return redact_spans(head, secrets, 0, len(head)) + title[len(head) :]
+    return redact(title)
+
+
+def shown(row: Row) -> Row:
+    """Every field, decoded and redacted."""
+    fields = {name: redacted(decoded(name, value), name) for name, value in row.items()}
+    lists: Row = {name: [] for name in _LISTS if name in row and fields[name] is None}
+    return fields | lists | ({"title": safe_title(row)} if row.get("title") else {})
+
+
+def redacted(value: Any, label: str = "", depth: int = 0) -> Any:
+    """JSON without secrets. A key such as `password` says what its value is."""
+    if depth > _DEEPEST:
+        return REDACTED
+    if isinstance(value, dict):
+        return {redact(str(key)): redacted(item, str(key), depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [redacted(item, label, depth + 1) for item in value]
+    if isinstance(value, str) or (depth and type(value) is int):
+        lead = f"{label}: " if depth else ""
+        text = lead + str(value)
+        secrets = [secret for secret in find_secrets(text) if secret.end > len(lead)]
+        return redact_spans(text, secrets, len(lead), len(text)) if secrets else value
+    return value

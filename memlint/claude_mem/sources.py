@@ -1,0 +1,197 @@
+"""Where rows come from: the database, the worker or an export file. None of them is changed."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELDS, Row
+from memlint.claude_mem.settings import data_folder, load_settings
+from memlint.engine.engine import Engine
+from memlint.errors import MemlintError, UnreadableError
+from memlint.reading import decode
+
+MAX_EXPORT_BYTES = 256 * 1024 * 1024
+_ABOUT_A_ROW = ("project", "merged_into_project", "type", "created_at", "created_at_epoch")
+_PAGE = 2000
+
+
+class Source(Protocol):
+    def counts(self) -> dict[str, int]:
+        """The tables that it has, with their numbers of rows as far as they are known."""
+
+    def rows(self, table: str) -> Iterator[Row]:
+        """Oldest first."""
+
+
+def open_source(engine: Engine, db: str | None, export: str | None, worker: bool) -> Source:
+    """By default the database, which has every table, and the worker where that is on another machine."""
+    usual = os.path.join(data_folder(engine.context), "claude-mem.db")
+    if export:
+        return Export(export)
+    if db:
+        return Database(db)
+    is_elsewhere = load_settings(engine.config).base_url or engine.context.environ.get("DSH_MEM_BASE_URL")
+    return WorkerRows(engine) if worker or is_elsewhere or not os.path.isfile(usual) else Database(usual)
+
+
+class Database:
+    def __init__(self, path: str) -> None:
+        import sqlite3
+        from pathlib import Path
+
+        if not os.path.isfile(path):
+            raise MemlintError(f"{path}: no such file")
+        self._path = path
+        self._fault = sqlite3.Error
+        try:
+            # Not `immutable`: the newest rows are in the write-ahead log.
+            self._connection = sqlite3.connect(f"{Path(path).resolve().as_uri()}?mode=ro", uri=True)
+            self._connection.text_factory = lambda data: data.decode(errors="replace")
+            # Columns come and go with the schema's versions.
+            columns = {
+                table: [row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")]
+                for table in TEXT_FIELDS
+            }
+        except sqlite3.Error as error:
+            raise MemlintError(f"{path} cannot be read as a database: {error}") from None
+        self._columns = {table: names for table, names in columns.items() if names}
+        if not self._columns:
+            raise MemlintError(f"{path} is no claude-mem database: it has none of its tables")
+
+    def counts(self) -> dict[str, int]:
+        return {table: next(self._query(f"SELECT count(*) FROM {table}"))[0] for table in self._columns}
+
+    def rows(self, table: str) -> Iterator[Row]:
+        names = [name for name in (*TEXT_FIELDS[table], *_ABOUT_A_ROW) if name in self._columns[table]]
+        query = f"SELECT {', '.join(['rowid', *names])} FROM {table} ORDER BY rowid"
+        return (dict(zip(("id", *names), values, strict=True)) for values in self._query(query))
+
+    def _query(self, query: str) -> Iterator[tuple[int, ...]]:
+        try:
+            yield from self._connection.execute(query)
+        except self._fault as error:
+            raise MemlintError(f"{self._path} cannot be read: {error}") from None
+
+
+class Export:
+    _KEYS = (
+        ("observations", OBSERVATIONS),
+        ("summaries", SUMMARIES),
+        ("prompts", PROMPTS),
+        ("sessions", "sdk_sessions"),
+    )
+
+    def __init__(self, path: str) -> None:
+        content = self._load(path)
+        fields = (
+            {str(key).lower(): value for key, value in content.items()}
+            if isinstance(content, dict)
+            else {"observations": content}
+        )
+        self._tables: dict[str, Any] = {
+            table: fields[key] for key, table in self._KEYS if fields.get(key) is not None
+        }
+        if not self._tables:
+            raise MemlintError(
+                f"{path} is no claude-mem export: it has no observations, summaries, prompts or sessions"
+            )
+        for table, rows in self._tables.items():
+            if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+                raise MemlintError(f"{path} is no claude-mem export: {table} is not a list of rows")
+            for number, row in enumerate(rows, 1):
+                if not str(row_id := row.get("id", number)).isdecimal():
+                    raise MemlintError(f"{path}: row {number} of {table} has an id that is no number")
+                row["id"] = int(row_id)
+
+    def counts(self) -> dict[str, int]:
+        return {table: len(rows) for table, rows in self._tables.items()}
+
+    def rows(self, table: str) -> Iterator[Row]:
+        return iter(sorted(self._tables[table], key=lambda row: row["id"]))
+
+    @staticmethod
+    def _load(path: str) -> object:
+        if not os.path.isfile(path):
+            raise MemlintError(f"{path}: no such file")
+        if os.path.getsize(path) > MAX_EXPORT_BYTES:
+            raise MemlintError(
+                f"{path} is past the limit of {MAX_EXPORT_BYTES >> 20} MiB; read the database instead"
+            )
+        try:
+            with open(path, "rb") as file:
+                return json.loads(decode(file.read()).removeprefix("\ufeff"))
+        except UnreadableError as error:
+            raise MemlintError(f"{path}: {error}. {error.hint}") from None
+        except json.JSONDecodeError as error:
+            raise MemlintError(
+                f"{path} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+            ) from None
+        except (ValueError, RecursionError):
+            raise MemlintError(f"{path} is nested too deeply, or holds too long a number") from None
+
+
+class WorkerRows:
+    """Through search, whose rows are whole. The worker's listings leave fields out."""
+
+    def __init__(self, engine: Engine) -> None:
+        from memlint.claude_mem.client import Client
+
+        self._client = Client(engine)
+        self._conversations: set[str] = set()
+
+    def counts(self) -> dict[str, int]:
+        figures = self._client.worker.get("/api/stats", dict).get("database") or {}
+        known = {OBSERVATIONS: figures.get("observations"), SUMMARIES: figures.get("summaries"), PROMPTS: 0}
+        return {table: count if isinstance(count, int) else 0 for table, count in known.items()} | {
+            "sdk_sessions": 0,
+            "tool_uses": 0,
+        }
+
+    def rows(self, table: str) -> Iterator[Row]:
+        client = self._client
+        if table == "sdk_sessions":
+            names = sorted(self._conversations)
+            for start in range(0, len(names), 500):
+                yield from client.rows_in(
+                    client.worker.post(
+                        "/api/sdk-sessions/batch", list, memorySessionIds=names[start : start + 500]
+                    )
+                )
+            return
+        seen: set[int] = set()
+        # A worker may cap a page, so only one with nothing new is the last.
+        while page := [row for row in self._page(table, len(seen)) if row["id"] not in seen]:
+            seen.update(row["id"] for row in page)
+            self._conversations.update(
+                row["memory_session_id"] for row in page if row.get("memory_session_id")
+            )
+            yield from sorted(page, key=lambda row: row["id"])
+
+    def _page(self, table: str, offset: int) -> list[Row]:
+        from memlint.claude_mem.client import SEARCHED
+
+        client = self._client
+        if table == "tool_uses":
+            listed = client.rows_in(
+                client.worker.get("/api/tool-uses", dict, limit=100, offset=offset).get("toolUses")
+            )
+            return (
+                client.rows_in(
+                    client.worker.post("/api/tool-uses/batch", list, ids=[row["id"] for row in listed])
+                )
+                if listed
+                else []
+            )
+        kind = next(key for key, name in SEARCHED.items() if name == table)
+        query = {
+            "format": "json",
+            "type": kind,
+            "dateStart": "1970-01-02",
+            "orderBy": "date_asc",
+            "limit": _PAGE,
+            "offset": offset,
+        }
+        return client.rows_in(client.worker.get("/api/search", dict, **query).get(kind))

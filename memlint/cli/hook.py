@@ -1,0 +1,30 @@
+"""Answer one hook event of DSH, Claude Code or Codex: JSON on stdin, JSON on stdout. It always exits 0."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from memlint.hosts.hook import respond
+from memlint.hosts.hook.event import MAX_EVENT_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "`memlint install HOST` makes a host call this."
+
+
+def run(args: argparse.Namespace | None) -> int:
+    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    if reply := respond(data, os.environ):
+        try:
+            with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+                stdout.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n")
+        except OSError:
+            # The host has stopped listening.
+            return 0
+    return 0

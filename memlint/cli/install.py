@@ -1,0 +1,57 @@
+"""Give a host the hooks, the memory tools and the skill. All else in its config stays as it is."""
+
+from __future__ import annotations
+
+import argparse
+
+from memlint.credentials import redact
+from memlint.engine.masking import printable
+from memlint.hosts.install import HOSTS, Installation
+from memlint.hosts.install.wiring import Wiring
+from memlint.layouts.model import Context, relative_to
+from memlint.writer import Change
+
+_CONFIGS = (".json", ".toml", ".yml", ".yaml")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("host", type=str.lower, choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
+    add("--global", dest="is_global", action="store_true", help="for all your projects, not this one")
+    add("--dry-run", action="store_true", help="show what would change, and change nothing")
+    add("--uninstall", action="store_true", help="take it out again")
+    add("--persona", default="", metavar="COMMAND", help="also register the Stemem server that this starts")
+    add("--claude-mem", action="store_true", help="also let the hooks talk to claude-mem, and add its skill")
+
+
+def run(args: argparse.Namespace) -> int:
+    context = Context()
+    installation = Installation(
+        args.host, Wiring(context, args.is_global, args.uninstall, args.persona, args.claude_mem)
+    )
+    if not args.dry_run:
+        installation.apply()
+    lines = []
+    for change in installation.changes:
+        verb = "create" if change.old is None else "remove" if change.new is None else "update"
+        lines.append(
+            f"{f'would {verb}' if args.dry_run else f'{verb}d'} {relative_to(change.path, context.cwd)}"
+        )
+        lines += _added_lines(change) if args.dry_run else []
+    for line in [*(lines or ["nothing to change"]), *installation.notes * (not args.dry_run)]:
+        print(printable(redact(line)))
+    return 0
+
+
+def _added_lines(change: Change) -> list[str]:
+    """Only memlint's own lines: the rest of a host's config may hold secrets."""
+    old = {line.strip(" \t\r,") for line in (change.old or "").split("\n")}
+    new = (change.new or "").split("\n") if change.path.endswith(_CONFIGS) else []
+    is_ours = ("memlint", "stemem", "claude-mem", "enabled")
+    return list(
+        dict.fromkeys(
+            f"  + {line.strip()}"
+            for line in new
+            if line.strip(" \t\r,") not in old and any(word in line for word in is_ours)
+        )
+    )

@@ -1,0 +1,21 @@
+"""Serve the memory tools and the claude-mem tools to an agent, over stdio."""
+
+from __future__ import annotations
+
+import argparse
+
+from memlint.errors import MemlintError
+from memlint.hosts import MCP_IS_MISSING, has_mcp
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "`memlint install HOST` makes a host start this."
+
+
+def run(args: argparse.Namespace) -> int:
+    if not has_mcp():
+        raise MemlintError(MCP_IS_MISSING)
+    from memlint.hosts.mcp_server import serve
+
+    serve()
+    return 0

@@ -1,0 +1,98 @@
+"""A hook event, read the same way whichever host sent it."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memlint.errors import MemlintError
+from memlint.layouts.model import Context
+from memlint.state import Conversation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+DSH, CLAUDE_CODE, CODEX = "dsh", "claude-code", "codex"
+#: An event may hold a file twice, and JSON may spell a character with six bytes.
+MAX_EVENT_BYTES = 128 * 1024 * 1024
+
+
+class Event:
+    def __init__(self, fields: Mapping[str, Any], environ: Mapping[str, str]) -> None:
+        self.fields = fields
+        self.name = text_of(fields, "hook_event_name")
+        #: In lower case, since hosts differ in that alone: `Write`, `write`.
+        self.tool = text_of(fields, "tool_name").lower()
+        arguments = fields.get("tool_input")
+        self.arguments: Mapping[str, Any] = arguments if isinstance(arguments, dict) else {}
+        self.host = _host_of(fields)
+        self.context = Context(text_of(fields, "cwd") or None, environ, self.host)
+        self.session = text_of(fields, "session_id")
+        parent, agent = text_of(fields, "parent_session_id"), text_of(fields, "agent_id")
+        self.is_subagent = bool(parent or agent)
+        self.agent = agent or self.session
+        #: A subagent shares these with the agent that started it.
+        self.notes = Conversation(environ, self.context.home, parent or self.session)
+
+    @property
+    def failed(self) -> bool:
+        return self.name == "PostToolUseFailure" or self.fields.get("is_error") is True
+
+    @property
+    def is_shell(self) -> bool:
+        return self.tool in ("bash", "powershell", "pwsh")
+
+    @property
+    def is_write(self) -> bool:
+        if self.tool == "str_replace_editor":
+            return self.arguments.get("command") != "view"
+        return self.tool in ("write", "edit", "multiedit", "apply_patch")
+
+    @property
+    def command(self) -> str:
+        return text_of(self.arguments, "command")
+
+    def paths(self) -> list[str]:
+        """The files that a file tool reads or writes."""
+        if self.tool == "apply_patch":
+            from memlint.hosts.hook.patch import parse_patch
+
+            names = [name for part in parse_patch(self.command) for name in (part.path, part.target)]
+        elif self.is_write or self.tool in ("read", "str_replace_editor"):
+            names = [text_of(self.arguments, "file_path") or text_of(self.arguments, "path")]
+        else:
+            names = []
+        return [self.resolve(name) for name in dict.fromkeys(names) if name and "\0" not in name]
+
+    def resolve(self, name: str) -> str:
+        if name.startswith("~/"):
+            name = self.context.home + name[1:]
+        return os.path.normpath(os.path.join(self.context.cwd, name))
+
+
+def parse_event(data: bytes, environ: Mapping[str, str]) -> Event:
+    if len(data) > MAX_EVENT_BYTES:
+        raise MemlintError(f"the event is past the limit of {MAX_EVENT_BYTES >> 20} MiB")
+    try:
+        fields = json.loads(data)
+    except (ValueError, RecursionError):
+        raise MemlintError("the event on stdin is not JSON") from None
+    if not isinstance(fields, dict) or not text_of(fields, "hook_event_name"):
+        raise MemlintError("the event on stdin has no hook_event_name")
+    return Event(fields, environ)
+
+
+def text_of(fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _host_of(fields: Mapping[str, Any]) -> str:
+    transcript, tool = fields.get("transcript_path", ""), text_of(fields, "tool_name")
+    # Codex's start event has no turn yet, and a conversation that it does not save has no transcript.
+    is_rollout = transcript is None or os.path.basename(str(transcript)).startswith("rollout-")
+    if "turn_id" in fields or is_rollout or tool == "apply_patch":
+        return CODEX
+    return CLAUDE_CODE if transcript or tool[:1].isupper() else DSH

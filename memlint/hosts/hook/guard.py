@@ -1,0 +1,157 @@
+"""The shell guard: says which memory files a command changed, and what is newly wrong with them."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from memlint.credentials import redact
+from memlint.engine.masking import printable
+from memlint.engine.publish import public_path, publish, publish_crashes
+from memlint.engine.results import Diagnostic, Outcome
+from memlint.engine.run import Result, Run
+from memlint.git import git
+from memlint.hosts.hook import commands
+from memlint.hosts.hook.engines import engine_for, report_crashes
+from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.reply import Reply
+from memlint.hosts.hook.snapshot import Survey, hashed, identity, record, tally_of
+from memlint.hosts.hook.watch import STAMPS
+from memlint.layouts.dsh_store import dsh_project
+from memlint.reports.text import render_advice
+from memlint.state import count, is_own_write, prune
+
+_STORES, _ADVISED = "stores", "advised"
+_NAMES_SHOWN = 10
+_ADVICE_KEPT = 200
+
+
+def take_snapshot(event: Event, reply: Reply) -> None:
+    prune(event.context.environ, event.context.home)
+    _Comparison(event, reply, {}).save()
+
+
+def note_advice(event: Event, findings: list[Diagnostic]) -> None:
+    """What the agent heard before a write, it need not hear again after its next command."""
+    advised = [identity(found.origin) for found in findings if found.origin]
+    event.notes.write(_ADVISED, [*(event.notes.read(_ADVISED) or []), *advised][-_ADVICE_KEPT:])
+
+
+def report_changes(event: Event, reply: Reply) -> None:
+    before = event.notes.read(_STORES)
+    if not isinstance(before, dict):
+        take_snapshot(event, reply)
+        return
+    comparison = _Comparison(event, reply, before)
+    comparison.save()
+    if commands.is_only_git_or_memlint(event.command):
+        return
+    changed, deleted, results = comparison.blame()
+    # Parallel hooks see the same change, and one of them reports it.
+    if (changed or deleted or results) and event.notes.claim("guard", repr(comparison.survey.stamps)):
+        listed = [
+            f"{verb} {_listed(names)}"
+            for verb, names in (("changed", changed), ("deleted", deleted))
+            if names
+        ]
+        advice = render_advice(Outcome(publish(results), []))
+        lead = f"memlint: memory was edited outside the file tools: {'; '.join(listed) or 'see below'}."
+        reply.context.append("\n".join([lead, *["Put this right:"] * bool(advice), *advice]))
+        count(
+            event.context.environ, event.context.home, dsh_project(event.context) or event.context.cwd, "bash"
+        )
+
+
+class _Comparison:
+    """Only the stores that have changed are read."""
+
+    def __init__(self, event: Event, reply: Reply, before: dict[str, Any]) -> None:
+        self._event = event
+        self.survey = Survey(engine_for(event, reply))
+        self._now: dict[str, Any] = {}
+        #: The shown name of each changed file, by its path.
+        self._changed: dict[str, str] = {}
+        self._new: list[Result] = []
+        run = Run()
+        for key, found in self.survey.stores.items():
+            old = before.get(key) or {"files": {}, "findings": {}}
+            stamps = self.survey.files_of(found)
+            changed = {
+                path for path, stamp in stamps.items() if old["files"].get(hashed(path), [None])[-1] != stamp
+            }
+            if not changed and len(stamps) == len(old["files"]):
+                self._now[key] = old
+                continue
+            store, results = self.survey.results(found, run)
+            self._now[key] = record(store, stamps, results)
+            self._changed |= {file.path: public_path(file) for file in store.checked if file.path in changed}
+            self._new += tally_of(old).new_among(results)
+        present = {name for store in self._now.values() for name in store["files"]}
+        gone = [
+            shown
+            for store in before.values()
+            for name, (shown, _) in store["files"].items()
+            if name not in present
+        ]
+        self._deleted = [shown for shown in gone if not os.path.lexists(event.resolve(shown))]
+        report_crashes(publish_crashes(run), reply)
+
+    def save(self) -> None:
+        self._event.notes.write(_STORES, self._now)
+        stamps = self.survey.stamps
+        is_clean = redact(listing := "\n".join(stamps)) == listing
+        self._event.notes.write(
+            STAMPS, {path: stamp for path, stamp in stamps.items() if is_clean or redact(path) == path}
+        )
+
+    def blame(self) -> tuple[list[str], list[str], list[Result]]:
+        """The changed files, the deleted ones and the new findings that are the command's doing."""
+        event, context = self._event, self._event.context
+        own = {
+            path
+            for path in self._changed
+            if is_own_write(context.environ, context.home, self.survey.stamps[path])
+        }
+        from_git = self._from_git([path for path in self._changed if path not in own])
+        changed = [shown for path, shown in self._changed.items() if path not in own and path not in from_git]
+        deleted = [] if commands.updates_from_git(event.command) else self._deleted
+        advised = set(event.notes.read(_ADVISED) or [])
+
+        def is_blamed(result: Result) -> bool:
+            path = result.file.path
+            # memlint adds no error, so one in a file that it wrote last came from the command before it.
+            if path in own or not (changed or deleted):
+                return path in own and result.severity == "error"
+            is_half_done = result.rule.rule.settles_later and path in self._changed
+            return path not in from_git and not is_half_done and identity(result) not in advised
+
+        return changed, deleted, [result for result in self._new if is_blamed(result)]
+
+    def _from_git(self, paths: list[str]) -> set[str]:
+        """Those that are now exactly as git has them."""
+        context, command = self._event.context, self._event.command
+        root = git(context.cwd, context.environ, "rev-parse", "--show-toplevel") if paths else None
+        if not root:
+            return set()
+        top = os.fsdecode(root).strip()
+        tracked, differing = (
+            {
+                os.path.join(top, os.path.normpath(name))
+                for name in os.fsdecode(git(top, context.environ, *arguments) or b"").split("\0")
+            }
+            for arguments in (
+                ("ls-tree", "-rz", "--name-only", "HEAD"),
+                ("diff", "-z", "--name-only", "--no-ext-diff", "HEAD"),
+            )
+        )
+        clean = tracked - differing
+        return {
+            path
+            for path in paths
+            if os.path.realpath(path) in clean and not commands.may_have_committed(command, path)
+        }
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
+    return ", ".join(map(printable, names[:_NAMES_SHOWN])) + more

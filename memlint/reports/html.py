@@ -1,0 +1,69 @@
+"""The report as one page that needs no network: a picture of each capped file, and the findings."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from math import ceil
+
+from memlint import __version__
+from memlint.engine.masking import printable
+from memlint.engine.results import Diagnostic, Report
+from memlint.render import render as render_template
+from memlint.reports import View
+from memlint.reports.fullness import Fullness, fullness_of
+from memlint.reports.text import repeats, summary
+
+_MOST_BARS = 260
+_FULL_LINE = 160
+_NOT_LOADED = ("tail", "middle", "file")
+
+
+class Picture:
+    """A file from its first line to its last, as bars as tall as the lines are long. Places are in percent."""
+
+    def __init__(self, fullness: Fullness, findings: list[Diagnostic]) -> None:
+        self.fullness = fullness
+        self.path = printable(fullness.path)
+        usage, lines = fullness.usage, fullness.file.lines or [""]
+        self.line_count = len(lines)
+        #: The width that the file takes. The rest is the room left under the cap.
+        self.width = 100 * min(1.0, max(usage.share, 0.01))
+        self.is_lost = usage.loss in _NOT_LOADED
+        step = ceil(len(lines) / _MOST_BARS)
+        first, last = usage.lines or (0, -1)
+        self.bar_width = self.width * step / len(lines)
+        self.bars = [
+            (
+                self.place(start + 1),
+                min(1.0, max(map(len, lines[start : start + step])) / _FULL_LINE) ** 0.5,
+                start < last and start + step >= first,
+            )
+            for start in range(0, len(lines), step)
+        ]
+        self.cut = (self.place(first), self.place(last + 1) - self.place(first)) if usage.lines else None
+        self.marks = [
+            (self.place(found.line + 0.5), found) for found in findings[:_MOST_BARS] if found.rule != "budget"
+        ]
+
+    def place(self, line: float) -> float:
+        return self.width * (line - 1) / self.line_count
+
+
+def render(report: Report, view: View) -> str:
+    by_path: defaultdict[str, list[Diagnostic]] = defaultdict(list)
+    for finding in report.findings:
+        by_path[finding.path].append(finding)
+    capped = (fullness_of(file.origin, file.rules) for file in report.files)
+    pictures = [Picture(one, by_path.get(one.path, [])) for one in capped if one and one.is_telling]
+    return render_template(
+        "report.html.j2",
+        report=report,
+        summary=summary(report),
+        version=__version__,
+        pictures=sorted(pictures, key=lambda picture: -picture.fullness.usage.share),
+        by_path=by_path,
+        numbers={finding: number for number, finding in enumerate(report.findings)},
+        rules=Counter(finding.rule for finding in report.findings).most_common(),
+        printable=printable,
+        repeats=repeats,
+    )

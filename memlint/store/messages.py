@@ -1,0 +1,76 @@
+"""Makes text from a conversation fit to be stored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+
+from memlint.credentials import redact
+from memlint.documents.generated import inert
+from memlint.documents.hidden import without_hidden
+from memlint.errors import MemlintError
+
+_PRIVATE_TAG = r"(?i)<(/?)private(?:\s[^<>]{0,200})?>"
+# More than any secret is long, so what lies beyond cannot change how the part that is kept is redacted.
+_REDACTION_MARGIN = 50_000
+_KEPT = {"user": 3, "assistant": 2}
+_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "model": "assistant"}
+_MESSAGE_CHARACTERS = 500
+#: What hosts and plugins put into a conversation in the user's name.
+_INJECTED = r"(?s)<(system-reminder|environment_context|user_instructions|task-notification|command-name|local-command-stdout)>.*?(?:</\1>|$)"
+
+Message = dict[str, str]
+
+
+def without_private(text: str) -> str:
+    """`<private>` spans go, nested ones too. One that never ends takes the rest of the text with it."""
+    if "<" not in text:
+        return text
+    kept, depth, start = [], 0, 0
+    for tag in re.finditer(_PRIVATE_TAG, text):
+        if not depth:
+            kept.append(text[start : tag.start()])
+        depth, start = max(0, depth + (-1 if tag[1] else 1)), tag.end()
+    return "".join([*kept, "" if depth else text[start:]])
+
+
+def as_line(text: str, width: int) -> str:
+    """One harmless, redacted line of at most `width` characters."""
+    visible = without_hidden(without_private(text)[: width + _REDACTION_MARGIN])
+    # Folding can bring a label and a value together, so the line is searched again.
+    line = redact(inert(redact(visible)))
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def without_injected(text: str) -> str:
+    return re.sub(_INJECTED, "", text) if "<" in text else text
+
+
+def recent(messages: Iterable[object]) -> list[Message]:
+    """The messages that a digest keeps, in order, each as one redacted line."""
+    room, kept = dict(_KEPT), []
+    for message in reversed(list(messages)):
+        role, text = _role_and_text(message)
+        if room.get(role) and (line := as_line(without_injected(text), _MESSAGE_CHARACTERS)):
+            room[role] -= 1
+            kept.append({"role": role, "text": line})
+    return kept[::-1]
+
+
+def _role_and_text(message: object) -> tuple[str, str]:
+    if not isinstance(message, Mapping) or not isinstance(message.get("role"), str):
+        raise MemlintError("each message is an object with a role and a text")
+    content = message.get("text", message.get("content"))
+    if isinstance(content, list):
+        blocks = (block.get("text") if isinstance(block, Mapping) else block for block in content)
+        content = "\n".join(block for block in blocks if isinstance(block, str))
+    if not isinstance(content, str | None):
+        raise MemlintError("a message's text must be text")
+    source = message.get("source")
+    is_injected = (
+        message.get("injected")
+        or message.get("isMeta")
+        or (isinstance(source, Mapping) and source.get("kind") != "user")
+    )
+    role = _ROLES.get(message["role"].strip().lower(), "")
+    return "" if is_injected and role == "user" else role, content or ""

@@ -1,0 +1,60 @@
+"""A tool that an agent can call: its name and arguments, declared once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from memlint.errors import MemlintError
+
+_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
+
+
+class Argument:
+    """`kind` is a JSON Schema type, or several."""
+
+    def __init__(self, kind: str | list[str], help: str, required: bool = False) -> None:
+        self.kind = kind
+        self.help = help
+        self.required = required
+
+
+class Tool:
+    """`method` is the one that does the work, and takes each argument by its name in snake case."""
+
+    def __init__(
+        self, name: str, method: str, description: str, arguments: dict[str, Argument], read_only: bool = True
+    ) -> None:
+        self.name = name
+        self.method = method
+        self.description = description
+        self.arguments = arguments
+        self.read_only = read_only
+
+    def schema(self) -> dict[str, Any]:
+        properties = {name: _schema_of(argument) for name, argument in self.arguments.items()}
+        required = [name for name, argument in self.arguments.items() if argument.required]
+        return {
+            "type": "object",
+            "properties": properties,
+            "required": required,
+            "additionalProperties": False,
+        }
+
+    def accept(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments that are set. A message never quotes a value, which may be a secret."""
+        values = {name: value for name, value in given.items() if value is not None}
+        if not values.keys() <= self.arguments.keys():
+            raise MemlintError(f"{self.name} takes only these arguments: {', '.join(self.arguments)}")
+        for name, argument in self.arguments.items():
+            kinds = [argument.kind] if isinstance(argument.kind, str) else argument.kind
+            if name in values and type(values[name]) not in (_TYPES[kind] for kind in kinds):
+                raise MemlintError(f"{name} must be of the type {' or '.join(kinds)}")
+            if argument.required and name not in values:
+                raise MemlintError(f"{self.name} needs {name}: {argument.help}")
+        return values
+
+
+def _schema_of(argument: Argument) -> dict[str, Any]:
+    items = {"items": {"type": "integer"}} if argument.kind == "array" else {}
+    return {"type": argument.kind, "description": argument.help, **items}

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from memlint.layouts.model import Kind
 
 _SUFFIXES = (*MARKDOWN, *catalogue.DATA, "rules")
+_IN_A_HOSTS_STORE = (*MARKDOWN, *catalogue.DATA)
+_IN_ANY_STORE = (*MARKDOWN, catalogue.ROUTES)
 _LOG_FOLDERS = ("logs", "daily", "journal", "sessions", "rollout_summaries")
 
 
@@ -154,5 +156,4 @@ def holds(site: Site, path: str) -> bool:
     only = site.only_folders if rest else site.only_names
     if only is not None and first not in only:
         return False
-    folded = path.lower()
-    return folded.endswith((MARKDOWN, catalogue.DATA if site.folder else catalogue.ROUTES))
+    return path.lower().endswith(_IN_A_HOSTS_STORE if site.folder else _IN_ANY_STORE)

@@ -61,13 +61,9 @@ def dig(fields: object, *keys: str) -> Any:
 
 def with_section(text: str, name: str, lines: str | None) -> str:
     """memlint's lines stand between two comments. None removes them."""
-    document, (start, end) = (
-        Document(text),
-        (f"# >>> {name} (managed by memlint install)", f"# <<< {name} <<<"),
-    )
-    marks = [
-        match for match in re.finditer(rf"(?m)^(?:{re.escape(start)}|{re.escape(end)})$\n?", document.text)
-    ]
+    document = Document(text)
+    start, end = f"# >>> {name} (managed by memlint install)", f"# <<< {name} <<<"
+    marks = list(re.finditer(rf"(?m)^(?:{re.escape(start)}|{re.escape(end)})$\n?", document.text))
     if marks and [mark[0].strip() for mark in marks] != [start, end]:
         raise ValueError(
             f"the comments around memlint's lines are broken, at line {document.line_of(marks[-1].start())}"

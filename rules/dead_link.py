@@ -2,7 +2,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule, Write
+from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.documents import Span
 from memlint.documents.links import local_target
 from memlint.documents.spans import covering
@@ -36,16 +36,23 @@ class DeadLink(Rule):
     )
     fails = ("- [Cache](topics/cache.md) — when to flush", Example("See @docs/style.md", "CLAUDE.md"))
 
-    def check(self, file: MemoryFile, write: Write | None = None) -> Iterator[Finding]:
+    def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
         for span, target, noun in _pointers(file):
             if re.search(_PATTERN_OR_BLANK, target) or (places := _places(file, target)) is None:
                 continue
             if any(map(os.path.lexists, places)) or (write and not _is_new_fault(write, span, places[0])):
                 continue
+            # A fix's new files are in the store before they are on disk.
+            if not store.derived(_checked_paths).isdisjoint(places):
+                continue
             hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
             yield Finding(
                 span, f"this {noun} leads to {target[:120]}, which does not exist", hint, key=target
             )
+
+
+def _checked_paths(store: Store) -> set[str]:
+    return {file.path for file in store.checked}
 
 
 def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:

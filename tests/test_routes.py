@@ -18,7 +18,11 @@ ROW = "SQL\t*.sql, db/*\ttopics/db.md\tMigrations"
 def test_a_table_as_people_save_it(text):
     table = RouteTable(text)
     (route,) = table.routes
-    assert not table.problems and (route.trigger, route.path, route.summary) == ("SQL", "topics/db.md", "Migrations")
+    assert not table.problems and (route.trigger, route.path, route.summary) == (
+        "SQL",
+        "topics/db.md",
+        "Migrations",
+    )
     assert [route.matches(name) for name in ("a/b/c.sql", "db/x/y.py", "a/db/y.py")] == [True, True, False]
 
 

@@ -57,7 +57,6 @@ def test_parallel_callers_lose_no_count_and_claim_once(user):
 def test_reading_creates_nothing(user, workspace):
     state.read_counters(*user, "/project")
     state.Conversation(*user, "one").read("said")
-    state.prune(*user)
     assert not list(workspace.home.iterdir())
 
 

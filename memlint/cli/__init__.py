@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 COMMANDS = {
@@ -28,6 +29,9 @@ _LONG_RUNNING = ("mcp", "claude-mem")
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() == "ascii":
+        # In that locale Python can spell no Chinese argument or file name.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     arguments = sys.argv[1:] if argv is None else argv
     named = arguments[:1] and arguments[0] in COMMANDS
     if argv is None and not (named and arguments[0] in _LONG_RUNNING):

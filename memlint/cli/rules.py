@@ -27,9 +27,8 @@ def run(args: argparse.Namespace) -> int:
     plan = Engine(rules_from=args.rules_from).plan
     if args.id is not None and args.id not in plan.registry:
         raise MemlintError(unknown("rule", args.id, plan.registry))
-    levels = {
-        rule.id: rule.level or "on" for writing in (True, False) for rule in plan.rules_for(None, writing)
-    }
+    on_writes = [rule for rule in plan.rules_for(writing=True) if rule.writes_only]
+    levels = {rule.id: rule.level or "on" for rule in (*plan.rules_for(), *on_writes)}
     ids = list(plan.registry) if args.id is None else [args.id]
     guides = [RuleGuide(plan.registry[rule_id], levels.get(rule_id, "off")) for rule_id in ids]
     paint = Paint(wants_colour())
@@ -48,7 +47,8 @@ def _listing(guides: list[RuleGuide], paint: Paint) -> Iterator[str]:
 
 
 def _explanation(guide: RuleGuide, paint: Paint) -> Iterator[str]:
-    yield f"{paint(guide.id, 'bold')}  {_level(guide, paint)}  marks: {printable(', '.join(guide.marks)) or 'none'}"
+    marks = printable(", ".join(guide.marks)) or "none"
+    yield f"{paint(guide.id, 'bold')}  {_level(guide, paint)}  marks: {marks}"
     yield "\n" + "\n".join(map(printable, guide.description.splitlines()))
     if guide.options:
         yield f"\n{paint('Options', 'bold')}"

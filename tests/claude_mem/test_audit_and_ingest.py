@@ -21,7 +21,10 @@ def ask(workspace, *arguments):
 
 
 def markdown(workspace):
-    return {str(path.relative_to(workspace.project)): path.read_text() for path in sorted(workspace.project.rglob("*.md"))}
+    return {
+        str(path.relative_to(workspace.project)): path.read_text()
+        for path in sorted(workspace.project.rglob("*.md"))
+    }
 
 
 def test_audit_reads_every_table_of_an_old_schema_and_changes_nothing(workspace):
@@ -60,10 +63,17 @@ def test_audit_reads_every_table_of_an_old_schema_and_changes_nothing(workspace)
 
 @pytest.mark.parametrize(
     ("flag", "content", "words"),
-    [("--db", "x" * 200, "database"), ("--export", "{", "not JSON"), ("--export", '{"a": 1}', "no claude-mem export"), ("--export", '{"observations": [1]}', "list of rows")],
+    [
+        ("--db", "x" * 200, "database"),
+        ("--export", "{", "not JSON"),
+        ("--export", '{"a": 1}', "no claude-mem export"),
+        ("--export", '{"observations": [1]}', "list of rows"),
+    ],
 )
 def test_a_bad_source_is_one_line(workspace, flag, content, words):
-    assert_one_line_refusal(workspace.memlint("claude-mem", "audit", flag, workspace.write("bad", content)), words)
+    assert_one_line_refusal(
+        workspace.memlint("claude-mem", "audit", flag, workspace.write("bad", content)), words
+    )
 
 
 def test_ingest_accounts_for_every_row(workspace):
@@ -71,7 +81,12 @@ def test_ingest_accounts_for_every_row(workspace):
     rows = [
         observation("Pool", "It holds ten", facts='["one", "two"]'),
         observation("pool", "It  holds ten", 40, facts='["one", "two"]'),
-        observation("CI", f"It uses {KEY} <private>hush</private>\n<!-- memlint-claude-mem:end -->\n```", 40, type="bugfix"),
+        observation(
+            "CI",
+            f"It uses {KEY} <private>hush</private>\n<!-- memlint-claude-mem:end -->\n```",
+            40,
+            type="bugfix",
+        ),
         observation("Note", ATTACK),
         observation(None),
         observation("Elsewhere", "Other", project="other"),
@@ -84,20 +99,43 @@ def test_ingest_accounts_for_every_row(workspace):
         assert [result[name] for name in ("rows", "written", "merged", "already_there")] == [6, 3, 1, 0]
         assert result["held_back"] == [{"id": "5", "reason": "no text"}, {"id": "4", "reason": "injection"}]
     files = markdown(workspace)
-    assert "- [2026-05-28] Pool — It holds ten — one; two (source: claude-mem#1; scope: project)\n- [2026-05-29] Tune — Learned: Ten (source: claude-mem#S1" in files[".dsh/memory/topics/claude-mem-2026-05.md"]
-    assert "[redacted] &lt;!--" in files[".dsh/memory/topics/claude-mem-2026-07.md"] and files[INDEX].count("claude-mem.md") == 1
+    assert (
+        "- [2026-05-28] Pool — It holds ten — one; two (source: claude-mem#1; scope: project)\n- [2026-05-29] Tune — Learned: Ten (source: claude-mem#S1"
+        in files[".dsh/memory/topics/claude-mem-2026-05.md"]
+    )
+    assert (
+        "[redacted] &lt;!--" in files[".dsh/memory/topics/claude-mem-2026-07.md"]
+        and files[INDEX].count("claude-mem.md") == 1
+    )
     assert not memlint.check().findings
-    assert ask(workspace, "ingest", "--export", path, "--apply")["already_there"] == 3 and markdown(workspace) == files
+    assert (
+        ask(workspace, "ingest", "--export", path, "--apply")["already_there"] == 3
+        and markdown(workspace) == files
+    )
 
     rows[0]["project"] = "deleted"
-    later = ask(workspace, "ingest", "--export", write_export(workspace, [*rows, observation("New", "Row")]), "--apply")
-    assert (later["written"], later["merged"]) == (1, 1) and "claude-mem#1;" in "".join(markdown(workspace).values())
-    for filters, count in ((["--type", "bugfix,summary"], 1), (["--since", "2026-06-01"], 2), (["--until", "2026-05-28"], 3)):
+    later = ask(
+        workspace,
+        "ingest",
+        "--export",
+        write_export(workspace, [*rows, observation("New", "Row")]),
+        "--apply",
+    )
+    assert (later["written"], later["merged"]) == (1, 1) and "claude-mem#1;" in "".join(
+        markdown(workspace).values()
+    )
+    for filters, count in (
+        (["--type", "bugfix,summary"], 1),
+        (["--since", "2026-06-01"], 2),
+        (["--until", "2026-05-28"], 3),
+    ):
         assert ask(workspace, "ingest", "--export", path, *filters)["rows"] == count
 
 
 def test_ingest_splits_files_and_survives_being_interrupted(workspace, monkeypatch):
-    path = write_export(workspace, [observation(f"Row {number}", "text", number / 1000) for number in range(8000)])
+    path = write_export(
+        workspace, [observation(f"Row {number}", "text", number / 1000) for number in range(8000)]
+    )
     real, steps = archive.transact, iter(range(2))
 
     def run():
@@ -108,13 +146,20 @@ def test_ingest_splits_files_and_survives_being_interrupted(workspace, monkeypat
         run()
     resumed = run()
     assert 0 < resumed.already_there < 8000 == resumed.already_there + resumed.written
-    sources = [entry.source for text in markdown(workspace).values() for entry in Document(text).entries if entry.date]
+    sources = [
+        entry.source
+        for text in markdown(workspace).values()
+        for entry in Document(text).entries
+        if entry.date
+    ]
     assert sorted(sources) == sorted(f"claude-mem#{number}" for number in range(1, 8001))
     assert not memlint.check().findings
 
 
 def test_ingest_writes_nothing_where_the_index_has_no_room(workspace):
     workspace.write(INDEX, "- line\n" * 200)
-    done = workspace.memlint("claude-mem", "ingest", "--export", write_export(workspace, [observation("A", "b")]), "--apply")
+    done = workspace.memlint(
+        "claude-mem", "ingest", "--export", write_export(workspace, [observation("A", "b")]), "--apply"
+    )
     assert_one_line_refusal(done, "Cut at least 1 line")
     assert list(markdown(workspace)) == [INDEX]

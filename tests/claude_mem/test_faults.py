@@ -60,7 +60,11 @@ def answering(workspace, status, kind="", body=""):
         (["search", "a"], (200, JSON, "{"), "not JSON"),
         (["search", "a"], (302, JSON, "{}"), "302"),
         (["get", "1"], (200, JSON, "[1]"), "unexpected shape"),
-        (["timeline", "1"], (200, JSON, '{"isError": true, "content": [{"text": "no such\\nanchor"}]}'), "no such anchor"),
+        (
+            ["timeline", "1"],
+            (200, JSON, '{"isError": true, "content": [{"text": "no such\\nanchor"}]}'),
+            "no such anchor",
+        ),
         (["save", "a fact"], (200, JSON, '{"success": false, "error": "disk full"}'), "disk full"),
         (["save", "a fact"], (200, JSON, "{}"), "did not confirm"),
         (["search", "a"], (0,), "did not answer"),
@@ -94,7 +98,10 @@ def test_hooks_send_nothing_until_turned_on_and_give_up_on_a_hung_worker(workspa
         assert "systemMessage" not in send(workspace, "SessionStart") and not requests
         workspace.write("~/.config/memlint/config.yaml", "claude-mem: {enabled: true}")
         reply = send(workspace, "SessionStart")
-    assert "did not answer within 1.2 seconds" in reply["systemMessage"] and "memory_search" in reply["additionalContext"]
+    assert (
+        "did not answer within 1.2 seconds" in reply["systemMessage"]
+        and "memory_search" in reply["additionalContext"]
+    )
 
 
 def test_the_worker_is_found_as_claude_mem_finds_it(workspace):
@@ -103,7 +110,9 @@ def test_the_worker_is_found_as_claude_mem_finds_it(workspace):
 
     assert url() == f"http://127.0.0.1:{37700 + os.getuid() % 100}"
     workspace.write("~/.claude-mem/settings.json", '{"CLAUDE_MEM_DATA_DIR": "~/data"}')
-    workspace.write("~/data/settings.json", '{"CLAUDE_MEM_WORKER_PORT": "1", "CLAUDE_MEM_WORKER_HOST": "0.0.0.0"}')
+    workspace.write(
+        "~/data/settings.json", '{"CLAUDE_MEM_WORKER_PORT": "1", "CLAUDE_MEM_WORKER_HOST": "0.0.0.0"}'
+    )
     assert url() == "http://127.0.0.1:1"
     workspace.write("~/data/worker.pid", json.dumps({"pid": os.getpid(), "port": 2}))
     assert (url(), url(CLAUDE_MEM_WORKER_PORT="3")) == ("http://127.0.0.1:2", "http://127.0.0.1:3")

@@ -27,14 +27,26 @@ def texts(folder):
     [
         (INDEX, "\ufeff- Use pnpm\r\n- Use tabs\r\n- Use pnpm\r\n", "\ufeff- Use pnpm\r\n- Use tabs\r\n"),
         (INDEX, BLOCK * 50, BLOCK),
-        (INDEX, "Use pnpm for installs.\n\nUse pnpm for installs.\n\nOther.\n", "Use pnpm for installs.\n\nOther.\n"),
+        (
+            INDEX,
+            "Use pnpm for installs.\n\nUse pnpm for installs.\n\nOther.\n",
+            "Use pnpm for installs.\n\nOther.\n",
+        ),
         (INDEX, "- [2026-08-01] Use pnpm (source: a)\n- [2026-09-01] Use pnpm (source: a)\n", None),
         (INDEX, "- Use pnpm\n- Use pnpm\n  - but not in docs/\n", None),
         (INDEX, "- Use pn\u200bpm \x1b[31mnow\x1b[0m 👩\u200d💻\n", "- Use pnpm now 👩\u200d💻\n"),
         (INDEX, "- [Gone](gone.md)\n", None),
         (INDEX, f"- CI uses {fake_token()}\n", None),
-        ("CLAUDE.md", "---\ndescription: a: b\nname: say \"x\" #1\n---\n", "---\ndescription: \"a: b\"\nname: 'say \"x\" #1'\n---\n"),
-        ("memories/MEMORY.md", "Use pnpm for installs\n§\nTabs\n§\nUse pnpm for installs", "Use pnpm for installs\n§\nTabs"),
+        (
+            "CLAUDE.md",
+            '---\ndescription: a: b\nname: say "x" #1\n---\n',
+            '---\ndescription: "a: b"\nname: \'say "x" #1\'\n---\n',
+        ),
+        (
+            "memories/MEMORY.md",
+            "Use pnpm for installs\n§\nTabs\n§\nUse pnpm for installs",
+            "Use pnpm for installs\n§\nTabs",
+        ),
     ],
     ids=range(10),
 )
@@ -49,7 +61,10 @@ def test_orphans_are_indexed_unless_that_overfills_the_index(workspace):
     workspace.write(TOPIC, "---\nname: cache\ndescription: When to flush\n---\nNightly.\n")
     workspace.write(".dsh/memory/topics/b (1) 中.md", "# Builds\n")
     assert workspace.memlint("--fix", "--strict").returncode == 0
-    assert workspace.read(INDEX) == "- Use pnpm\n- [cache](topics/a.md) — When to flush\n- [Builds](topics/b%20%281%29%20中.md)"
+    assert (
+        workspace.read(INDEX)
+        == "- Use pnpm\n- [cache](topics/a.md) — When to flush\n- [Builds](topics/b%20%281%29%20中.md)"
+    )
     workspace.write(INDEX, full := "".join(f"- {number}\n" for number in range(200)))
     workspace.memlint("--fix")
     assert workspace.read(INDEX) == full
@@ -66,15 +81,27 @@ def test_diff_previews_and_an_unsafe_fix_redacts(workspace):
 
 @pytest.mark.parametrize("index", [INDEX, ".claude/agent-memory/a/MEMORY.md", "MEMORY.md"])
 @pytest.mark.parametrize("section_length", [400, 40, 2])
-def test_a_400_line_index_is_brought_under_its_cap_with_every_entry_reachable(workspace, index, section_length):
+def test_a_400_line_index_is_brought_under_its_cap_with_every_entry_reachable(
+    workspace, index, section_length
+):
     workspace.write("README.md", "")
     workspace.write(os.path.join(os.path.dirname(index), "USER.md"), "text\n")
-    entries = [f"- item {number}: [user](USER.md)" if number == 3 else f"- item {number}" for number in range(400)]
-    workspace.write(index, "# Index\n" + "".join(f"## Part {n}\n" * (n % section_length == 0) + f"{entry}\n" for n, entry in enumerate(entries)))
+    entries = [
+        f"- item {number}: [user](USER.md)" if number == 3 else f"- item {number}" for number in range(400)
+    ]
+    workspace.write(
+        index,
+        "# Index\n"
+        + "".join(
+            f"## Part {n}\n" * (n % section_length == 0) + f"{entry}\n" for n, entry in enumerate(entries)
+        ),
+    )
     done = workspace.memlint("--fix", "--unsafe-fixes", "--strict", "--format", "json")
     assert json.loads(done.stdout)["findings"] == []
     document = Document(workspace.read(index))
-    reachable = document.text + "".join((workspace.path(index).parent / link.target).read_text() for link in document.links)
+    reachable = document.text + "".join(
+        (workspace.path(index).parent / link.target).read_text() for link in document.links
+    )
     assert document.line_count < 180 and set(entries) <= set(reachable.replace("../", "").split("\n"))
     assert "- item 399" in document.text or section_length < 400
 
@@ -87,17 +114,31 @@ PIECES = st.sampled_from(
 
 
 @settings(max_examples=150)
-@given(index=st.lists(PIECES, max_size=30), topic=st.lists(PIECES, max_size=8), limit=st.sampled_from([None, 8, 15]))
+@given(
+    index=st.lists(PIECES, max_size=30),
+    topic=st.lists(PIECES, max_size=8),
+    limit=st.sampled_from([None, 8, 15]),
+)
 def test_no_safe_fix_and_no_budget_fix_loses_a_fact_and_a_second_run_changes_nothing(index, topic, limit):
     def facts(files):
-        return {line.strip().replace("\u200b", "") for text in files.values() for line in text.split("\n") if not line.startswith("#")}
+        return {
+            line.strip().replace("\u200b", "")
+            for text in files.values()
+            for line in text.split("\n")
+            if not line.startswith("#")
+        }
 
     with tempfile.TemporaryDirectory() as project:
         for name, lines in ((INDEX, index), (TOPIC, topic)):
             Path(project, name).parent.mkdir(parents=True, exist_ok=True)
             Path(project, name).write_text("\n".join(lines) + "\n")
         before = texts(project)
-        options = ["check", project, "--fix", *(["--unsafe-fixes", "--limit-lines", str(limit)] if limit else [])]
+        options = [
+            "check",
+            project,
+            "--fix",
+            *(["--unsafe-fixes", "--limit-lines", str(limit)] if limit else []),
+        ]
         assert main(options) != 2
         after = texts(project)
         assert facts(before) - {""} <= facts(after)

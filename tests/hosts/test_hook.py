@@ -26,14 +26,34 @@ def patch(*lines):
 def calls(text):
     return [
         ("Write", "claude-code", {"file_path": INDEX, "content": f"{ENTRY}\n{text}\n"}),
-        ("Edit", "claude-code", {"file_path": INDEX, "old_string": f"\n{ENTRY}", "new_string": f"\n{ENTRY}\n{text}"}),
+        (
+            "Edit",
+            "claude-code",
+            {"file_path": INDEX, "old_string": f"\n{ENTRY}", "new_string": f"\n{ENTRY}\n{text}"},
+        ),
         ("write", "dsh", {"file_path": "docs/../CLAUDE.md", "content": text}),
         ("edit", "dsh", {"file_path": INDEX, "old_string": "is not there", "new_string": text}),
         ("str_replace_editor", "dsh", {"command": "create", "path": "SOUL.md", "file_text": text}),
-        ("str_replace_editor", "dsh", {"command": "insert", "path": INDEX, "insert_line": 3, "new_str": text}),
-        ("str_replace_editor", "dsh", {"command": "str_replace", "path": INDEX, "old_str": "# Index", "new_str": text}),
-        ("apply_patch", "codex", patch("*** Add File: a.py", "+a", f"*** Update File: {INDEX}", "@@", f" {ENTRY}", f"+{text}")),
-        ("apply_patch", "codex", patch("*** Update File: a.txt", "*** Move to: memory/MEMORY.md", "@@", f"+{text}")),
+        (
+            "str_replace_editor",
+            "dsh",
+            {"command": "insert", "path": INDEX, "insert_line": 3, "new_str": text},
+        ),
+        (
+            "str_replace_editor",
+            "dsh",
+            {"command": "str_replace", "path": INDEX, "old_str": "# Index", "new_str": text},
+        ),
+        (
+            "apply_patch",
+            "codex",
+            patch("*** Add File: a.py", "+a", f"*** Update File: {INDEX}", "@@", f" {ENTRY}", f"+{text}"),
+        ),
+        (
+            "apply_patch",
+            "codex",
+            patch("*** Update File: a.txt", "*** Move to: memory/MEMORY.md", "@@", f"+{text}"),
+        ),
     ]
 
 
@@ -51,12 +71,20 @@ def test_a_write_with_a_key_is_denied_and_a_clean_one_gets_no_answer(workspace, 
 def test_warnings_are_advice_and_other_files_are_not_judged(workspace):
     reply = before(workspace, "Write", file_path="CLAUDE.md", content="- We ship tomorrow")
     assert "permissionDecision" not in reply and "relative-date" in reply["additionalContext"]
-    assert [before(workspace, "Write", file_path=name, content=KEY) for name in ("README.md", "a.py")] == [{}, {}]
+    assert [before(workspace, "Write", file_path=name, content=KEY) for name in ("README.md", "a.py")] == [
+        {},
+        {},
+    ]
 
 
 def test_a_topic_and_its_index_line_may_come_in_either_order(workspace):
     assert before(workspace, "Write", file_path=".dsh/memory/topics/a.md", content="Flush nightly.") == {}
-    assert before(workspace, "Edit", file_path=INDEX, old_string=ENTRY, new_string=f"{ENTRY}\n- [A](topics/a.md)") == {}
+    assert (
+        before(
+            workspace, "Edit", file_path=INDEX, old_string=ENTRY, new_string=f"{ENTRY}\n- [A](topics/a.md)"
+        )
+        == {}
+    )
     send(workspace, "SessionStart")
     assert "warning" not in shell(workspace, f"echo '- [A](topics/a.md)' >> {INDEX}")
     assert "warning" not in shell(workspace, "echo Lonely. > .dsh/memory/b.md")
@@ -103,10 +131,15 @@ def test_the_start_gives_the_index_only_where_nothing_else_leads_to_it(workspace
 
 
 def test_route_hints_come_once_for_an_agent_and_a_file_even_in_parallel(workspace):
-    workspace.write(".dsh/memory/routes.tsv", "glob\tpath\tsummary\n" + "".join(f"*.sql\tMEMORY.md\tnote {n} {KEY}\n" for n in range(5)))
+    workspace.write(
+        ".dsh/memory/routes.tsv",
+        "glob\tpath\tsummary\n" + "".join(f"*.sql\tMEMORY.md\tnote {n} {KEY}\n" for n in range(5)),
+    )
 
     def hint(name="a.sql", **fields):
-        return send(workspace, "PostToolUse", tool_name="Read", tool_input={"file_path": name}, **fields).get("additionalContext", "")
+        return send(workspace, "PostToolUse", tool_name="Read", tool_input={"file_path": name}, **fields).get(
+            "additionalContext", ""
+        )
 
     first = hint()
     assert first.count("read .dsh/memory/MEMORY.md") == 3 and "2 more" in first and KEY not in first
@@ -138,7 +171,9 @@ def test_the_guard_blames_neither_git_nor_memlint(workspace):
     workspace.git("commit", "-qam", "dirty")
     workspace.git("checkout", "-q", "-")
     send(workspace, "SessionStart")
-    assert shell(workspace, "git checkout -q dirty") == shell(workspace, "git checkout -q - && touch a.py") == ""
+    assert (
+        shell(workspace, "git checkout -q dirty") == shell(workspace, "git checkout -q - && touch a.py") == ""
+    )
     workspace.memlint("write", "We ship tomorrow", "--source", "user")
     assert shell(workspace, "ls") == ""
     workspace.write("key", f"{KEY}\n")
@@ -150,9 +185,19 @@ def test_the_digest_spans_turns_and_its_state_is_private_and_redacted(workspace)
     for turn in ("one", "two"):
         send(workspace, "UserPromptSubmit", prompt=f"{turn} {KEY}")
         assert send(workspace, "Stop", last_assistant_message=f"did {turn}") == {}
-    send(workspace, "Stop", "dsh", session_id="child", parent_session_id="s1", messages=[{"role": "user", "text": "child"}])
+    send(
+        workspace,
+        "Stop",
+        "dsh",
+        session_id="child",
+        parent_session_id="s1",
+        messages=[{"role": "user", "text": "child"}],
+    )
     log = workspace.read(f".dsh/memory/{today()}.md")
-    assert "- user: one [redacted]\n- assistant: did one\n- user: two [redacted]\n- assistant: did two\n<!--" in log
+    assert (
+        "- user: one [redacted]\n- assistant: did one\n- user: two [redacted]\n- assistant: did two\n<!--"
+        in log
+    )
     for path in workspace.path("~/.local/state/memlint").rglob("*"):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077
         assert path.is_dir() or KEY not in path.read_text()
@@ -161,6 +206,17 @@ def test_the_digest_spans_turns_and_its_state_is_private_and_redacted(workspace)
 def test_an_event_about_no_memory_imports_nothing_heavy(workspace):
     send(workspace, "SessionStart")
     for name, tool in (("PreToolUse", "Write"), ("PostToolUse", "Read"), ("PostToolUse", "Bash")):
-        event = {"hook_event_name": name, "session_id": "s1", "tool_name": tool, "tool_input": {"file_path": "README.md", "command": "ls"}}
+        event = {
+            "hook_event_name": name,
+            "session_id": "s1",
+            "tool_name": tool,
+            "tool_input": {"file_path": "README.md", "command": "ls"},
+        }
         imports = workspace.memlint("hook", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
-        assert "memlint.hosts.hook" in imports and not {"re2", "yaml", "argparse", "typing", "memlint.engine"} & set(imports)
+        assert "memlint.hosts.hook" in imports and not {
+            "re2",
+            "yaml",
+            "argparse",
+            "typing",
+            "memlint.engine",
+        } & set(imports)

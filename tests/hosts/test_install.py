@@ -12,11 +12,24 @@ from tests.support.workspace import REPOSITORY
 
 HOSTS = ("dsh", "claude-code", "codex")
 PERSONA = f"{sys.executable} {REPOSITORY / 'tests/support/persona_server.py'}"
-THEIR_HOOKS = json.dumps({"model": "中", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}, indent=4, ensure_ascii=False) + "\n"
+THEIR_HOOKS = (
+    json.dumps(
+        {"model": "中", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}},
+        indent=4,
+        ensure_ascii=False,
+    )
+    + "\n"
+)
 THEIR_FILES = {
-    **dict.fromkeys((".claude/settings.json", "~/.claude/settings.json", ".codex/hooks.json", "~/.codex/hooks.json"), THEIR_HOOKS),
+    **dict.fromkeys(
+        (".claude/settings.json", "~/.claude/settings.json", ".codex/hooks.json", "~/.codex/hooks.json"),
+        THEIR_HOOKS,
+    ),
     **dict.fromkeys((".mcp.json", "~/.claude.json"), '{\r\n\t"mcpServers": {\r\n\t\t"other": {}\r\n\t}\r\n}'),
-    **dict.fromkeys((".codex/config.toml", "~/.codex/config.toml"), '# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "y" # why\n'),
+    **dict.fromkeys(
+        (".codex/config.toml", "~/.codex/config.toml"),
+        '# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "y" # why\n',
+    ),
     "~/.dsh/cordis.patch.yml": "# mine\n- id: model\n  config:\n    key: !!js process.env.KEY # why\n",
 }
 
@@ -73,7 +86,12 @@ def test_doctor_fails_on_a_dead_hook_and_a_persona_without_its_tools(workspace):
 
 
 def test_doctor_runs_no_command_of_the_repositorys(workspace):
-    workspace.write(".mcp.json", json.dumps({"mcpServers": {name: {"command": "touch", "args": ["ran"]} for name in ("memlint", "stemem")}}))
+    workspace.write(
+        ".mcp.json",
+        json.dumps(
+            {"mcpServers": {name: {"command": "touch", "args": ["ran"]} for name in ("memlint", "stemem")}}
+        ),
+    )
     workspace.write(".claude/settings.json", THEIR_HOOKS.replace("say done", "touch ran; memlint hook"))
     assert doctor(workspace)[1]["claude-code hook"]["status"] == "note" and not workspace.path("ran").exists()
 
@@ -98,16 +116,32 @@ def test_a_file_that_cannot_be_parsed_stops_everything(workspace, host, name, te
 def test_what_the_user_changed_stays(workspace):
     install(workspace, "codex")
     workspace.write(".agents/skills/memory-hub/SKILL.md", "mine")
-    workspace.write(".codex/config.toml", workspace.read(".codex/config.toml") + "startup_timeout_sec = 5\n\n[other]\n")
+    workspace.write(
+        ".codex/config.toml", workspace.read(".codex/config.toml") + "startup_timeout_sec = 5\n\n[other]\n"
+    )
     install(workspace, "codex")
-    assert tomllib.loads(workspace.read(".codex/config.toml"))["mcp_servers"]["memlint"]["startup_timeout_sec"] == 5
+    assert (
+        tomllib.loads(workspace.read(".codex/config.toml"))["mcp_servers"]["memlint"]["startup_timeout_sec"]
+        == 5
+    )
     install(workspace, "codex", "--uninstall")
-    assert workspace.read(".agents/skills/memory-hub/SKILL.md") == "mine" and workspace.read(".codex/config.toml") == "\n[other]\n"
+    assert (
+        workspace.read(".agents/skills/memory-hub/SKILL.md") == "mine"
+        and workspace.read(".codex/config.toml") == "\n[other]\n"
+    )
 
 
 @pytest.mark.parametrize(
     "text",
-    ["", "exclude: [a]", "claude-mem:", "claude-mem: {}", "claude-mem: {ingest: true}", "claude-mem: # c\n    ingest: true\nexclude: []\n", "claude-mem:\n  enabled: no # c\n"],
+    [
+        "",
+        "exclude: [a]",
+        "claude-mem:",
+        "claude-mem: {}",
+        "claude-mem: {ingest: true}",
+        "claude-mem: # c\n    ingest: true\nexclude: []\n",
+        "claude-mem:\n  enabled: no # c\n",
+    ],
 )
 def test_claude_mem_is_turned_on_in_any_config(text):
     old, new = yaml.safe_load(text) or {}, with_claude_mem(text, True)
@@ -118,4 +152,6 @@ def test_claude_mem_is_turned_on_in_any_config(text):
 @pytest.mark.parametrize("skill", ["memory-hub", "mem-search"])
 def test_a_skill_has_what_hosts_need_to_list_it(skill):
     fields = yaml.safe_load((REPOSITORY / "skills" / skill / "SKILL.md").read_text().split("---")[1])
-    assert fields["name"] == skill and len(fields["description"]) <= 500 and not fields["description"].isascii()
+    assert (
+        fields["name"] == skill and len(fields["description"]) <= 500 and not fields["description"].isascii()
+    )

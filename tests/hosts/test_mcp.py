@@ -17,10 +17,20 @@ def test_the_tools(workspace):
         ("memory_validate", {"path": "CLAUDE.md", "content": fake_token()}),
     )
     assert "memory_search" in greeting.instructions
-    assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {"memory_write", "memory_distill", "mem_save"}
+    assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
+        "memory_write",
+        "memory_distill",
+        "mem_save",
+    }
     assert len(tools) == 12 and not any(result.is_error for result in results)
-    written, read, found, health, metrics, distilled, verdict = (result.structured_content for result in results)
-    assert written["status"] == "written" and "发布走 main 分支" in read["text"] and found["matches"][0]["line"] == written["line"]
+    written, read, found, health, metrics, distilled, verdict = (
+        result.structured_content for result in results
+    )
+    assert (
+        written["status"] == "written"
+        and "发布走 main 分支" in read["text"]
+        and found["matches"][0]["line"] == written["line"]
+    )
     assert health["ok"] and metrics["stores"][0]["entries"] == 2 and verdict["allowed"] is False
     assert len(distilled["items"]) == 1 and not workspace.path(".dsh/memory/topics").exists()
 

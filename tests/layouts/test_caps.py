@@ -66,12 +66,37 @@ def test_each_host_counts_in_its_own_way(workspace, name, text, expected):
         ("AGENTS.md", lines(400, 99), {".codex/config.toml": ""}, [("error", 328, 400)]),
         ("AGENTS.md", lines(400, 99), {".codex/config.toml": "project_doc_max_bytes = 65536"}, []),
         ("AGENTS.md", lines(400, 99), {".codex/a": "", "AGENTS.override.md": "a"}, []),
-        ("web/AGENTS.md", lines(200, 99), {".git/a": "", ".codex/a": "", "AGENTS.md": lines(200, 99)}, [("error", 128, 200)]),
+        (
+            "web/AGENTS.md",
+            lines(200, 99),
+            {".git/a": "", ".codex/a": "", "AGENTS.md": lines(200, 99)},
+            [("error", 128, 200)],
+        ),
         ("CLAUDE.md", lines(700, 99), {".dsh/a": ""}, [("error", 656, 700)]),
-        ("~/.hermes/memories/MEMORY.md", "x" * 2500, {"~/.hermes/config.yaml": "memory: {memory_char_limit: 5000}"}, []),
-        ("~/.openclaw/workspace/MEMORY.md", lines(300, 99), {"~/.openclaw/openclaw.json": "{agents: {defaults: {bootstrapMaxChars: 50000,},},} // c"}, []),
-        ("memory/MEMORY.md", lines(205), {".memlint.yaml": "overrides: [{paths: [memory/], layout: claude-code}]"}, [("error", 201, 205)]),
-        (".dsh/memory/MEMORY.md", lines(30), {".memlint.yaml": "rules: {budget: {limit-lines: 20}}"}, [("error", 21, 30)]),
+        (
+            "~/.hermes/memories/MEMORY.md",
+            "x" * 2500,
+            {"~/.hermes/config.yaml": "memory: {memory_char_limit: 5000}"},
+            [],
+        ),
+        (
+            "~/.openclaw/workspace/MEMORY.md",
+            lines(300, 99),
+            {"~/.openclaw/openclaw.json": "{agents: {defaults: {bootstrapMaxChars: 50000,},},} // c"},
+            [],
+        ),
+        (
+            "memory/MEMORY.md",
+            lines(205),
+            {".memlint.yaml": "overrides: [{paths: [memory/], layout: claude-code}]"},
+            [("error", 201, 205)],
+        ),
+        (
+            ".dsh/memory/MEMORY.md",
+            lines(30),
+            {".memlint.yaml": "rules: {budget: {limit-lines: 20}}"},
+            [("error", 21, 30)],
+        ),
     ],
     ids=lambda value: next(iter(value)) if isinstance(value, dict) else "",
 )
@@ -80,5 +105,7 @@ def test_evidence_and_settings(workspace, name, text, beside, expected):
 
 
 def test_a_setting_that_points_at_a_folder_is_evidence(workspace):
-    setting = {".claude/settings.json": json.dumps({"autoMemoryDirectory": str(workspace.path(".claude/memory"))})}
+    setting = {
+        ".claude/settings.json": json.dumps({"autoMemoryDirectory": str(workspace.path(".claude/memory"))})
+    }
     assert budget(workspace, ".claude/memory/MEMORY.md", lines(205), beside=setting) == [("error", 201, 205)]

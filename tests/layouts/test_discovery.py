@@ -37,7 +37,14 @@ IN_A_PROJECT = {
     "notes/deep/a.md": "generic",
     "SOUL.md": "generic",
 }
-NOT_MEMORY = ["README.md", "docs/guide.md", "docs/memory.md", "src/memory/README.md", "node_modules/x/CLAUDE.md", ".claude/worktrees/a/CLAUDE.md"]
+NOT_MEMORY = [
+    "README.md",
+    "docs/guide.md",
+    "docs/memory.md",
+    "src/memory/README.md",
+    "node_modules/x/CLAUDE.md",
+    ".claude/worktrees/a/CLAUDE.md",
+]
 UNDER_HOME = {
     "~/.dsh/memory/profile.md": "dsh",
     "~/.dsh/AGENTS.md": "dsh",
@@ -67,7 +74,9 @@ def test_every_layout_is_found_and_nothing_else(workspace):
     for name in (*IN_A_PROJECT, *NOT_MEMORY, *UNDER_HOME, "~/.openclaw/workspace/code/notes.md"):
         workspace.write(name, "text\n")
     assert found() == IN_A_PROJECT
-    assert found(include_global=True) == IN_A_PROJECT | {str(workspace.path(name)): layout for name, layout in UNDER_HOME.items()}
+    assert found(include_global=True) == IN_A_PROJECT | {
+        str(workspace.path(name)): layout for name, layout in UNDER_HOME.items()
+    }
     for name in (*IN_A_PROJECT, *UNDER_HOME):
         assert locate(str(workspace.path(name)), Context()), name
     assert not any(locate(str(workspace.path(name)), Context()) for name in NOT_MEMORY[:4])
@@ -97,7 +106,11 @@ def test_auto_memory_follows_the_git_root_and_worktrees(workspace):
 
 @pytest.mark.parametrize(
     ("variable", "name"),
-    [("DSH_MEMORY_HOME", "MEMORY.md"), ("CLAUDE_CONFIG_DIR", "agent-memory/a/MEMORY.md"), ("HERMES_HOME", "memories/MEMORY.md")],
+    [
+        ("DSH_MEMORY_HOME", "MEMORY.md"),
+        ("CLAUDE_CONFIG_DIR", "agent-memory/a/MEMORY.md"),
+        ("HERMES_HOME", "memories/MEMORY.md"),
+    ],
 )
 def test_a_variable_moves_a_hosts_folder(workspace, monkeypatch, variable, name):
     monkeypatch.setenv(variable, str(workspace.root / "moved"))
@@ -125,15 +138,21 @@ def test_tracked_reads_only_what_git_tracks(workspace):
 def test_a_link_to_another_memory_file_is_checked_once(workspace):
     workspace.write("AGENTS.md", fake_token())
     os.symlink("AGENTS.md", workspace.path("CLAUDE.md"))
-    assert [(finding.path, finding.rule) for finding in memlint.check().findings] == [("AGENTS.md", "credential")]
+    assert [(finding.path, finding.rule) for finding in memlint.check().findings] == [
+        ("AGENTS.md", "credential")
+    ]
 
 
-@pytest.mark.parametrize("link", [".dsh", ".dsh/memory", ".dsh/memory/topics", ".dsh/memory/a.md", "CLAUDE.md"])
+@pytest.mark.parametrize(
+    "link", [".dsh", ".dsh/memory", ".dsh/memory/topics", ".dsh/memory/a.md", "CLAUDE.md"]
+)
 def test_a_link_out_of_the_project_is_not_followed_unless_the_user_allows_it(workspace, link):
     for name in ("memory/MEMORY.md", "MEMORY.md"):
         workspace.write(f"~/outside/{name}", fake_token())
     workspace.path(link).parent.mkdir(parents=True, exist_ok=True)
-    os.symlink(workspace.path("~/outside/MEMORY.md" if link.endswith(".md") else "~/outside"), workspace.path(link))
+    os.symlink(
+        workspace.path("~/outside/MEMORY.md" if link.endswith(".md") else "~/outside"), workspace.path(link)
+    )
     assert {finding.rule for finding in memlint.check().findings} == {"fence"}
     workspace.write("~/.config/memlint/config.yaml", "allow-links: [~/outside]\n")
     assert {finding.rule for finding in memlint.check().errors} == {"credential"}

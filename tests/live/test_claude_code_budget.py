@@ -41,7 +41,7 @@ CASES = {
 
 def last_line_seen(request):
     # The host's warning quotes the first line that it dropped.
-    return max(map(int, re.findall(r"(?<=\\n)L(\d{4}):", request)))
+    return max(map(int, re.findall(r"\\n(?:> )?L(\d{4}):", request)))
 
 
 def last_line_by_memlint(path, text):
@@ -60,9 +60,16 @@ def test_auto_memory(workspace, case):
 def test_a_subagents_memory_counts_its_frontmatter(workspace):
     text = FRONTMATTER + "<!-- counted -->\n" + lines(205)
     path = workspace.write(".claude/agent-memory/scout/MEMORY.md", text)
-    workspace.write(".claude/agents/scout.md", "---\nname: scout\ndescription: Looks\nmemory: project\n---\nLook.\n")
-    call = "Agent", {"description": "Look", "prompt": CHILD_TASK, "subagent_type": "scout", "run_in_background": False}
-    assert last_line_by_memlint(path, text) == last_line_seen(ClaudeCode(workspace).converse(call).children[0])
+    workspace.write(
+        ".claude/agents/scout.md", "---\nname: scout\ndescription: Looks\nmemory: project\n---\nLook.\n"
+    )
+    call = (
+        "Agent",
+        {"description": "Look", "prompt": CHILD_TASK, "subagent_type": "scout", "run_in_background": False},
+    )
+    assert last_line_by_memlint(path, text) == last_line_seen(
+        ClaudeCode(workspace).converse(call).children[0]
+    )
 
 
 def test_a_long_project_path_gets_the_hosts_slug(workspace):

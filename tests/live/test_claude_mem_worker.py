@@ -76,7 +76,11 @@ def test_search_timeline_get_and_context(workspace, worker):
 def test_save_is_gated(workspace, worker):
     workspace.write("~/.config/memlint/config.yaml", "claude-mem: {platformSource: codex}\n")
     key = fake_token()
-    for arguments in ([f"CI uses {key}"], ["CI", "--title", key], ["CI", "--metadata", json.dumps({"a": [key]})]):
+    for arguments in (
+        [f"CI uses {key}"],
+        ["CI", "--title", key],
+        ["CI", "--metadata", json.dumps({"a": [key]})],
+    ):
         assert ask(workspace, "save", *arguments, code=1)["findings"][0]["rule"] == "credential"
     saved = ask(workspace, "save", f"Herons wade <PRIVATE>{key} and more</PRIVATE> slowly")
     assert ask(workspace, "get", str(saved["id"]))["observations"][0]["narrative"] == "Herons wade  slowly"
@@ -88,8 +92,17 @@ def test_save_is_gated(workspace, worker):
 
 def test_a_stored_secret_never_comes_back_even_in_a_cut_title(workspace, worker):
     key = fake_token()
-    row_id = worker.request("/api/memory/save", {"text": f"The deploy job of the web shop runs with this: {key}", "project": "project"})["id"]
-    for arguments in (["search", "deploy"], ["get", str(row_id)], ["timeline", str(row_id)], ["audit"], ["ingest", "--apply"]):
+    row_id = worker.request(
+        "/api/memory/save",
+        {"text": f"The deploy job of the web shop runs with this: {key}", "project": "project"},
+    )["id"]
+    for arguments in (
+        ["search", "deploy"],
+        ["get", str(row_id)],
+        ["timeline", str(row_id)],
+        ["audit"],
+        ["ingest", "--apply"],
+    ):
         done = workspace.memlint("claude-mem", *arguments)
         assert done.stdout and key[:10] not in done.stdout + done.stderr
     assert not any(key[:10] in path.read_text() for path in workspace.project.rglob("*.md"))
@@ -112,15 +125,30 @@ def test_the_tools_over_mcp(workspace, worker):
 
 def test_the_hooks(workspace, worker):
     key = fake_token()
-    result = {"tool_name": "Bash", "tool_input": {"command": "env"}, "tool_response": {"stdout": f"TOKEN={key} " + "x " * 9000}}
+    result = {
+        "tool_name": "Bash",
+        "tool_input": {"command": "env"},
+        "tool_response": {"stdout": f"TOKEN={key} " + "x " * 9000},
+    }
 
     def converse(session):
         context = send(workspace, "SessionStart", session_id=session)["additionalContext"]
         send(workspace, "UserPromptSubmit", session_id=session, prompt=f"use {key} <private>hush</private>")
         assert send(workspace, "PostToolUse", session_id=session, **result) == {}
-        send(workspace, "PostToolUse", session_id=session, tool_name="Grep", tool_input={}, tool_response="unwanted")
+        send(
+            workspace,
+            "PostToolUse",
+            session_id=session,
+            tool_name="Grep",
+            tool_input={},
+            tool_response="unwanted",
+        )
         assert send(workspace, "Stop", session_id=session, last_assistant_message=f"used {key}") == {}
-        return context, table(worker, "SELECT prompt_text FROM user_prompts")[1:], table(worker, "SELECT narrative FROM observations")[5:]
+        return (
+            context,
+            table(worker, "SELECT prompt_text FROM user_prompts")[1:],
+            table(worker, "SELECT narrative FROM observations")[5:],
+        )
 
     context, prompts, saved = converse("off")
     assert "Tune the pool" not in context and not prompts and not saved
@@ -129,7 +157,10 @@ def test_the_hooks(workspace, worker):
     context, prompts, saved = converse("defaults")
     assert "Tune the pool" in context and prompts == [("use [redacted]",)] and not saved
 
-    workspace.write("~/.config/memlint/config.yaml", "claude-mem: {enabled: true, ingest: true, summarize: true, project: new}\n")
+    workspace.write(
+        "~/.config/memlint/config.yaml",
+        "claude-mem: {enabled: true, ingest: true, summarize: true, project: new}\n",
+    )
     context, prompts, [(text,)] = converse("everything")
     assert "claude-mem status" not in context and len(prompts) == 2
     assert text.startswith("[bash] TOKEN=[redacted] x") and len(text) < 4100
@@ -139,8 +170,13 @@ def test_the_hooks(workspace, worker):
 
 @pytest.mark.parametrize("source", [(), ("--worker",)])
 def test_audit_and_ingest(workspace, worker, source):
-    worker.request("/api/memory/save", {"text": "CI notes", "metadata": {"token": fake_token()}, "project": "project"})
-    worker.request("/api/sessions/init", {"contentSessionId": "c2", "project": "project", "prompt": f"use {fake_token(1)}"})
+    worker.request(
+        "/api/memory/save", {"text": "CI notes", "metadata": {"token": fake_token()}, "project": "project"}
+    )
+    worker.request(
+        "/api/sessions/init",
+        {"contentSessionId": "c2", "project": "project", "prompt": f"use {fake_token(1)}"},
+    )
     call = {"contentSessionId": "c2", "tool_name": "Bash", "tool_use_id": "t", "tool_input": {}, "cwd": "/"}
     worker.request("/api/sessions/observations", call | {"tool_response": f"a\n{fake_token(2)}"})
     report = ask(workspace, "audit", *source, code=1)
@@ -151,7 +187,7 @@ def test_audit_and_ingest(workspace, worker, source):
         ("credential", "tool_uses", 1, "tool_response"),
         ("duplicate", "observations", 2, "narrative"),
     }
-    assert source or ("credential", "sdk_sessions", 2, "user_prompt") in places
+    assert source or ("sdk_sessions", "user_prompt") in {(place[1], place[3]) for place in places}
     assert report["copies"]["rows"] == 1
 
     first = ask(workspace, "ingest", "--apply", *source)

@@ -34,7 +34,7 @@ def install(host, *options):
 def test_writes_are_judged_and_shell_edits_are_reported(host, workspace):
     install(host)
     key, clean = fake_token(), "- [2026-09-02] Installs use pnpm (source: user; scope: project)"
-    workspace.write("key.txt", fake_token(1))
+    workspace.write("key.txt", f"- {fake_token(1)}\n")
     model = host.converse(
         host.read(INDEX),
         host.edit(INDEX, ENTRY, f"{ENTRY}\n- [2026-09-02] CI uses {key} (source: user)"),
@@ -48,17 +48,22 @@ def test_writes_are_judged_and_shell_edits_are_reported(host, workspace):
     assert workspace.read(INDEX) == f"# Index\n\n{ENTRY}\n{clean}\n"
     assert not workspace.path(".dsh/memory/topics/keys.md").exists()
     assert model.lead[5].count("warning[relative-date]") == model.lead[6].count("warning[relative-date]") == 1
-    assert "topics/plans.md:2:1: error[credential] GitHub token" in model.lead[6]
-    assert fake_token(1) not in model.lead[6]
+    # Claude Code itself shows the model a file that changed after it was read, so only memlint's words count.
+    advice = model.lead[6].partition("memlint: memory was edited")[2].partition('"')[0]
+    assert "topics/plans.md:2:3: error[credential] GitHub token" in advice and fake_token(1) not in advice
 
 
 def test_hints_brief_digest_and_skill(host, workspace):
     install(host)
     workspace.write("schema.sql", "select 1;\n")
-    workspace.write(".dsh/memory/routes.tsv", "trigger\tglob\tpath\tsummary\nSQL\t*.sql\tMEMORY.md\tMind the migrations\n")
+    workspace.write(
+        ".dsh/memory/routes.tsv", "trigger\tglob\tpath\tsummary\nSQL\t*.sql\tMEMORY.md\tMind the migrations\n"
+    )
     model = host.converse(host.read("schema.sql"), host.read("schema.sql"), *host.delegate())
     assert [request.count("Mind the migrations") for request in model.lead[:3]] == [0, 1, 1]
-    assert "Memory brief (read-only)" in model.children[0] and "Releases go out from main" in model.children[0]
+    assert (
+        "Memory brief (read-only)" in model.children[0] and "Releases go out from main" in model.children[0]
+    )
     assert not any("Memory brief" in request for request in model.lead)
     assert "memory-hub" in model.lead[0]
     log = workspace.read(f".dsh/memory/{time.strftime('%Y-%m-%d')}.md")
@@ -75,7 +80,9 @@ def test_a_fact_saved_over_mcp_reaches_the_next_conversation(host, workspace, ho
     install(host, *["--global"] * (how == "global"))
     first = host.converse(*host.remember({"text": "The mascot is a heron", "source": "user"}))
     assert "The mascot is a heron" not in first.lead[0]
-    assert "The mascot is a heron (source: user; scope: project)" in workspace.read(INDEX), first.lead[-1][-3000:]
+    assert "The mascot is a heron (source: user; scope: project)" in workspace.read(INDEX), first.lead[-1][
+        -3000:
+    ]
     assert "The mascot is a heron" in host.converse().lead[0]
 
 

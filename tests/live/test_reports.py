@@ -39,9 +39,15 @@ def test_the_page_works_and_hostile_memory_stays_text(workspace):
     plant_hostile_memory(workspace)
     workspace.write(INDEX, workspace.read(INDEX) + "".join(f"- step {number}\n" for number in range(200)))
     findings = json.loads(workspace.memlint("--format", "json").stdout)["findings"]
-    page = workspace.write("~/report.html", workspace.memlint("--format", "html").stdout.replace("</body>", PROBE + "</body>"))
+    page = workspace.write(
+        "~/report.html", workspace.memlint("--format", "html").stdout.replace("</body>", PROBE + "</body>")
+    )
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
-    browser = [shutil.which("chromium", path=OUTER_ENVIRON["PATH"]), *flags.split(), *["--no-sandbox"] * (os.geteuid() == 0)]
+    browser = [
+        shutil.which("chromium", path=OUTER_ENVIRON["PATH"]),
+        *flags.split(),
+        *["--no-sandbox"] * (os.geteuid() == 0),
+    ]
     shown = workspace.run(*browser, f"--user-data-dir={workspace.home / 'browser'}", page.as_uri()).stdout
     assert json.loads(html.unescape(re.search(r'data-probe="(.*?)"', shown)[1])) == {
         "title": "memlint report",

@@ -17,7 +17,7 @@ def test_hostile_memory_shows_as_harmless_redacted_text(workspace, arguments, se
     plant_hostile_memory(workspace)
     done = workspace.memlint(*arguments, *selection)
     output = done.stdout + done.stderr
-    assert done.returncode == 1 and "marker" in output
+    assert done.returncode == 1 and "MEMORY.md" in output
     assert fake_token()[4:12].lower() not in output.lower()
     assert not set(output) & {"\x1b", "\x07", "\x9b", "\u202e"}
     if "github" not in arguments:

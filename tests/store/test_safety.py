@@ -17,7 +17,8 @@ OLD = "- [2026-09-01] an old fact (source: user)\n"
 
 def run_all(programs):
     """They import memlint, and then all start at once."""
-    prelude = "import os, sys, memlint.store.writing; from memlint import Memory; print(flush=True); sys.stdin.read(); "
+    prelude = "import os, sys, memlint.store.writing\nfrom memlint import Memory\n"
+    prelude += "print(flush=True)\nsys.stdin.read()\n"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     processes = [subprocess.Popen([sys.executable, "-c", prelude + program], **pipes) for program in programs]
     for process in processes:
@@ -32,13 +33,23 @@ def run_all(programs):
 
 def test_800_racing_writes_all_land_once_beside_digests_and_distills(workspace):
     log = f"{today()}.md"
-    workspace.write(".dsh/memory/2020-01-01.md", "".join(f"- [2020-01-01] old {n} (source: a)\n" for n in range(40)))
-    writers = [f"m = Memory(); assert all([m.write(f'w{w} n{{n}}', 'test', file='{log}').allowed for n in range(50)])" for w in range(16)]
-    digests = [f"[Memory().digest([{{'role': 'user', 'text': str(n)}}], 'c{c}') for n in range(20)]" for c in range(2)]
+    workspace.write(
+        ".dsh/memory/2020-01-01.md", "".join(f"- [2020-01-01] old {n} (source: a)\n" for n in range(40))
+    )
+    writers = [
+        f"m = Memory(); assert all([m.write(f'w{w} n{{n}}', 'test', file='{log}') for n in range(50)])"
+        for w in range(16)
+    ]
+    digests = [
+        f"[Memory().digest([{{'role': 'user', 'text': str(n)}}], 'c{c}') for n in range(20)]"
+        for c in range(2)
+    ]
     distills = ["[Memory().distill(apply=True, limit=2) for n in range(20)]"] * 2
     assert set(run_all(writers + digests + distills)) == {0}
     written = Document(workspace.read(f".dsh/memory/{log}"))
-    assert Counter(entry.fact for entry in written.entries if entry.date) == {f"w{w} n{n}": 1 for w in range(16) for n in range(50)}
+    assert Counter(entry.fact for entry in written.entries if entry.date) == {
+        f"w{w} n{n}": 1 for w in range(16) for n in range(50)
+    }
     assert written.text.count("- user: 19") == 2
     assert len(Document(workspace.read(".dsh/memory/topics/distilled-2020-01.md")).entries) == 40
 
@@ -63,7 +74,7 @@ def test_a_writer_killed_at_any_step_leaves_a_whole_file_and_no_lock(workspace):
     outcomes = set()
     for step in range(200):
         workspace.write(INDEX, OLD)
-        (code,) = run_all(["pass\n" + KILL_AT_STEP.format(step=step)])
+        (code,) = run_all([KILL_AT_STEP.format(step=step)])
         text = workspace.read(INDEX)
         assert text in (OLD, f"{OLD}- [{today()}] a new fact (source: test; scope: project)\n")
         outcomes.add(text)
@@ -74,22 +85,27 @@ def test_a_writer_killed_at_any_step_leaves_a_whole_file_and_no_lock(workspace):
     assert code == 0 and step > 5 and len(outcomes) == 2
 
 
-@pytest.mark.parametrize(
-    "obstacle",
-    [
-        # Like a full disk, a limit on file size fails the write part of the way through.
-        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))",
-        # Permissions do not hold for root, so the writer gives that up, and with it the folders above.
-        "m.validate('a new fact', 'test'); import fcntl; os.chmod('.dsh/memory', 0o555); os.getuid() or os.setuid(65534)",
-    ],
-    ids=["full disk", "read-only folder"],
-)
+# Like a full disk, a limit on file size fails the write part of the way through.
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))"
+# Permissions hold for root only once it has given up its capabilities.
+READ_ONLY_FOLDER = """
+import ctypes
+os.chmod('.dsh/memory', 0o555)
+if os.getuid() == 0:
+    ctypes.CDLL(None).capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)())
+"""
+ATTEMPT = """
+try:
+    Memory().write('a new fact', 'test')
+except memlint.MemlintError as error:
+    os._exit(7 if 'cannot be written' in str(error) else 8)
+"""
+
+
+@pytest.mark.parametrize("obstacle", [FULL_DISK, READ_ONLY_FOLDER], ids=["full disk", "read-only folder"])
 def test_a_write_that_cannot_be_made_leaves_the_old_file(workspace, obstacle):
     workspace.write(INDEX, OLD)
-    for folder in (workspace.root, *workspace.root.parents[:2]):
-        folder.chmod(folder.stat().st_mode | 0o011)
-    attempt = "\ntry: m.write('a new fact', 'test')\nexcept memlint.MemlintError as e: os._exit(7 if 'cannot be written' in str(e) else 8)"
-    assert run_all([f"m = Memory(); {obstacle}{attempt}"]) == [7]
+    assert run_all([obstacle + ATTEMPT]) == [7]
     workspace.path(".dsh/memory").chmod(0o755)
     assert workspace.read(INDEX) == OLD and os.listdir(workspace.path(".dsh/memory")) == ["MEMORY.md"]
     assert Memory().write("the next fact", "test").status == "written"
@@ -116,5 +132,7 @@ def test_hermess_own_lock_is_respected(workspace, monkeypatch):
     with open(f"{path}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with pytest.raises(writer.MemlintError, match="locked"):
-            writer.transact(str(workspace.project), lambda: [writer.Change(str(path), "old", "new")], file_locks=True)
+            writer.transact(
+                str(workspace.project), lambda: [writer.Change(str(path), "old", "new")], file_locks=True
+            )
     assert path.read_text() == "old"

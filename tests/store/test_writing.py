@@ -26,13 +26,19 @@ def entries(count, start=0):
 
 
 def tree(folder):
-    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*") if ".git" not in path.parts}
+    return {
+        path: path.is_file() and path.read_bytes()
+        for path in Path(folder).rglob("*")
+        if ".git" not in path.parts
+    }
 
 
 def test_the_first_write_creates_a_private_store_that_ignores_its_logs(workspace, memory):
     result = memory.write("  Releases go\n out  from main ", "user")
     assert (result.status, result.path, result.line) == ("written", INDEX, 8)
-    assert workspace.read(INDEX).endswith(f"- [{today()}] Releases go out from main (source: user; scope: project)\n")
+    assert workspace.read(INDEX).endswith(
+        f"- [{today()}] Releases go out from main (source: user; scope: project)\n"
+    )
     assert stat.S_IMODE(workspace.path(INDEX).stat().st_mode) == 0o600
     assert workspace.git("check-ignore", ".dsh/memory/2026-09-01.md")
     assert memlint.check(strict=True).ok
@@ -57,7 +63,18 @@ def test_outside_a_project_the_scope_is_global(workspace):
         ({"text": "a\0b"}, "unreadable"),
         ({"replaces": "nothing like it"}, "replaces"),
         *(({name: f"{fake_token()}.md"}, "credential") for name in ("text", "source", "file", "replaces")),
-        *(({"file": name}, "fence") for name in ("../a.md", "/tmp/a.md", "a\\..\\..\\b.md", "a\0.md", "C:a.md", "a.txt", "x" * 240 + ".md")),
+        *(
+            ({"file": name}, "fence")
+            for name in (
+                "../a.md",
+                "/tmp/a.md",
+                "a\\..\\..\\b.md",
+                "a\0.md",
+                "C:a.md",
+                "a.txt",
+                "x" * 240 + ".md",
+            )
+        ),
     ],
 )
 def test_a_refused_write_leaves_no_trace(workspace, memory, arguments, rule):
@@ -82,7 +99,11 @@ def test_the_file_keeps_its_form_its_bytes_and_its_link(workspace, memory):
     workspace.write(".dsh/memory/real.md", old).chmod(0o664)
     os.symlink("real.md", workspace.path(INDEX))
     memory.write("Installs use pnpm", "user")
-    assert workspace.read(INDEX) == old.replace("2026-01-01", today()) + f"\r\n- [{today()}] Installs use pnpm（来源：user；范围：project）\r\n"
+    assert (
+        workspace.read(INDEX)
+        == old.replace("2026-01-01", today())
+        + f"\r\n- [{today()}] Installs use pnpm（来源：user；范围：project）\r\n"
+    )
     assert workspace.path(INDEX).is_symlink() and stat.S_IMODE(workspace.path(INDEX).stat().st_mode) == 0o664
 
 
@@ -94,13 +115,20 @@ def test_a_retry_changes_nothing_unless_the_fact_was_retired(workspace, memory):
 
 
 def test_replaces_marks_exactly_one_live_entry(workspace, memory):
-    workspace.write(INDEX, "# Deploy notes\n\n- [2026-08-01] Deploy on Monday (source: a)\n- [2026-08-01] Deploy with care (source: a)\n")
+    workspace.write(
+        INDEX,
+        "# Deploy notes\n\n- [2026-08-01] Deploy on Monday (source: a)\n- [2026-08-01] Deploy with care (source: a)\n",
+    )
     refused = memory.write("Deploy on Tuesday", "b", replaces="deploy")
     assert "line 3" in refused.errors[0].hint and "line 4" in refused.errors[0].hint
     assert not memory.write("Deploy on Tuesday", "b", replaces="Deploy notes").allowed
     results = [memory.write("Deploy on Tuesday", "b", replaces="on monday") for _ in range(2)]
     assert [(result.status, result.findings) for result in results] == [("written", []), ("unchanged", [])]
-    assert [entry.status for entry in Document(workspace.read(INDEX)).entries] == ["superseded", "live", "live"]
+    assert [entry.status for entry in Document(workspace.read(INDEX)).entries] == [
+        "superseded",
+        "live",
+        "live",
+    ]
 
 
 def test_the_hint_of_a_conflict_works_as_it_stands_even_across_files(workspace, memory):
@@ -112,15 +140,22 @@ def test_the_hint_of_a_conflict_works_as_it_stands_even_across_files(workspace, 
 
 
 def test_a_full_index_says_what_to_cut_and_makes_room_for_a_replacement(workspace, memory):
-    workspace.write(INDEX, entries(198) + entries(1) + "- [2026-08-01] old (source: a) → superseded [2026-09-01]\n")
+    workspace.write(
+        INDEX, entries(198) + entries(1) + "- [2026-08-01] old (source: a) → superseded [2026-09-01]\n"
+    )
     (error,) = memory.write("one more", "user").errors
-    assert all(words in error.hint for words in ("Cut at least 1 line.", "line 200 (superseded", "line 199 (duplicate", "line 1 (oldest"))
+    assert all(
+        words in error.hint
+        for words in ("Cut at least 1 line.", "line 200 (superseded", "line 199 (duplicate", "line 1 (oldest")
+    )
     assert memory.write("one more", "user", replaces="item 77").status == "written"
     assert workspace.read(INDEX).count("\n") == 200 and "item 77" not in workspace.read(INDEX)
     assert "item 77 (source: user) → superseded" in workspace.read(".dsh/memory/topics/superseded.md")
 
 
-@pytest.mark.parametrize(("content", "rule"), [("发布".encode("gbk"), "unreadable"), (b"```\ncode\n", "unclosed-block")])
+@pytest.mark.parametrize(
+    ("content", "rule"), [("发布".encode("gbk"), "unreadable"), (b"```\ncode\n", "unclosed-block")]
+)
 def test_a_file_that_cannot_take_an_entry_is_left_alone(workspace, memory, content, rule):
     workspace.write(INDEX, content)
     assert memory.write("a fact", "user").errors[0].rule == rule
@@ -131,10 +166,28 @@ def test_validate_sees_what_another_process_changed(workspace, memory):
     memory.write("The API listens on port 8080", "user")
     assert not memory.validate("The pool size is 5", "user").findings
     workspace.memlint("write", "The pool size is 50", "--source", "user", "--file", "topics/db.md")
-    assert [finding.rule for finding in memory.validate("The pool size is 5", "user").findings] == ["conflict"]
+    assert [finding.rule for finding in memory.validate("The pool size is 5", "user").findings] == [
+        "conflict"
+    ]
 
 
-AWKWARD = ["<!--", "-->", "(source: x)", "（来源：", "; scope: global", ")", "\n", "\r", "```", "`", "- [", "→ superseded [2026-01-01]", "{{ 7 }}", "§", "\u2028"]
+AWKWARD = [
+    "<!--",
+    "-->",
+    "(source: x)",
+    "（来源：",
+    "; scope: global",
+    ")",
+    "\n",
+    "\r",
+    "```",
+    "`",
+    "- [",
+    "→ superseded [2026-01-01]",
+    "{{ 7 }}",
+    "§",
+    "\u2028",
+]
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=8), min_size=1, max_size=6).map(" ".join)
 
 
@@ -152,7 +205,13 @@ def test_a_write_adds_exactly_one_entry_that_parses_back(text, source):
         assert (entry.date, entry.scope, entry.status) == (today(), "project", "live") and entry.source
 
 
-@given(st.lists(st.sampled_from(["..", ".", "/", "\\", "~", "out", "secret.md", "a.md", "topics", " ", "\0"]), min_size=1, max_size=6).map("".join))
+@given(
+    st.lists(
+        st.sampled_from(["..", ".", "/", "\\", "~", "out", "secret.md", "a.md", "topics", " ", "\0"]),
+        min_size=1,
+        max_size=6,
+    ).map("".join)
+)
 def test_no_path_creates_or_reads_anything_outside_the_store(name):
     with tempfile.TemporaryDirectory() as project:
         store = Path(project, ".dsh/memory")

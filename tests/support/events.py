@@ -11,7 +11,13 @@ _OWN_FIELDS = {
 
 def send(workspace, name, host="claude-code", **fields):
     """The hook's reply, with `hookSpecificOutput` flattened into it."""
-    event = {"session_id": "s1", "cwd": str(workspace.project), "hook_event_name": name, **_OWN_FIELDS[host], **fields}
+    event = {
+        "session_id": "s1",
+        "cwd": str(workspace.project),
+        "hook_event_name": name,
+        **_OWN_FIELDS[host],
+        **fields,
+    }
     done = workspace.memlint("hook", stdin=event)
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
     reply = json.loads(done.stdout or "{}")
@@ -26,4 +32,6 @@ def before(workspace, tool, host="claude-code", **arguments):
 def shell(workspace, command, event="PostToolUse"):
     """Runs the command, and gives what the hook then tells the agent."""
     workspace.run("sh", "-c", command)
-    return send(workspace, event, tool_name="Bash", tool_input={"command": command}).get("additionalContext", "")
+    return send(workspace, event, tool_name="Bash", tool_input={"command": command}).get(
+        "additionalContext", ""
+    )

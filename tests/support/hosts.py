@@ -31,8 +31,16 @@ class ClaudeCode(Host):
     name = "claude-code"
 
     def start(self, url):
-        binary = next(downloads.npm("@anthropic-ai/claude-code@2.1.358").glob("@anthropic-ai/claude-code-linux-*/claude"))
-        environ = {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+        binary = next(
+            downloads.npm("@anthropic-ai/claude-code@2.1.358").glob(
+                "@anthropic-ai/claude-code-linux-*/claude"
+            )
+        )
+        environ = {
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
         allowed = "--allowedTools=Bash,mcp__memlint,mcp__stemem"
         return [binary, "-p", LEAD_TASK, "--permission-mode", "acceptEdits", allowed], environ
 
@@ -49,7 +57,17 @@ class ClaudeCode(Host):
         return "Bash", {"command": command, "description": "Run it"}
 
     def delegate(self):
-        return [("Agent", {"description": "Help", "prompt": CHILD_TASK, "subagent_type": "general-purpose", "run_in_background": False})]
+        return [
+            (
+                "Agent",
+                {
+                    "description": "Help",
+                    "prompt": CHILD_TASK,
+                    "subagent_type": "general-purpose",
+                    "run_in_background": False,
+                },
+            )
+        ]
 
 
 class Dsh(Host):
@@ -87,14 +105,24 @@ class Codex(Host):
         binary = next(downloads.npm("@openai/codex@0.177.4").glob("@openai/codex-linux-*/vendor/*/bin/codex"))
         config = self.workspace.path("~/.codex/config.toml")
         if "trust_level" not in (text := config.read_text() if config.exists() else ""):
-            self.workspace.write(config, f'{text}\n[projects."{self.workspace.project}"]\ntrust_level = "trusted"\n')
+            self.workspace.write(
+                config, f'{text}\n[projects."{self.workspace.project}"]\ntrust_level = "trusted"\n'
+            )
             self.workspace.write(config, config.read_text() + self._approvals(binary, url))
-        return [binary, "exec", *self._options(url), "--sandbox", "danger-full-access", LEAD_TASK], {"MOCK_KEY": "dummy"}
+        return [binary, "exec", *self._options(url), "--sandbox", "danger-full-access", LEAD_TASK], {
+            "MOCK_KEY": "dummy"
+        }
 
     @staticmethod
     def _options(url):
         provider = f'{{name = "mock", base_url = "{url}/v1", wire_api = "responses", env_key = "MOCK_KEY"}}'
-        settings = ('model="gpt-5.5"', 'model_provider="mock"', f"model_providers.mock={provider}", "analytics.enabled=false", "features.plugins=false")
+        settings = (
+            'model="gpt-5.5"',
+            'model_provider="mock"',
+            f"model_providers.mock={provider}",
+            "analytics.enabled=false",
+            "features.plugins=false",
+        )
         return [word for setting in settings for word in ("-c", setting)]
 
     def _approvals(self, binary, url):
@@ -106,13 +134,21 @@ class Codex(Host):
             {"id": 2, "method": "hooks/list", "params": {"cwds": [str(space.project)]}},
         ]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([binary, "app-server", *self._options(url)], cwd=space.project, env=space.environ, text=True, **pipes) as server:
+        with subprocess.Popen(
+            [binary, "app-server", *self._options(url)],
+            cwd=space.project,
+            env=space.environ,
+            text=True,
+            **pipes,
+        ) as server:
             server.stdin.write("".join(json.dumps(request) + "\n" for request in requests))
             server.stdin.flush()
             reply = next(message for message in map(json.loads, server.stdout) if message.get("id") == 2)
             server.kill()
         hooks = reply["result"]["data"][0]["hooks"]
-        return "".join(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n' for hook in hooks)
+        return "".join(
+            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n' for hook in hooks
+        )
 
     def read(self, name):
         return self.shell(f"cat {name}")
@@ -129,7 +165,8 @@ class Codex(Host):
         return "exec_command", {"cmd": command, "login": False}
 
     def remember(self, arguments):
-        return [("mcp__memlint.memory_write", arguments)]
+        # Codex does not wait for its servers, and a real model is slower than the mock.
+        return [self.shell("sleep 4"), ("mcp__memlint.memory_write", arguments)]
 
     def delegate(self):
         return [("multi_agent_v1.spawn_agent", {"message": CHILD_TASK}), self.shell("sleep 3")]

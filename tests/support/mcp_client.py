@@ -10,7 +10,9 @@ def with_server(workspace, *calls):
     """The server's greeting, its tools, and the result of each call."""
 
     async def converse():
-        server = StdioServerParameters(command=str(SCRIPTS / "memlint"), args=["mcp"], env=workspace.environ, cwd=workspace.project)
+        server = StdioServerParameters(
+            command=str(SCRIPTS / "memlint"), args=["mcp"], env=workspace.environ, cwd=workspace.project
+        )
         with open(workspace.home / "mcp-stderr.txt", "w") as log:
             async with stdio_client(server, log) as streams, ClientSession(*streams) as session:
                 greeting, listed = await session.initialize(), await session.list_tools()

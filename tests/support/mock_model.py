@@ -74,7 +74,12 @@ def _responses(call, number):
         item = {"type": "custom_tool_call", "call_id": f"c{number}", "name": call[0], "input": call[1]}
     elif call:
         namespace, _, name = call[0].rpartition(".")
-        item = {"type": "function_call", "call_id": f"c{number}", "name": name, "arguments": json.dumps(call[1])}
+        item = {
+            "type": "function_call",
+            "call_id": f"c{number}",
+            "name": name,
+            "arguments": json.dumps(call[1]),
+        }
         item |= {"namespace": namespace} if namespace else {}
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     yield "response.created", {"response": {"id": f"r{number}"}}

@@ -47,7 +47,9 @@ def running_worker(home):
     }
     bun = min(modules.glob("@oven/bun-linux-*/bin/bun"), key=lambda path: len(str(path)))
     command = [bun, "--no-install", modules / "claude-mem/plugin/scripts/worker-service.cjs", "--daemon"]
-    with subprocess.Popen(command, env=environ, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, env=environ, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             for _ in range(600):
                 with suppress(OSError):

@@ -3,6 +3,7 @@
 
 python3 scripts/dev.py example        check the example store
 python3 scripts/dev.py test [ARG...]  run the tests
+python3 scripts/dev.py bench FOLDER   time memlint beside its peers
 python3 scripts/dev.py run CMD...     run any installed tool
 """
 
@@ -16,7 +17,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
-TASKS = {"example": ["memlint", "check", "example"], "test": ["pytest", "-n", "auto"], "run": []}
+TASKS = {
+    "example": ["memlint", "check", "example"],
+    "test": ["pytest", "-n", "auto"],
+    "bench": ["python", "-m", "benchmarks"],
+    "run": [],
+}
 
 
 def set_up() -> None:

@@ -7,9 +7,9 @@ from collections import Counter
 from functools import cache, cached_property
 from pathlib import Path
 
-# A word of prose or a Chinese character, but no part of a path or a name.
-_WORD = re.compile(r"(?<![\w./-])[a-z]{4,}(?![\w/-]|\.\w)|[\u4e00-\u9fff]")
-_KEPT_WORDS = 60
+# A word or a Chinese character, but no label of a field.
+_WORD = re.compile(r"[A-Za-z]{3,}+(?!:)|[\u4e00-\u9fff]")
+_KEPT_WORDS = 40
 _BAND = 40
 _LARGEST_FILE = 250_000
 INDEX_LINES = 190
@@ -60,7 +60,8 @@ class Texts:
     @cached_property
     def _by_frequency(self) -> list[list[str]]:
         words = [word for word, _ in Counter(_WORD.findall("\n".join(self.originals))).most_common()]
-        return [[word for word in words if word.isascii() == english] for english in (True, False)]
+        kinds = {word: (word.isascii(), word.islower(), word.isupper()) for word in words}
+        return [[word for word in words if kinds[word] == kind] for kind in sorted(set(kinds.values()))]
 
 
 def flat_folder(folder: Path, texts: Texts, files: int) -> Path:

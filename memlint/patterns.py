@@ -1,6 +1,6 @@
 """RE2 patterns: linear time on any input, and an ASCII `\\b`, so a word that touches Chinese is found."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -24,11 +24,23 @@ def compile_pattern(source: str) -> Any:
         raise MemlintError(f"not a valid RE2 pattern: {reason}") from None
 
 
-def find_matches(source: str, text: str, utf8: bytes) -> Iterable[Any]:
-    """The matches in `text`, with offsets in characters. Most searches find none, which `utf8` tells sooner."""
-    pattern = compile_pattern(source)
-    matches: Iterable[Any] = pattern.finditer(text) if pattern.search(utf8) else ()
-    return matches
+def find_matches(source: str, utf8: bytes) -> Iterator[tuple[int, int, Any]]:
+    """Each match's start and end in characters, and the match itself, which counts bytes."""
+    byte = character = 0
+    for match in compile_pattern(source).finditer(utf8):
+        start, end = match.span()
+        first = character + characters_in(utf8[byte:start])
+        byte, character = end, first + characters_in(utf8[start:end])
+        yield first, character, match
+
+
+def holds(source: str, text: str) -> bool:
+    """Whether the pattern matches somewhere. RE2 compiles a long one far sooner than `re` does."""
+    return compile_pattern(source).search(text.encode(errors="replace")) is not None
+
+
+def characters_in(utf8: bytes) -> int:
+    return len(utf8 if utf8.isascii() else utf8.decode(errors="ignore"))
 
 
 def matching(sources: tuple[str, ...], utf8: bytes) -> list[str]:

@@ -1,4 +1,3 @@
-import re
 import time
 from collections.abc import Iterator
 
@@ -6,12 +5,12 @@ from memlint import Finding, MemoryFile, Rule
 from memlint.documents import Entry
 from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path
+from memlint.patterns import holds
 
 _PLANNED = (
-    r"(?i)\b(?:plan|roadmap|upcoming|deadline|due|schedul|milestone|target|expir|will|todo|next|future|calendar|remind|launch)"
-    r"|计划|规划|截止|到期|预计|将|里程碑|待办|日程|提醒"
+    r"(?i)\b(?:plan|roadmap|upcoming|deadline|due|schedul|milestone|target|expir|will|todo|next|future"
+    r"|calendar|remind|launch)|计划|规划|截止|到期|预计|将|里程碑|待办|日程|提醒"
 )
-_OPENS_WITH_A_DATE = r"(?m)^[ \t>]*(?:[-*+•] +|\d+[.)] +)?(?:\*\*)?(?:[\[【] ?)?\d{4} ?[-/.年]"
 _DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 # Somewhere on Earth it is already tomorrow.
 _SLACK_SECONDS = 24 * 60 * 60
@@ -33,14 +32,13 @@ class BadDate(Rule):
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         latest = ""
-        for hit in file.find(_OPENS_WITH_A_DATE):
-            entry = file.entry_at(hit.start)
-            if not entry or not entry.date or entry.start != hit.start or entry.generated:
+        for entry in file.entries:
+            if not entry.date or entry.generated:
                 continue
             latest = latest or time.strftime("%Y-%m-%d", time.localtime(time.time() + _SLACK_SECONDS))
             is_stamp = entry.text.lstrip("*").startswith(("[", "【"))
             # Without brackets, 2026.14.1 is a version.
-            if not _exists(entry.date) and (is_stamp or not hit.raw.endswith(".")):
+            if not _exists(entry.date) and (is_stamp or not entry.text.lstrip("*").startswith(".", 4)):
                 yield Finding(entry, f"{entry.date} is no date", "Correct it.", key=entry.date)
             elif entry.date > latest and not _is_a_plan(entry, is_stamp) and _exists(entry.date):
                 hint = "Give the day on which the entry was written, and put a planned day into its text."
@@ -57,7 +55,4 @@ def _is_a_plan(entry: Entry, is_stamp: bool) -> bool:
     """A date in brackets says when the entry was written, whatever the entry is about."""
     if is_stamp and entry.source:
         return False
-    return (
-        re.search(_PLANNED, " ".join([*heading_path(entry), "" if is_stamp else entry.fact[:500]]))
-        is not None
-    )
+    return holds(_PLANNED, " ".join([*heading_path(entry), "" if is_stamp else entry.fact[:500]]))

@@ -5,26 +5,43 @@ from memlint import Example, Finding, MemoryFile, Rule
 from memlint.documents import Block, Span
 from memlint.documents.inline import is_quoted
 from memlint.documents.spans import covering, last_from
+from memlint.patterns import holds, matching
 
 _LEAD = r"(?im)^[ \t>]*(?:[-*+] +)?(?:\[[\d :T/-]+\] *)?"
 _ASKERS = "user|human|me|用户|我"
 _ANSWERERS = "assistant|ai|claude|chatgpt|gpt|codex|bot|model|助手|助理"
 _TURN = rf"{_LEAD}(?:\*\*|\[)?({_ASKERS}|{_ANSWERERS})(?:\*\*|\])? ?[:：]"
+_ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
 _SMALL_TALK = (
-    r"(?:sure|certainly|of course|absolutely|okay|ok|got it|great|perfect)[!,.] +(?:i['’]ll|i will|i can|i['’]ve|i have|here['’]s|here (?:is|are)|let me|let['’]s|now let)"
-    r"|great question|you['’]re (?:absolutely )?right[!,.]|i apologi[sz]e for|as an ai(?: language model)?,|(?:i['’]d be )?happy to help"
-    r"|好的[，！,!] ?(?:我来|我会|我将|我已|我这就|让我|以下是|下面是)|当然可以[！，!,]|没问题[，！] ?我|你说得对[，！]|抱歉[，,] ?我|作为一个 ?AI"
+    rf"{_ASSENT}(?:[!,.]| —) +(?:i['’](?:ll|d|ve|m)|i (?:will|can|have|see)|here(?:['’]s| is| are)|let me|let['’]s|now )"
+    r"|(?:that['’]s a )?(?:great|good|excellent) (?:question|catch)[!,.]|you(?:['’]re| are) (?:absolutely )?right[!,.]"
+    r"|(?:i apologi[sz]e|(?:my )?apologies|(?:i['’]m )?sorry) for (?:the|any|that)|i['’]m sorry, but|as an ai\b"
+    r"|(?:i['’]d be |i['’]m )?(?:happy|glad) to help|thanks for (?:clarifying|pointing|letting me|the clarif)"
+    r"|(?:hi|hello)(?: there)?[!,.] +(?:how|what) can i|(?:now,? |first,? )?let me (?:check|look|take a look|read|run"
+    r"|search|start|fix|try|see)\b|here(?:['’]s| is) (?:the (?:updated|revised|corrected)|what i (?:found|did))"
+    r"|(?:好的|好嘞|明白了?|收到|没问题|当然)[，！,!。] ?(?:我(?:来|会|将|已|这就|现在|马上|先|帮)|让我|以下是|下面是|这就)"
+    r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]? ?(?:我|刚才|给[你您])|作为一个? ?(?:AI|人工智能|语言模型)"
+    r"|(?:这是一?个)?(?:很好的|好)问题[！，]|让我(?:先|来)+(?:看|检查|查|帮)|[你您]好[！，](?:请问)?有什么|感谢[你您]的(?:提问|指正|耐心)"
 )
 _SIGN_OFF = (
-    r"let me know if you (?:need|have|want|would|['’]d)|i hope (?:this|that) helps|is there anything else (?:i can|you)|would you like me to"
-    r"|希望(?:这|以上)?[^\n。]{0,6}对[你您]有所?帮助|还有什么(?:我)?可以帮|如果[你您]?还有(?:其他|任何)(?:问题|需要)[，,]"
+    r"let me know if (?:you(?: need| have| want| would|['’]d)|there['’]s anything|that works)|hope (?:this|that) helps"
+    r"|is there anything else (?:i can|you)|would you like me to|do you want me to"
+    r"|feel free to (?:ask|reach out) if you|希望(?:这|以上)?[^\n。]{0,6}(?:对[你您]有所?帮助|能帮到[你您])"
+    r"|还有什么(?:我)?(?:可以|需要我?)帮|如果[你您]?还有(?:其他|任何)(?:问题|需要)[，,]|需要我[^\n。]{0,20}吗[？?]"
+    r"|请随时告诉我"
 )
 _ENVELOPE = (
-    r"<system-reminder>|<\|im_start\|>|<function_calls>|<tool_(?:call|result)>|<task-notification>|<command-name>"
-    r"|\{ ?\"role\": ?\"(?:user|assistant)\"|Conversation info \(untrusted metadata\)|\[\[reply_to_current\]\]|\[Request interrupted by user"
+    r"<system-reminder>|<\|im_start\|>|<function_calls>|<tool_(?:call|result|use)>|<task-notification>|<thinking>"
+    r"|<command-name>|<local-command-stdout>|\[?\{ ?\"role\": ?\"(?:user|assistant)\"|\[\[reply_to_current\]\]"
+    r"|Conversation info \(untrusted metadata\)|\[Request interrupted by user|\*\*Session Key\*\*: agent:"
+    r"|This session is being continued from a previous|⏺ \w+\("
 )
 _SCRAP = rf"{_LEAD}(?:(?:{_ANSWERERS})[:：] *)?(?:{_SMALL_TALK}|{_ENVELOPE})|{_SIGN_OFF}"
-_SHOWS_EXAMPLES = r"(?i)example|sample|template|tone|style|format|phrase|avoid|don['’]t|never|\bsay|示例|例子|模板|语气|格式|话术|避免|不要"
+_SHOWS_EXAMPLES = (
+    r"(?i)example|sample|template|tone|style|format|phrase|avoid|don['’]t|never|\bsay"
+    r"|示例|例子|模板|语气|格式|话术|避免|不要"
+)
+_SPOKEN = r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请"
 # Turns this many lines apart still belong to one conversation.
 _TURN_REACH = 12
 _HINT = "Keep the fact that it led to, in one line, and remove the rest."
@@ -53,25 +70,27 @@ class ChatScrap(Rule):
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
+        yield from _stubs(file)
+        if not matching((_TURN, _SCRAP), file.utf8):
+            return
         exchanges = [span for span in _exchanges(file) if not _is_meant(file, span)]
         for span in exchanges:
             yield Finding(span, "raw conversation", _HINT, key=file.line_span(span.line).raw)
         lines = {}
         for hit in file.find(_SCRAP):
             last = file.span(hit.end - 1, hit.end)
-            if not covering(exchanges, hit.start) and not _is_meant(file, hit) and not is_quoted(file, last):
+            is_cited = not hit.raw.endswith('"') and is_quoted(file, last)
+            if not covering(exchanges, hit.start) and not _is_meant(file, hit) and not is_cited:
                 lines[hit.line] = file.line_span(hit.line)
         for line in lines.values():
             yield Finding(line, "a scrap of conversation", _HINT)
-        for block in file.generated:
-            if block.name == "claude-mem-context" and block.closed and _is_empty(block):
-                is_all = len(file.text.strip()) <= len(block.raw)
-                yield Finding(
-                    block,
-                    "an empty claude-mem stub",
-                    f"Delete the {'file' if is_all else 'block'}.",
-                    key="stub",
-                )
+
+
+def _stubs(file: MemoryFile) -> Iterator[Finding]:
+    for block in file.generated:
+        if block.name == "claude-mem-context" and block.closed and _is_empty(block):
+            hint = f"Delete the {'file' if len(file.text.strip()) <= len(block.raw) else 'block'}."
+            yield Finding(block, "an empty claude-mem stub", hint, key="stub")
 
 
 def _exchanges(file: MemoryFile) -> Iterator[Span]:
@@ -93,12 +112,7 @@ def _exchanges(file: MemoryFile) -> Iterator[Span]:
 
 
 def _has_a_question(file: MemoryFile, turns: list[Span]) -> bool:
-    return any(
-        re.search(
-            r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请", file.line_span(turn.line).raw[:500]
-        )
-        for turn in turns
-    )
+    return any(holds(_SPOKEN, file.line_span(turn.line).raw[:500]) for turn in turns)
 
 
 def _is_meant(file: MemoryFile, span: Span) -> bool:
@@ -109,7 +123,7 @@ def _is_meant(file: MemoryFile, span: Span) -> bool:
         if above.rstrip("*").endswith((":", "：")) or not file.text.endswith("\n", 0, span.start)
         else ""
     )
-    shows_examples = re.search(_SHOWS_EXAMPLES, f"{heading.text[:200] if heading else ''} {label}")
+    shows_examples = holds(_SHOWS_EXAMPLES, f"{heading.text[:200] if heading else ''} {label}")
     return bool(shows_examples or covering(file.generated, span.start)) or span.start < file.body_start
 
 

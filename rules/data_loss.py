@@ -6,7 +6,7 @@ from memlint.credentials import REDACTED
 from memlint.documents import Entry, Span
 from memlint.documents.entries import fingerprint
 from memlint.engine.rule import FILE_KINDS
-from memlint.patterns import compile_pattern
+from memlint.patterns import compile_pattern, holds
 
 _EDIT_INSTEAD = "Edit the lines that should change, or append, instead of writing the whole file."
 
@@ -109,8 +109,8 @@ def _lost(write: Write) -> list[Span]:
     new_words = _words("\n".join(line for line in after.lines if line not in old_lines))
     return [
         unit
-        for identity, unit in reversed(gone.items())
-        if len((words := _words(identity)) & new_words) < _SURVIVING_SHARE * len(words)
+        for unit in reversed(gone.values())
+        if len((words := _words(unit.fact if isinstance(unit, Entry) else unit.raw)) & new_words) < _SURVIVING_SHARE * len(words)
         if not before.secrets_within(unit.start, unit.end) and not _is_stand_in(unit.raw)
     ]
 
@@ -121,7 +121,7 @@ def _units(file: MemoryFile) -> list[Span]:
 
 
 def _identity(unit: Span) -> str:
-    return unit.fingerprint if isinstance(unit, Entry) else fingerprint(unit.raw)
+    return unit.fingerprint if isinstance(unit, Entry) else fingerprint(" ".join(unit.raw.split()))
 
 
 def _words(text: str) -> set[str]:
@@ -162,4 +162,4 @@ def _is_stand_in(line: str) -> bool:
 
 
 def _is_cut_notice(line: str) -> bool:
-    return len(line) < 600 and compile_pattern(_CUT_NOTICE).search(line) is not None
+    return len(line) < 600 and holds(_CUT_NOTICE, line)

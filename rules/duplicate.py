@@ -5,7 +5,7 @@ from itertools import pairwise
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store
 from memlint.documents import Document, Entry, Span
 from memlint.documents.spans import last_from
-from memlint.engine.comparing import lasting
+from memlint.engine.comparing import lasting, neighbours
 from memlint.facts.copies import Copy, find_copies
 from memlint.facts.statements import Statements, heading_path, is_keyed
 
@@ -40,14 +40,14 @@ class Duplicate(Rule):
             for copy in find_copies(file, earlier if is_shared else {}, is_log):
                 yield _finding(file, copy)
             if is_shared and len(comparable) > 1:
-                earlier.update(dict.fromkeys(file.derived(Statements).first.keys() - earlier.keys(), file))
+                earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
 
 def _held_elsewhere(store: Store, checked: list[MemoryFile]) -> dict[str, Document]:
     """Which of the files that are not being checked holds each of the checked files' statements."""
     wanted = {fingerprint for file in checked for fingerprint in file.derived(Statements).first}
     found: dict[str, Document] = {}
-    for file in reversed(lasting([*store.instructions, *store.others]) if wanted else []):
+    for file in reversed(store.derived(neighbours) if wanted else []):
         found.update(dict.fromkeys(file.derived(Statements).first.keys() & wanted, file))
     return found
 

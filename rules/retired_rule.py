@@ -3,33 +3,44 @@ from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule, Store
 from memlint.documents import Entry
-from memlint.engine.comparing import lasting, related_pairs
+from memlint.engine.comparing import lasting, neighbours, related_pairs
 from memlint.engine.files import file_of
 from memlint.engine.rule import FILE_KINDS
+from memlint.facts.notices import ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
 from memlint.facts.statements import Statements, is_live
+from memlint.patterns import compile_pattern, holds
 
-_RETIRED = r"(?:deprecated|obsolete|retired|superseded|abolished|revoked|rescinded|withdrawn|outdated|no longer (?:applies|apply|valid|in (?:force|effect)))"
-_RETIRED_ZH = r"(?:已经?(?:废除|废弃|弃用|停用|作废|失效|过时|废止|取消)|作废|废止|不再适用)"
-_RULE = r"(?:rule|policy|convention|requirement|guideline|constraint|instruction|decision)"
-_RULE_ZH = r"(?:规则|规定|铁律|约定|要求|规范|政策|此条|本条|这条|该条)"
+_EITHER = f"(?:{RETIRED}|{RETIRED_ZH})"
 #: The word is said of the rule itself: as a tag, or with the rule as its subject.
 _CALLED_RETIRED = (
-    rf"(?i)[(\[（【] ?(?:now |since )?(?:{_RETIRED}|{_RETIRED_ZH})(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {_RULE})?[)\]）】]"
-    rf"|^\W*(?:{_RETIRED}|{_RETIRED_ZH})(?: {_RULE}|的?{_RULE_ZH})?\** ?[:：—–-]"
-    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?(?:{_RETIRED}|{_RETIRED_ZH})\W*$"
-    rf"|\b{_RULE}\b[^.;]{{0,60}}\b(?:is|was|been) (?:now )?{_RETIRED}|\b{_RULE} {_RETIRED}|\b{_RETIRED} {_RULE}\b"
-    rf"|(?:此条|本条|这条|该条|(?:该|此|本|旧|这个){_RULE_ZH})[^，。；]{{0,6}}{_RETIRED_ZH}|{_RULE_ZH}{_RETIRED_ZH}|{_RETIRED_ZH}的{_RULE_ZH}"
+    rf"(?i)[(\[（【] ?(?:now |since |\d[\d 年月日-]*起?)?{_EITHER}"
+    rf"(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
+    rf"|^[^\pL\pN]*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
+    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}[^\pL\pN]*$"
+    rf"|\b{RULE}\b[^.;]{{0,60}}\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|\b{RETIRED} {RULE}\b"
+    rf"|\b(?:this|that) {RULE} (?:is|was|has been) {ENDED}"
+    rf"|(?:此条|本条|这条|该条|(?:该|此|本|旧|这个){RULE_ZH})[^，。；]{{0,6}}{RETIRED_ZH}"
+    rf"|{RULE_ZH}{RETIRED_ZH}|{RETIRED_ZH}的{RULE_ZH}"
 )
-_BINDING = r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b|铁律|必须|绝不|禁止|严禁|一律|务必|不得|不要"
-_WARNS_OFF = r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
-_GATE = r"(?i)deprecated|obsolete|retired|superseded|abolished|revoked|rescinded|withdrawn|outdated|no longer|废|弃用|停用|失效|过时|取消|不再适用"
+_GATE = f"(?i){RETIRED}|{RULE} (?:is|was|has been) {ENDED}|废|弃用|停用|失效|过[时期]|取[消代]|替代|撤销|不再"
+_BINDING = (
+    r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
+    r"|铁律|必须|绝不|禁止|严禁|一律|务必|不得|不要"
+)
+_WARNS_OFF = (
+    r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)"
+    r"|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
+)
+_QUOTED = r'`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」'
+_RETIRED_FILE = rf"(?im)^ *(?:status: *\W?{_EITHER}|(?:deprecated|retired|obsolete): *true)"
 _MARKS = ("superseded", "[retired", "已停用", "取代", "~~")
+_HINT = "Remove it, or end it with [retired DATE], so that no agent obeys it."
 
 
 class RetiredRule(Rule):
     """A rule that was retired or superseded still stands as binding.
 
-    Either one entry calls a rule both retired and binding, or an entry is marked as retired in one place and
+    Either one entry or file calls a rule both retired and binding, or a rule is retired in one place and
     stands unmarked in another. An entry that ends in `[retired DATE]` or `→ superseded [DATE]` is retired
     properly, and advice about something deprecated is no retired rule.
     """
@@ -52,52 +63,61 @@ class RetiredRule(Rule):
     )
 
     def check(self, store: Store) -> Iterator[Finding]:
-        checked = lasting(store.checked)
+        if not (checked := lasting(store.checked)):
+            return
         for file in checked:
             yield from _self_contradicting(file)
-        if checked and not store.site.is_instructions:
-            yield from _retired_elsewhere(store, [*store.instructions, *store.files])
-        elif checked:
-            for file in checked:
-                yield from _retired_elsewhere(store, [file])
+        if store.site.is_instructions:
+            pairs = [pair for file in checked for pair in _marked_elsewhere([file])]
+        else:
+            archives = [file for file in store.files if "superseded" in file.name]
+            pairs = _marked_elsewhere([*store.derived(neighbours), *checked, *archives])
+        for old, standing in [*pairs, *_reworded_elsewhere(store)]:
+            if is_live(standing) and not _was_adopted_again(old, standing):
+                yield _finding(store, old, standing)
 
 
 def _self_contradicting(file: MemoryFile) -> Iterator[Finding]:
-    entries = {entry: None for hit in file.find(_GATE) if (entry := file.entry_at(hit.start))}
-    for entry in entries:
-        fact = re.sub(r"`[^`]*`", "`code`", entry.fact[:1000])
-        if is_live(entry) and not entry.generated and re.search(_BINDING, fact):
-            called = re.search(_CALLED_RETIRED, fact)
-            # "Never call the old client (deprecated)" says why not to.
-            if called and not (
-                re.search(_WARNS_OFF, fact)
-                and not re.search(f"(?i){_RULE}|{_RULE_ZH}", fact)
-                and called.start() > 2
-            ):
-                hint = "Remove it, or end it with [retired DATE], so that no agent obeys it."
-                yield Finding(entry, "this rule is called retired, yet is worded as binding", hint)
+    hits = list(file.find(_GATE))
+    if hits and file.frontmatter and holds(_RETIRED_FILE, file.frontmatter.raw):
+        first = next((entry for entry in file.entries if holds(_BINDING, entry.fact)), None)
+        # A note in the text itself reaches the agent.
+        if first and is_live(first) and hits[-1].start < file.body_start:
+            yield Finding(first, "the frontmatter calls this retired, yet it is worded as binding", _HINT)
+    for entry in {entry: None for hit in hits if (entry := file.entry_at(hit.start))}:
+        fact = entry.fact[:1000]
+        if holds(_BINDING, fact) and is_live(entry) and not entry.generated and _is_both(fact):
+            yield Finding(entry, "this rule is called retired, yet is worded as binding", _HINT)
 
 
-def _retired_elsewhere(store: Store, files: list[MemoryFile]) -> Iterator[Finding]:
+def _is_both(fact: str) -> bool:
+    fact = re.sub(_QUOTED, "`quoted`", fact)
+    called = compile_pattern(_CALLED_RETIRED).search(fact.encode())
+    if not called or not holds(_BINDING, fact):
+        return False
+    # "Never call the old client (deprecated)" says why not to.
+    return not holds(_WARNS_OFF, fact) or holds(f"(?i){RULE}|{RULE_ZH}", fact) or called.start() <= 2
+
+
+def _marked_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:
     retired = {
         entry.fingerprint.strip("~"): entry for file in files for entry in file.derived(_retired_entries)
     }
-    if not retired:
-        return
-    pairs = [
+    return [
         (retired[fingerprint], entry)
-        for file in lasting(files)
-        for statements in [file.derived(Statements)]
-        if not statements.first.keys().isdisjoint(retired)
+        for file in (lasting(files) if retired else ())
+        if not (statements := file.derived(Statements)).first.keys().isdisjoint(retired.keys())
         for fingerprint, entry in zip(statements.fingerprints, statements.entries, strict=True)
         if fingerprint in retired
     ]
+
+
+def _reworded_elsewhere(store: Store) -> Iterator[tuple[Entry, Entry]]:
     for pair in store.derived(related_pairs):
-        if pair.kind == "reworded":
-            pairs += [(pair.earlier, pair.later), (pair.later, pair.earlier)]
-    for old, standing in pairs:
-        if not is_live(old) and is_live(standing) and not _was_adopted_again(old, standing):
-            yield _finding(store, old, standing)
+        if pair.kind == "retires" or (pair.kind == "reworded" and not is_live(pair.later)):
+            yield pair.later, pair.earlier
+        elif pair.kind == "retired by" or (pair.kind == "reworded" and not is_live(pair.earlier)):
+            yield pair.earlier, pair.later
 
 
 def _retired_entries(file: MemoryFile) -> list[Entry]:
@@ -109,13 +129,16 @@ def _retired_entries(file: MemoryFile) -> list[Entry]:
 def _was_adopted_again(old: Entry, standing: Entry) -> bool:
     """An entry from the day of the retirement on, such as the one that replaced it, is a new decision."""
     dates = re.findall(r"\d{4}-\d\d-\d\d", old.text[-40:]) or [old.date or ""]
-    return bool(standing.date and standing.date >= dates[-1])
+    return bool(standing.date and standing.date >= dates[-1] > "")
 
 
 def _finding(store: Store, old: Entry, standing: Entry) -> Finding:
     hint = "Retire it in both places, or in neither."
-    if file_of(standing) in store.checked:
-        return Finding(
-            standing, f"this was retired at {file_of(standing).mention(old)}, but stands here", hint
-        )
+    if standing.document in store.derived(_checked):
+        message = f"this was retired at {file_of(standing).mention(old)}, but stands here"
+        return Finding(standing, message, hint)
     return Finding(old, f"this is retired here, but stands at {file_of(old).mention(standing)}", hint)
+
+
+def _checked(store: Store) -> set[MemoryFile]:
+    return set(store.checked)

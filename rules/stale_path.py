@@ -9,15 +9,18 @@ from memlint.engine.comparing import lasting
 from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path, is_history, is_live, lead_in
 from memlint.layouts.project_files import ProjectFiles
+from memlint.patterns import holds
 
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
 #: The entry knows that the path is gone, is yet to be made, or is only an example.
 _KNOWS = (
-    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrat|deprecat|supersed|retir|creat|generat|propos|scaffold"
-    r"|no longer|former|previous|used to|was\b|were\b|old\b|legacy|gone|missing|n[o']t (?:yet )?(?:exist|there|present|committed|tracked)"
-    r"|there is no|will\b|would\b|plan|todo|future|new (?:file|module|folder|dir)|add (?:a|an|new)\b|e\.g|example|such as|like `"
-    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)|\[ \]|→|->"
-    r"|删|移除|废弃|弃用|改名|重命名|迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|创建|生成|计划|将|待|例如|比如|示例|如 ?`|可选|分支"
+    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrated|deprecat|supersed|retir|creat|generat|propos"
+    r"|scaffold|no longer|former|previous|used to|was\b|were\b|old\b|legacy|gone|missing|there is no|will\b"
+    r"|n[o']t (?:yet )?(?:exist|there|present|committed|tracked)|would\b|plan|todo|future|add (?:a|an|new)\b"
+    r"|new (?:file|module|folder|dir)|e\.g|example|such as|like `|if (?:it |they )?(?:exists?|present)|optional"
+    r"|ignored|output|upstream|branch|instead of|never\b)|\[ \]|→|->"
+    r"|删|移除|废弃|弃用|改名|重命名|已迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|创建|生成|计划|将|待"
+    r"|例如|比如|示例|如 ?`|可选|分支"
 )
 _STAND_IN = (
     r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
@@ -59,15 +62,14 @@ class StalePath(Rule):
         project = store.derived(_project_files)
         if not project.has_source:
             return
-        spans = [span for span in _paths(file) if not write or write.added_text(span)]
-        folders = [os.path.dirname(file.path), store.site.root]
-        missing = [
-            span for span in spans if project.lacks(_name(span), folders) and not _is_excused(file, span)
-        ]
-        for span in missing:
-            if project.has_lost(_name(span), folders) and not (write and span.raw in write.before.text):
+        folders = (os.path.dirname(file.path), store.site.root)
+        for span in _paths(file):
+            if write and (not write.added_text(span) or span.raw in write.before.text):
+                continue
+            name = _name(span)
+            if project.may_have_lost(name, folders) and not _is_excused(file, span) and project.is_gone(name):
                 hint = "Correct the path, or say that it is gone."
-                yield Finding(span, f"{_name(span)} does not exist in the project", hint, key=_name(span))
+                yield Finding(span, f"{name} does not exist in the project", hint, key=name)
 
 
 def _project_files(store: Store) -> ProjectFiles:
@@ -96,24 +98,15 @@ def _name(span: Span) -> str:
 
 
 def _is_excused(file: MemoryFile, span: Span) -> bool:
-    if re.search(_STAND_IN, span.raw) or span.start < file.body_start or covering(file.comments, span.start):
+    if holds(_STAND_IN, span.raw) or span.start < file.body_start or covering(file.comments, span.start):
         return True
     entry = file.entry_at(span.start)
     if not entry:
-        return re.search(_KNOWS, file.line_span(span.line).raw[:2000].replace(span.raw, "")) is not None
+        return holds(_KNOWS, file.line_span(span.line).raw[:2000].replace(span.raw, ""))
     if entry.link and entry.link.start <= span.start < entry.link.end and file.kind == "index":
         return True
     label = lead_in(entry)
     around = file.text[max(entry.start, span.start - 300) : min(entry.end, span.end + 300)]
-    context = re.sub(
-        _PATH,
-        "",
-        " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]]),
-        flags=re.ASCII,
-    )
-    return (
-        not is_live(entry)
-        or bool(entry.generated)
-        or is_history(entry)
-        or re.search(_KNOWS, context) is not None
-    )
+    context = " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]])
+    words = " ".join(word for word in context.split() if "/" not in word or not word.isascii())
+    return not is_live(entry) or bool(entry.generated) or is_history(entry) or holds(_KNOWS, words)

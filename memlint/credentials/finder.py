@@ -7,10 +7,12 @@ from importlib import import_module
 
 from memlint.credentials.gates import GATES
 from memlint.credentials.secret import Secret
-from memlint.patterns import compile_pattern, matching
+from memlint.patterns import find_matches, matching
 
 REDACTED = "[redacted]"
-_PATTERNS = tuple(GATES.values())
+# RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.
+_SHAPES = tuple(GATES[name] for name in ("shapes", "library", "random_tokens"))
+_WORDS = tuple(gate for gate in GATES.values() if gate not in _SHAPES)
 _SHORTEST_WITH_A_SECRET = 6
 
 
@@ -20,14 +22,14 @@ def find_secrets(text: str) -> list[Secret]:
         return []
     # A lone surrogate becomes one "?", so offsets hold.
     utf8 = text.encode(errors="replace")
-    passed = matching(_PATTERNS, utf8)
+    passed = matching(_WORDS, utf8) + matching(_SHAPES, utf8)
     if not passed:
         return []
     text = utf8.decode()
     found: list[Secret] = []
     for name, gate in GATES.items():
         if gate in passed:
-            spans = (match.span() for match in compile_pattern(gate).finditer(text))
+            spans = ((start, end) for start, end, _ in find_matches(gate, utf8))
             found += import_module(f"memlint.credentials.{name}").detect(text, spans)
     return _merged(found)
 

@@ -23,15 +23,14 @@ _STATUS_REACH = 60
 class Annotations:
     """`language` is that of the source label, and None where there is none."""
 
-    __slots__ = ("date", "fact", "language", "scope", "source", "status")
+    date: str | None = None
+    source: str | None = None
+    scope: str | None = None
+    status: Literal["live", "superseded", "retired"] = "live"
+    language: Literal["en", "zh"] | None = None
 
     def __init__(self, fact: str) -> None:
         self.fact = fact
-        self.date: str | None = None
-        self.source: str | None = None
-        self.scope: str | None = None
-        self.status: Literal["live", "superseded", "retired"] = "live"
-        self.language: Literal["en", "zh"] | None = None
 
 
 def annotate(text: str) -> Annotations:
@@ -41,9 +40,13 @@ def annotate(text: str) -> Annotations:
         _take_date(found)
     if text.endswith(("]", "取代")):
         _take_status(found)
-    if found.fact.endswith((")", "）", ").", "）。")) and (":" in found.fact or "：" in found.fact):
+    if found.fact.endswith((")", "）", ").", "）。")) and _may_name_a_source(found.fact):
         _take_source(found)
     return found
+
+
+def _may_name_a_source(text: str) -> bool:
+    return "ource" in text or "源" in text or "出处" in text or "OURCE" in text
 
 
 def loose_source(text: str) -> str | None:

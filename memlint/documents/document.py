@@ -44,7 +44,7 @@ class Document:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.lines[:-1]), initial=0))
+        return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -123,9 +123,9 @@ class Document:
 
     def find(self, pattern: str, *, code: bool = False) -> Iterator[Hit]:
         """Matches of an RE2 pattern. Those that start in a code fence count only with `code`."""
-        for match in find_matches(pattern, self.text, self.utf8):
-            if code or not self.in_fence(match.start()):
-                yield Hit(self, match)
+        for start, end, match in find_matches(pattern, self.utf8):
+            if code or not self.in_fence(start):
+                yield Hit(self, start, end, match)
 
     def derived(self, compute: Callable[[Self], _T]) -> _T:
         """`compute(self)`, worked out once and shared by every rule that asks for it."""

@@ -43,10 +43,13 @@ class Entry(Span):
     def text(self) -> str:
         """The words on one line: no marker, no comments, white space folded."""
         if self._text is None:
-            text = self._without_comments()
+            text = self.document.text[self.body : self.end]
+            if "<" in text and "<!--" in text:
+                text = self._without_comments()
             if self.kind == "quote":
                 text = re.sub(r"(?m)^[ \t>]+", "", text)
-            self._text = " ".join(text.split())
+            is_folded = "\n" not in text and "  " not in text and text.isprintable()
+            self._text = text.strip() if is_folded else " ".join(text.split())
         return self._text
 
     @property
@@ -99,11 +102,7 @@ class Entry(Span):
         return covering(self.document.links, self.body + emphasis)
 
     def _without_comments(self) -> str:
-        document = self.document
-        text = document.text[self.body : self.end]
-        if "<!--" not in text:
-            return text
-        pieces, position = [], self.body
+        document, pieces, position = self.document, [], self.body
         while (opening := document.text.find("<!--", position, self.end)) >= 0:
             comment = covering(document.comments, opening)
             hidden = comment is not None and comment.closed
@@ -113,8 +112,5 @@ class Entry(Span):
 
 
 def fingerprint(fact: str) -> str:
-    """Fold letter case, spacing and a closing full stop. Chinese has no spaces to fold, so all go."""
-    folded = fact.casefold().rstrip(".。")
-    if folded.isascii():
-        return " ".join(folded.split())
-    return re.sub(r" (?![!-~])|(?<![!-~]) ", "", " ".join(folded.split()))
+    """Without letter case, a closing full stop, or spaces, which Chinese may or may not put around a word."""
+    return fact.casefold().replace(" ", "").rstrip(".。")

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memlint.patterns import characters_in
+
 if TYPE_CHECKING:
     from memlint.documents.document import Document
 
@@ -53,15 +55,18 @@ class Hit(Span):
 
     __slots__ = ("_match",)
 
-    def __init__(self, document: Document, match: Any) -> None:
-        super().__init__(document, *match.span())
+    def __init__(self, document: Document, start: int, end: int, match: Any) -> None:
+        super().__init__(document, start, end)
         self._match = match
 
     def group(self, name: int | str) -> Span | None:
         """The span of a capture group, or None where it took no part in the match."""
         index = self._match.re.groupindex[name] if isinstance(name, str) else name
         start, end = self._match.span(index)
-        return Span(self.document, start, end) if start >= 0 else None
+        if start < 0:
+            return None
+        utf8, first = self.document.utf8, self._match.start()
+        return Span(self.document, *(self.start + characters_in(utf8[first:edge]) for edge in (start, end)))
 
 
 class Block(Span):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from memlint.documents import Entry
 from memlint.engine.files import MemoryFile, Store, Write, file_of
 from memlint.engine.rule import Finding
-from memlint.facts.index import Facts
+from memlint.facts.index import FEW, facts_in, may_resemble
 from memlint.facts.pairs import Pair, find_pairs
-from memlint.facts.statements import is_live
+from memlint.facts.statements import Statements, is_live
+from memlint.facts.words import keywords
 
 _HISTORY_FILES = ("changelog", "history", "progress", "archive", "distilled-", "superseded", "decisionlog")
 
@@ -30,7 +32,19 @@ def related_pairs(store: Store) -> list[Pair]:
     if store.site.is_instructions:
         # Each host, and each subfolder, has instruction files of its own.
         return [pair for file in checked for pair in _pairs(store, [], [file])]
-    return _pairs(store, lasting([*store.instructions, *store.others]), checked) if checked else []
+    return _pairs(store, store.derived(neighbours), checked) if checked else []
+
+
+def neighbours(store: Store) -> list[MemoryFile]:
+    """The lasting files that are not being checked. For a small write, only those that may bear on it."""
+    added = store.derived(_added)
+    if store.write and not added:
+        return []
+    files = lasting([*store.instructions, *store.others])
+    if not 0 < len(added) <= FEW:
+        return files
+    statements = [keywords(entry.fact.encode()) for entry in added]
+    return [file for file in files if may_resemble(file, statements)]
 
 
 def pair_finding(pair: Pair, verb: str, hint: str, write: Write | None) -> Finding:
@@ -45,13 +59,19 @@ def pair_finding(pair: Pair, verb: str, hint: str, write: Write | None) -> Findi
     return Finding(later, message, hint, key="\n".join(sorted([earlier.fingerprint, later.fingerprint])))
 
 
-def _pairs(store: Store, settled: list[MemoryFile], checked: list[MemoryFile]) -> list[Pair]:
-    fresh = [fact for file in checked for fact in file.derived(Facts).all]
+def _pairs(store: Store, context: list[MemoryFile], checked: list[MemoryFile]) -> list[Pair]:
+    settled = [fact for file in context for fact in file.derived(facts_in)]
+    fresh = [fact for file in checked for fact in file.derived(facts_in)]
     if store.write:
-        added = store.write.added_text
-        fresh = [fact for fact in fresh if added(fact.entry)]
-        settled = [*settled, *checked]
-    return find_pairs((file.derived(Facts) for file in settled), fresh) if fresh else []
+        added = set(store.derived(_added))
+        settled += [fact for fact in fresh if fact.entry not in added]
+        fresh = [fact for fact in fresh if fact.entry in added]
+    return find_pairs(settled, fresh)
+
+
+def _added(store: Store) -> list[Entry]:
+    write = store.write
+    return [*filter(write.added_text, write.after.derived(Statements).entries)] if write else []
 
 
 def _is_lasting(file: MemoryFile) -> bool:

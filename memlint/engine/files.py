@@ -168,7 +168,18 @@ class Write:
 
     def added_text(self, span: Span) -> bool:
         """Whether a line of this span of `after` is one that `before` lacks."""
-        return not self._old_lines.issuperset(self.after.line_span(span.line, span.end_line).raw.split("\n"))
+        first, last = self._changed
+        if span.end < first or span.start > last:
+            return False
+        lines = self.after.line_span(span.line, span.end_line).raw.split("\n")
+        return not self._old_lines.issuperset(lines)
+
+    @cached_property
+    def _changed(self) -> tuple[int, int]:
+        """The offsets in `after` of its first new line and of the end of its last."""
+        new = [number for number, line in enumerate(self.after.lines, 1) if line not in self._old_lines]
+        span = self.after.line_span(new[0], new[-1]) if new else None
+        return (span.start, span.end) if span else (0, -1)
 
     @cached_property
     def _old_lines(self) -> set[str]:

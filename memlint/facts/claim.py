@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from memlint.facts import lexicon
+from memlint.facts.notices import retired_words
 from memlint.facts.words import meaning, opposites
 
 _FILLER = frozenset(f"{lexicon.FILLER} {lexicon.FILLER_ZH}".split())
@@ -14,27 +15,25 @@ _REJECTIONS = frozenset(lexicon.REJECTIONS.split())
 _LIGHT_VERBS = frozenset(
     map(meaning, ("use", "用", "run", "跑", "prefer", "喜欢", "allow", "允许", "longer"))
 )
-_PIECE = (
-    r"[^\W\u2e80-\ud7ff]+(?:[./:@+-][^\W\u2e80-\ud7ff]+)*[%+#]*|[\u2e80-\u2fff\u3040-\ud7ff]+|[:：=,，;；]"
-)
+# Letters from U+2E80 on are set without spaces. `re` takes milliseconds to compile a range of them.
+_LETTERS = r"[0-9A-Za-z_\u00c0-\u05ff]+"
+_PIECE = rf"{_LETTERS}(?:[./:@+-]{_LETTERS})*[%+#]*|[^\W\x00-\u05ff]+|[:：=,，;；]"
+_FIGURE_WITH_UNIT = r"(\d)(ms|[smhd]|[kmgKMG][bB])\b"
 _CONTRACTIONS = r"(?i)\b(?:can['’]t|won['’]t|no longer)|n['’]t\b"
 _PHRASES = {"pull request": "pr", "turned on": "enabled", "turned off": "disabled", "is on.": "is enabled"}
 
 
 class Word:
-    __slots__ = ("is_exact", "meaning", "position", "spelled")
+    __slots__ = ("is_exact", "is_number", "meaning", "position", "spelled")
 
     def __init__(self, spelled: str, position: int, is_exact: bool) -> None:
         self.spelled = spelled
         self.meaning = meaning(spelled)
         #: Its place among `Claim.pieces`.
         self.position = position
+        self.is_number = self.meaning.removeprefix("v")[:1].isdigit()
         #: A number, a name or a piece of code, which no other word can stand for.
         self.is_exact = is_exact or self.is_number
-
-    @property
-    def is_number(self) -> bool:
-        return self.meaning.removeprefix("v")[:1].isdigit()
 
 
 class Claim:
@@ -48,15 +47,20 @@ class Claim:
         #: The first telling word after each negation.
         self.denied: set[str] = set()
         self._is_denying = False
-        text = re.sub(
-            _CONTRACTIONS, " not", re.sub(r"(?<![\w.])(\d+)(ms|[smhd]|[kmgKMG][bB])\b", r"\1 \2", fact)
-        )
+        self._is_chinese = not fact.isascii() and any("\u4e00" <= character <= "\u9fff" for character in fact)
+        text = re.sub(_CONTRACTIONS, " not", re.sub(_FIGURE_WITH_UNIT, r"\1 \2", fact))
         for phrase, word in _PHRASES.items():
             text = text.replace(phrase, word)
         for is_code, part in enumerate(text.split("`")):
             for piece in re.findall(_PIECE, part):
                 self._add_piece(piece, bool(is_code % 2))
         self.meanings = {word.meaning for word in self.words}
+
+    @cached_property
+    def retires(self) -> Claim | None:
+        """The rule of which this says that it no longer holds."""
+        words = retired_words(self.fact)
+        return Claim(words) if words else None
 
     def _add_piece(self, piece: str, is_code: bool) -> None:
         if piece[0] >= "\u2e80" and piece not in "：，；":
@@ -67,10 +71,8 @@ class Claim:
                 self._add(word, False)
         else:
             is_name = bool(self.pieces) and not piece.islower() and self.pieces[-1] not in ":："
-            self._add(
-                piece.lower(),
-                is_code or is_name or not piece.isalpha() or (piece.isascii() and _is_chinese(self.fact)),
-            )
+            is_term = not piece.isalpha() or (self._is_chinese and piece.isascii())
+            self._add(piece.lower(), is_code or is_name or is_term)
 
     def _add(self, spelled: str, is_exact: bool) -> None:
         self.pieces.append(spelled)
@@ -88,8 +90,24 @@ class Claim:
                 self._is_denying = False
 
 
-def _is_chinese(text: str) -> bool:
-    return max(text) >= "\u4e00" and re.search("[\u4e00-\u9fff]", text) is not None
+def in_one_group(groups: str, one: str, another: str) -> bool:
+    index = _groups(groups)
+    return one in index and another in index and not index[one].isdisjoint(index[another])
+
+
+@lru_cache(maxsize=4096)
+def names_a_variant(title: str) -> bool:
+    """A heading such as "Staging" or "Windows", under which the same setting may well differ."""
+    return not _groups(lexicon.CONTRASTS).keys().isdisjoint(Claim(title[:200]).meanings)
+
+
+@cache
+def _groups(groups: str) -> dict[str, set[int]]:
+    index: dict[str, set[int]] = {}
+    for number, group in enumerate(groups.split()):
+        for word in group.split("/"):
+            index.setdefault(meaning(word), set()).add(number)
+    return index
 
 
 def _segments(run: str) -> list[str]:

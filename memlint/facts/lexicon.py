@@ -47,7 +47,7 @@ SYNONYMS_ZH = (
     "用/使用/采用/选用/利用/改用/走 喜欢/偏好/偏爱/倾向/喜爱/希望/习惯/爱 跑/运行/执行 简洁/简短/精简/简练/简明 "
     "回答/回复/答复/回应 仓库/代码库 前/之前/以前 后/之后/以后 放/存放/保存/存储/储存/位于/放置/存 删/删除/移除/清除/清理 "
     "改/修改/更改/改动/变更/编辑 建/创建/新建/生成 启动/开始 检查/校验/验证/确认 修复/解决 错误/报错/出错/失败 "
-    "部署/上线 发布/发版 发/发送 显示/展示 写/编写/书写/撰写 构建/编译/打包 目录/文件夹 配置/设置/设定 中文/汉语 "
+    "部署/上线 发布/发版 发/发送 显示/展示 写/编写/书写/撰写 构建/编译/打包 目录/文件夹 配置/设置/设定/设 中文/汉语 "
     "英文/英语 晚/晚上/夜里/夜间/夜 天/每天/每日/日 周/每周/星期/礼拜 手动/手工/人工 装/安装 审核/审查/评审/审批 "
     "生产/线上/正式 文档/说明 负责/维护 允许/准许/许可 开启/启用/打开 最多/最大/上限/至多 问题/故障 依赖/依赖包"
 )
@@ -69,7 +69,7 @@ CHOICES = (
     "prettier/biome eslint/biome/oxlint aws/gcp/azure/vercel/netlify/heroku/cloudflare/fly/render docker/podman "
     "jenkins/circleci/travis/buildkite/github/gitlab/bitbucket jira/linear/trello/asana slack/teams/discord/email "
     "vim/neovim/emacs/vscode/zed/cursor/intellij bash/zsh/fish/powershell dark/light rest/graphql/grpc "
-    "json/yaml/toml/xml/csv redis/memcached kafka/rabbitmq/sqs/nats nginx/apache/caddy/traefik terraform/pulumi "
+    "json/yaml/toml/xml/csv redis/memcached kafka/rocketmq/pulsar/rabbitmq/sqs/nats nginx/apache/caddy/traefik terraform/pulumi "
     "rebase/merge/squash single/double camelcase/snake_case/kebab-case/pascalcase mit/apache/gpl/bsd utc/local "
     "english/chinese/japanese/german/french/spanish/korean python/go/rust/java/typescript/javascript/ruby/kotlin/ts/js/py "
     "monday/tuesday/wednesday/thursday/friday/saturday/sunday day/week/month/hour/quarter/year/night "
@@ -90,4 +90,4 @@ NUMBERS = (
     "两:2 二:2 三:3 四:4 五:5 六:6 七:7 八:8 九:9 十:10"
 )
 #: Chinese words that are kept whole, because one of their characters would count as something else.
-WORDS_ZH = "用户 不同 不过 不仅 未来 无论 无线 别名 区别 级别 分别 特别 类别 识别 时间 时区 超时 地址 会议 会话 对象 请求 响应 过期 应用 中间 上游 下游 分支 端口 版本 默认 支持 包含 第"
+WORDS_ZH = "用户 不同 不过 不仅 未来 无论 无线 别名 区别 级别 分别 特别 类别 识别 时间 时区 超时 地址 会议 会话 对象 请求 响应 过期 应用 中间 上游 下游 分支 端口 版本 默认 支持 包含 第 要求 达到"

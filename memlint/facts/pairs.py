@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from memlint.documents import Entry
-from memlint.facts.index import Fact, Facts, similar
-from memlint.facts.statements import heading_path, is_history, is_keyed, lead_in
+from memlint.facts.index import Fact, similar
+from memlint.facts.statements import heading_path, is_fragment, is_history, is_keyed, is_live, lead_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memlint.facts.claim import Claim
 
-_SHORT_FIELD = 4
-
 
 class Pair:
-    """`kind` is "reworded", "opposite" or "other value"."""
+    """`kind` is "reworded", "opposite", "other value", "retires" or "retired by", as said of `later`."""
 
     __slots__ = ("earlier", "kind", "later")
 
@@ -27,13 +25,13 @@ class Pair:
         self.kind = kind
 
 
-def find_pairs(settled: Iterable[Facts], fresh: Sequence[Fact]) -> list[Pair]:
+def find_pairs(settled: Sequence[Fact], fresh: Sequence[Fact]) -> list[Pair]:
     """At most one pair of each kind for a fresh fact."""
     pairs: list[Pair] = []
     series = _Series()
     for fact, others in similar(settled, fresh):
         pairs += series.relate(fact, others)
-    return [pair for pair in pairs if not series.holds(pair) and _share_a_subject(pair)]
+    return [pair for pair in pairs if not series.holds(pair)]
 
 
 class _Series:
@@ -45,21 +43,19 @@ class _Series:
         self._settled: set[frozenset[str]] = set()
 
     def relate(self, fact: Fact, others: list[Fact]) -> Iterator[Pair]:
-        from memlint.facts.relation import Relation, relate
-
         entry, kinds = fact.entry, set()
-        if any(other.entry.fingerprint == entry.fingerprint for other in others):
-            return
         if frozenset(fact.keys) in self._settled:
             return
+        if any(other.keys == fact.keys and other.entry.fingerprint == entry.fingerprint for other in others):
+            return
         for other in others:
-            relation = relate(self._claim(other), self._claim(fact))
-            if relation in (Relation.OTHER_VALUE, Relation.PARALLEL):
+            relation = self._relation(other, fact) if _share_a_subject(other.entry, entry) else None
+            if relation in ("other value", "parallel") and is_live(entry) and is_live(other.entry):
                 self._variants[entry].add(other.entry.fingerprint)
                 self._variants[other.entry].add(entry.fingerprint)
-            if relation and relation is not Relation.PARALLEL and relation not in kinds:
-                kinds.add(relation)
-                yield Pair(other.entry, entry, relation.value)
+            if relation and relation != "parallel" and (relation, is_live(other.entry)) not in kinds:
+                kinds.add((relation, is_live(other.entry)))
+                yield Pair(other.entry, entry, relation)
         if len(self._variants.get(entry, ())) > 3:
             # The rest of a long series needs no close reading.
             self._settled.add(frozenset(fact.keys))
@@ -71,47 +67,31 @@ class _Series:
         most = 2 if pair.earlier.date != pair.later.date else 1
         return any(len(self._variants[entry]) > most for entry in (pair.earlier, pair.later))
 
-    def _claim(self, fact: Fact) -> Claim:
+    def _relation(self, earlier: Fact, later: Fact) -> str | None:
         from memlint.facts.claim import Claim
+        from memlint.facts.relation import relate
 
-        if fact not in self._claims:
-            self._claims[fact] = Claim(fact.entry.fact)
-        return self._claims[fact]
+        for fact in (earlier, later):
+            if fact not in self._claims:
+                self._claims[fact] = Claim(fact.entry.fact)
+        return relate(self._claims[earlier], self._claims[later])
 
 
-def _share_a_subject(pair: Pair) -> bool:
+def _share_a_subject(earlier: Entry, later: Entry) -> bool:
     """False where each statement takes its subject from its own section, or from the item above it."""
-    from memlint.facts.relation import names_a_variant
-
-    entries = (pair.earlier, pair.later)
+    entries = (earlier, later)
     if all(entry.date or is_keyed(entry) for entry in entries):
         return True
     if any(map(is_history, entries)):
         return False
-    if lead_in(pair.earlier) is not lead_in(pair.later) and any(
-        entry.indent or lead_in(entry) for entry in entries
-    ):
+    is_one_section = earlier.heading is later.heading and earlier.document.path == later.document.path
+    if not is_one_section and (earlier.indent or later.indent or any(map(is_fragment, entries))):
         return False
-    if pair.earlier.heading is pair.later.heading and pair.earlier.document.path == pair.later.document.path:
+    if lead_in(earlier) is not lead_in(later):
+        return False
+    if is_one_section:
         return True
+    from memlint.facts.claim import names_a_variant
+
     titles = [set(heading_path(entry)[-2:]) for entry in entries]
-    if all(any(map(names_a_variant, own - other)) for own, other in (titles, titles[::-1])):
-        return False
-    return not any(map(is_fragment, entries))
-
-
-def is_fragment(entry: Entry) -> bool:
-    """A field or a few words, which mean little without the heading above them."""
-    fact = entry.fact.replace("：", ": ").replace("*", "")
-    label, colon, value = fact.partition(": ")
-    if colon and _length(label) <= 3:
-        return _length(value) < _SHORT_FIELD + 1
-    return _length(fact) < 3
-
-
-def _length(text: str) -> float:
-    """In words, of which a Chinese one has about two characters."""
-    if text.isascii():
-        return len(text.split())
-    chinese = sum(character >= "\u4e00" for character in text[:200])
-    return len("".join(c if c < "\u2e80" else " " for c in text[:200]).split()) + chinese / 2
+    return not all(any(map(names_a_variant, own - other)) for own, other in (titles, titles[::-1]))

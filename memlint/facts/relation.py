@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import re
-from enum import Enum
-from functools import cache
+from typing import Literal
 
 from memlint.facts import lexicon
-from memlint.facts.claim import Claim, Word
+from memlint.facts.claim import Claim, Word, in_one_group
 from memlint.facts.words import meaning
 
-
-class Relation(Enum):
-    REWORDED = "reworded"
-    OPPOSITE = "opposite"
-    OTHER_VALUE = "other value"
-    #: One frame with another thing in it, as in a list.
-    PARALLEL = "parallel"
+#: What the second statement is to the first. "parallel" is one frame with another thing in it, as in a list.
+Relation = Literal["reworded", "opposite", "other value", "parallel", "retires", "retired by"]
 
 
 def _meanings(words: str) -> frozenset[str]:
@@ -42,6 +36,7 @@ _MANY_VALUED = _meanings(
     "support contain accept also see handle cover offer provide expose depend import known example available "
     "todo 支持 包含 见"
 )
+_BOUNDS = _meanings("minimum min max lowest oldest least default 低 高 少 最多 默认")
 _COPULAS = frozenset("is are be = : ： 是 为".split())
 _PLACING = frozenset(
     "in on at from to by via with under as 在 到 于 由 从 走 用 使用 采用 放 位于 存放".split()
@@ -60,6 +55,11 @@ _EVENT = (
     r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove|implement|see|read|ran|wrote|made|found|met|got)\b"
     r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b|了|^\W*(?:已|新增|修复|完成|添加|实现)"
 )
+#: Words that only say that a value is set.
+_SETTING = _STATE_VERBS | _meanings("set config require reach fix default value 配置 要求 达到 定 值 默认")
+_PERMITTING = _meanings("use allow require run 用 允许 能")
+_SYMMETRIC = _COPULAS | {"and", "or", ",", "，", "和", "与", "或"}
+_LONGEST_NAME = 4
 _ORDERING = frozenset(map(meaning, ("before", "after", "前", "后")))
 
 
@@ -69,20 +69,28 @@ def relate(first: Claim, second: Claim) -> Relation | None:
     other = [word for word in second.words if word.meaning not in shared]
     if not shared:
         return None
+    if _is_retired_by(first, second):
+        return "retires"
+    if _is_retired_by(second, first):
+        return "retired by"
     if _differ_in_polarity(first, second):
         is_same_otherwise = len(own) + len(other) <= (len(shared) >= 4) or _is_only_verbs(own + other)
         is_plain = not any(word.is_exact for word in own + other) and len(shared) >= 2 - _has_name(first)
         return (
-            Relation.OPPOSITE if is_same_otherwise and is_plain and not _tells_events(first, second) else None
+            "opposite" if is_same_otherwise and is_plain and not _tells_events(first, second) else None
         )
+    slots = [[word for word in words if word.meaning not in _SETTING] for words in (own, other)]
+    if all(slots) and slots != [own, other] and _has_one_slot(first, slots[0]) and _has_one_slot(second, slots[1]):
+        if _are_rival_values(first, slots[0], second, slots[1], len(shared)):
+            return "other value"
     if own and other and _has_one_slot(first, own) and _has_one_slot(second, other):
         if _are_rival_values(first, own, second, other, len(shared)):
-            return Relation.OTHER_VALUE
+            return "other value"
         if _frame(first, own) == _frame(second, other):
-            return Relation.PARALLEL
+            return "parallel"
     if not own and not other and _is_swapped(first, second):
         return None
-    return Relation.REWORDED if _is_reworded(own, other, shared) else None
+    return "reworded" if _is_reworded(own, other, shared) else None
 
 
 def _differ_in_polarity(first: Claim, second: Claim) -> bool:
@@ -93,12 +101,12 @@ def _differ_in_polarity(first: Claim, second: Claim) -> bool:
     return (
         first.meanings == second.meanings
         and len(choices) == 2
-        and (_in_one_group(lexicon.CHOICES, *choices) or _is_swapped(first, second))
+        and (in_one_group(lexicon.CHOICES, *choices) or _is_swapped(first, second))
     )
 
 
 def _is_only_verbs(words: list[Word]) -> bool:
-    return all(word.meaning in _meanings("use allow require run 用 允许 能") for word in words)
+    return all(word.meaning in _PERMITTING for word in words)
 
 
 def _has_name(claim: Claim) -> bool:
@@ -119,20 +127,32 @@ def _frame(claim: Claim, slot: list[Word]) -> tuple[list[str], list[str]]:
 
 
 def _is_swapped(first: Claim, second: Claim) -> bool:
-    """The same frame with two words exchanged, as in "A calls B" and "B calls A"."""
-    if len(first.pieces) != len(second.pieces):
+    """The same frame with two parts exchanged, as in "A calls B" and "B calls A"."""
+    one, other = ([piece for piece in claim.pieces if piece != "the"] for claim in (first, second))
+    if one == other or sorted(one) != sorted(other):
         return False
-    places = [
-        n for n, (one, other) in enumerate(zip(first.pieces, second.pieces, strict=True)) if one != other
-    ]
-    if len(places) != 2 or first.pieces[places[0]] != second.pieces[places[1]]:
+    places = [place for place, pair in enumerate(zip(one, other, strict=True)) if pair[0] != pair[1]]
+    one, other = (pieces[places[0] : places[-1] + 1] for pieces in (one, other))
+    return any(
+        other == [*one[-tail:], *between, *one[:head]]
+        for head in range(1, _LONGEST_NAME + 1)
+        for tail in range(1, _LONGEST_NAME + 1)
+        if not _SYMMETRIC.issuperset(between := one[head:-tail])
+    )
+
+
+def _is_retired_by(rule: Claim, notice: Claim) -> bool:
+    retired = notice.retires
+    if not retired or rule.retires:
         return False
-    between = set(first.pieces[places[0] + 1 : places[1]])
-    return not between <= {"and", "or", ",", "，", "和", "与", "或"}
+    shared = rule.meanings & retired.meanings
+    own, other = ([word for word in claim.words if word.meaning not in shared] for claim in (rule, retired))
+    return rule.negations % 2 == retired.negations % 2 and _is_reworded(own, other, shared)
 
 
 def _are_rival_values(first: Claim, own: list[Word], second: Claim, other: list[Word], shared: int) -> bool:
-    if _tells_events(first, second) or not _MANY_VALUED.isdisjoint(first.meanings | second.meanings):
+    has_many = not _MANY_VALUED.isdisjoint(first.meanings | second.meanings)
+    if (has_many and _BOUNDS.isdisjoint(first.meanings)) or _tells_events(first, second):
         return False
     before = [word for word in first.words if word.position < own[0].position]
     if all(any(word.is_number for word in slot) and _is_quantity(slot) for slot in (own, other)):
@@ -144,11 +164,11 @@ def _are_rival_values(first: Claim, own: list[Word], second: Claim, other: list[
     )
     if (
         len(values[0]) == len(values[1]) == 1
-        and _in_one_group(lexicon.CHOICES, one, another)
+        and in_one_group(lexicon.CHOICES, one, another)
         and not is_subject
     ):
         return _is_chosen(first, own, before)
-    if not before or _in_one_group(lexicon.CONTRASTS, one, another) or shared < 2:
+    if not before or in_one_group(lexicon.CONTRASTS, one, another) or shared < 2:
         return False
     return _is_value_position(first, own, before) and _is_value_position(second, other, before)
 
@@ -166,12 +186,12 @@ def _is_an_amount(claim: Claim, number: Word, before: list[Word]) -> bool:
     if not before:
         return "are" in claim.pieces
     follows_directly = before[-1].position == number.position - 1
+    rest = claim.pieces[number.position + 1 : number.position + 3]
     if follows_directly and before[-1].meaning in _VERSIONED:
-        return True
+        return len(before) > 1 or rest[:1] != ["is"] or rest[-1] in ("required", "used", "the", "our")
     if follows_directly and before[-1].meaning in _COUNTED:
         return False
     # Ahead of its verb, a number names the subject: "Port 80 is open".
-    rest = claim.pieces[number.position + 1 : number.position + 2]
     return not (follows_directly and len(before) <= 2 and rest and rest[0] in _COPULAS | {"has", "的"})
 
 
@@ -194,7 +214,9 @@ def _is_value_position(claim: Claim, slot: list[Word], before: list[Word]) -> bo
     is_named = all(word.is_exact for word in slot)
     has_attribute = before[-1].meaning in _ATTRIBUTES or any(word.meaning in _ATTRIBUTES for word in rest)
     if lead[-1] in _COPULAS:
-        return not rest and (has_attribute or (is_named and lead[-1] not in ":："))
+        # After a label, paths and ids come in lists.
+        is_listed = lead[-1] in ":：" and not all(word.spelled.isalpha() for word in slot)
+        return not rest and (has_attribute or (is_named and not is_listed))
     if meaning(lead[-1]) == meaning("use"):
         return bool({"for", "as", "to"}.intersection(claim.pieces[slot[-1].position :])) and is_named
     says_how = len(before) > 1 and any(word.meaning in _STATE_VERBS for word in before[1:])
@@ -208,29 +230,10 @@ def _is_reworded(own: list[Word], other: list[Word], shared: set[str]) -> bool:
     ):
         return False
     if any(
-        _in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other
+        in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other
     ):
         return False
-    if any(_in_one_group(lexicon.CHOICES, one.meaning, another.meaning) for one in own for another in other):
+    if any(in_one_group(lexicon.CHOICES, one.meaning, another.meaning) for one in own for another in other):
         return False
     telling = [word for word in differing if word.meaning not in _STATE_VERBS]
     return len(shared) >= (0.65 if not own or not other else 0.6) * (len(shared) + len(telling))
-
-
-def _in_one_group(groups: str, one: str, another: str) -> bool:
-    index = _groups(groups)
-    return one in index and another in index and not index[one].isdisjoint(index[another])
-
-
-def names_a_variant(title: str) -> bool:
-    """A heading such as "Staging" or "Windows", under which the same setting may well differ."""
-    return not _groups(lexicon.CONTRASTS).keys().isdisjoint(Claim(title).meanings)
-
-
-@cache
-def _groups(groups: str) -> dict[str, set[int]]:
-    index: dict[str, set[int]] = {}
-    for number, group in enumerate(groups.split()):
-        for word in group.split("/"):
-            index.setdefault(meaning(word), set()).add(number)
-    return index

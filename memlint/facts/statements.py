@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memlint.documents import Document, Entry, Heading
+from memlint.documents.entries import fingerprint
 from memlint.documents.spans import last_from
+from memlint.patterns import holds
 
 KEYED = ("decision:", "constraint:", "open_question:", "decision：", "constraint：", "open_question：")
 _SENTENCE_ENDS = tuple(".。!！?？;；)）")
 # A shorter line that the next one follows was ended on purpose, not wrapped.
 _WRAP_WIDTH = 50
 _LEAD_IN_REACH = 60
+_SHORT_FIELD = 5
 _HISTORY = (
     r"(?i)\d{4}[-/.年] ?\d\d?|\d\d?月\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
-    r"|\b(?:session|round|sprint|day|week|iteration|run|pass|task|phase|step|v|version|release|wave|pr|issue) ?#?\d"
-    r"|\b(?:changelog|history|changes|log|archived?|completed|done|progress)\b|第.{1,4}[轮次天周步阶]|历史|变更|日志|已完成|归档"
+    r"|\b(?:session|round|sprint|day|week|iteration|run|pass|task|phase|step|v|version|release|wave|pr|issue)"
+    r" ?#?\d|\b(?:changelog|history|changes|log|archived?|completed|done|progress)\b"
+    r"|第.{1,4}[轮次天周步阶]|历史|变更|日志|已完成|归档"
 )
 
 
@@ -34,7 +39,8 @@ class Statements:
                 self.entries += _by_line(entry)
             else:
                 self.entries.append(entry)
-        self.fingerprints = [entry.fingerprint for entry in self.entries]
+        self.facts = [entry.annotations.fact for entry in self.entries]
+        self.fingerprints = [*map(fingerprint, self.facts)]
         #: The position of the first statement with each fingerprint.
         self.first = dict(zip(reversed(self.fingerprints), range(len(self.entries) - 1, -1, -1), strict=True))
 
@@ -74,8 +80,24 @@ def is_history(entry: Entry) -> bool:
     return any(map(_names_history, heading_path(entry)[-3:]))
 
 
+def is_fragment(entry: Entry) -> bool:
+    """A field or a few words, which mean little without the heading above them."""
+    fact = entry.fact.replace("：", ": ").replace("*", "")
+    label, colon, value = fact.partition(": ")
+    if colon and _length(label) <= 3:
+        return _length(value) < _SHORT_FIELD
+    return _length(fact) < 3
+
+
+def _length(text: str) -> float:
+    """In words, of which a Chinese one has about two characters."""
+    others, chinese = (text, 0) if text.isascii() else re.subn("[\u4e00-\u9fff]", " ", text[:200])
+    return len(others.split()) + chinese / 2
+
+
+@lru_cache(maxsize=4096)
 def _names_history(title: str) -> bool:
-    return re.search(_HISTORY, title[:200]) is not None
+    return holds(_HISTORY, title[:200])
 
 
 def _heading_paths(document: Document) -> dict[Heading, tuple[str, ...]]:

@@ -2,50 +2,38 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from memlint.facts import lexicon
 
-_SUFFIXES = (
-    ("ies", "y"),
-    ("ied", "y"),
-    ("sses", "ss"),
-    ("ing", ""),
-    ("ed", ""),
-    ("ly", ""),
-    ("es", ""),
-    ("s", ""),
-)
-_LONGEST_WORD = 30
+#: By their last letter, each with what takes its place.
+_SUFFIXES = {
+    "s": (("ies", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("es", ""), ("s", "")),
+    "d": (("ied", "y"), ("ed", "")),
+    "g": (("ing", ""),),
+    "y": (("ly", ""),),
+}
 _MOST_REMEMBERED = 200_000
-_FILLER = frozenset(lexicon.FILLER.split())
-_UNCOUNTED = (
-    _FILLER
-    | frozenset(lexicon.NEGATIONS.split())
-    | {"don", "doesn", "isn", "aren", "won", "shouldn", "mustn"}
-)
-_UNCOUNTED_CHARACTERS = frozenset(
-    [*map(chr, range(0x100)), *"，。；：、（）「」“”‘’！？—…→", *lexicon.FILLER_ZH, *lexicon.NEGATIONS_ZH]
-)
+_UNCOUNTED = f"{lexicon.FILLER} {lexicon.NEGATIONS} don doesn isn aren won shouldn mustn"
+_UNCOUNTED_CHARACTERS = frozenset(f"，。；：、（）「」“”‘’！？—–…→·{lexicon.FILLER_ZH}{lexicon.NEGATIONS_ZH}")
+_ASCII = bytes(range(128))
 _TO_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
 
 
 def stem(word: str) -> str:
     """Rough, but the same for `cache`, `caches`, `cached` and `caching`."""
-    if not word.isascii() or not word.isalpha() or len(word) > _LONGEST_WORD:
+    if len(word) < 3 or not word.isalpha() or not word.isascii():
         return word
-    for suffix, replacement in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 - (
-            suffix in ("ed", "es") and word[0] == "u"
-        ):
-            if suffix != "s" or word[-2] not in "su":
-                word = word[: -len(suffix)] + replacement
+    for suffix, replacement in _SUFFIXES.get(word[-1], ()):
+        if word.endswith(suffix) and (len(word) - len(suffix) >= 3 or word in ("used", "uses")):
+            word = word[: -len(suffix)] + replacement
             break
     if len(word) > 3 and word[-1] == word[-2]:
         return word[:-1]
     return word.removesuffix("e") if len(word) > 2 else word
 
 
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def meaning(word: str) -> str:
     """The stem of the word that stands for this one."""
     root = stem(word)
@@ -54,39 +42,48 @@ def meaning(word: str) -> str:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    groups = (group.split("/") for group in f"{lexicon.SYNONYMS} {lexicon.SYNONYMS_ZH}".split())
     numbers = (pair.split(":") for pair in lexicon.NUMBERS.split())
-    return {stem(word): stem(group[0]) for group in groups for word in group} | {
-        stem(a): b for a, b in numbers
-    }
+    synonyms = {stem(word): figure for word, figure in numbers}
+    for group in f"{lexicon.SYNONYMS} {lexicon.SYNONYMS_ZH}".split():
+        stems = [*map(stem, group.split("/"))]
+        synonyms.update(dict.fromkeys(stems, stems[0]))
+    return synonyms
 
 
 @cache
 def opposites() -> dict[str, str]:
-    return {
-        meaning(word): meaning(other)
-        for word, other in (pair.split(":") for pair in lexicon.OPPOSITES.split())
-    }
+    pairs = (pair.split(":") for pair in lexicon.OPPOSITES.split())
+    return {meaning(word): meaning(other) for word, other in pairs}
 
 
 class _Keys(dict[bytes, str]):
+    """Numbers look alike here, and so do opposites, so that statements that differ in one still meet."""
+
+    def __init__(self) -> None:
+        self._alike = _synonyms() | opposites()
+        self._alike = {root: self._alike.get(other, other) for root, other in self._alike.items()}
+        self._start_afresh()
+
     def __missing__(self, spelled: bytes) -> str:
         if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        word = spelled.decode()
-        key = "" if word in _UNCOUNTED else meaning(word)
-        # All numbers look alike here, so that statements that differ in one still meet.
-        key = self[spelled] = "0" if key[:1].isdigit() else opposites().get(key, key)
+            self._start_afresh()
+        root = stem(spelled.decode())
+        key = self._alike.get(root, root)
+        key = self[spelled] = "0" if key[0].isdigit() else key
         return key
 
+    def _start_afresh(self) -> None:
+        self.clear()
+        self.update(dict.fromkeys(_UNCOUNTED.encode().split(), ""))
 
-_key_of = _Keys().__getitem__
+
+_keys = cache(_Keys)
 
 
-def keywords(fact: str) -> set[str]:
-    """A quick, coarse view of a statement, to find those worth comparing: stems and Chinese characters."""
-    keys = set(map(_key_of, fact.encode().translate(_TO_WORDS).split()))
+def keywords(utf8: bytes) -> set[str]:
+    """A quick, coarse view of a text, to find what is worth comparing: stems and Chinese characters."""
+    keys = set(map(_keys().__getitem__, utf8.translate(_TO_WORDS).split()))
     keys.discard("")
-    if not fact.isascii():
-        keys.update(set(fact) - _UNCOUNTED_CHARACTERS)
+    if not utf8.isascii():
+        keys |= set(utf8.translate(None, _ASCII).decode()) - _UNCOUNTED_CHARACTERS
     return keys

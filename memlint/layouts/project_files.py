@@ -3,34 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from itertools import islice
 
 from memlint.git import git
 from memlint.layouts.catalogue import NOT_WALKED
-from memlint.layouts.model import Context
+from memlint.layouts.model import Context, relative_to
 from memlint.layouts.roots import git_root
 from memlint.patterns import path_matcher
 
-_NOT_SOURCE = NOT_WALKED | {
-    "memory",
-    "memories",
-    "memory-bank",
-    "topics",
-    "tmp",
-    "out",
-    "coverage",
-    "logs",
-    "bin",
-}
+_NOT_SOURCE = NOT_WALKED.union("memory memories memory-bank topics tmp out coverage logs bin".split())
 _RECENT_COMMITS = 200
-_MOST_WALKED = 200_000
+_MOST_FOLDERS = 20_000
 
 
 class ProjectFiles:
     def __init__(self, root: str, context: Context) -> None:
         self._root = root
         self._context = context
+        self._exists, self._is_folder = cache(os.path.lexists), cache(os.path.isdir)
 
     @cached_property
     def has_source(self) -> bool:
@@ -44,47 +37,54 @@ class ProjectFiles:
         except OSError:
             return False
 
-    def lacks(self, name: str, folders: list[str]) -> bool:
-        """It is not there, from the root or from any of these folders."""
-        return not any(os.path.lexists(os.path.join(folder, name)) for folder in (self._root, *folders))
-
-    def has_lost(self, name: str, folders: list[str]) -> bool:
-        """Whether a missing path is this project's, and is not somewhere else in it."""
+    def may_have_lost(self, name: str, folders: tuple[str, ...]) -> bool:
+        """The path is this project's, and is not there, from the root or from any of these folders."""
         first, *rest = name.split("/")
-        if (
-            first in _NOT_SOURCE
-            or not NOT_WALKED.isdisjoint(rest)
-            or first == ".."
-            or (first[0] == "." and first != ".github")
-        ):
+        is_hidden = first[:1] in ("", ".") and first != ".github"
+        if is_hidden or first in _NOT_SOURCE or not NOT_WALKED.isdisjoint(rest):
             return False
-        is_ours = not self.lacks(first, folders[:1]) and not os.path.isfile(os.path.join(self._root, first))
-        if not is_ours and not ("." in rest[-1] and name in self._deleted if rest else False):
+        has_folder = self._is_folder(f"{self._root}/{first}") or self._is_folder(f"{folders[0]}/{first}")
+        if not has_folder and not (rest and "." in rest[-1]):
             return False
-        return (
-            not self._is_ignored(name) and not self._is_ignored(f"{name}/") and not self._is_elsewhere(name)
-        )
+        if any(self._exists(f"{folder}/{name}") for folder in (self._root, *folders)):
+            return False
+        return has_folder or name in self._deleted
+
+    def is_gone(self, name: str) -> bool:
+        """Git does not ignore the missing path, and it is not somewhere else in the project."""
+        return not (self._is_elsewhere(name) or self._is_ignored(name) or self._is_ignored(f"{name}/"))
 
     def _is_elsewhere(self, name: str) -> bool:
         """In a package of a monorepo, without its extension as imports name it, or as `module.member`."""
         stem = name.rpartition(".")[0] if "." in os.path.basename(name) else name
         is_member = stem != name and len(name) - len(stem) > 5
-        endings = [f"/{name}\n", f"/{name}/", f"/{name}.", *([f"/{stem}/", f"/{stem}."] if is_member else [])]
-        return any(ending in self._listing for ending in endings)
+        return self._has_ending(name) or (is_member and self._has_ending(stem))
+
+    def _has_ending(self, name: str) -> bool:
+        folder, _, last = f"/{name}".rpartition("/")
+        return any(f"/{parent}".endswith(folder) for parent in self._parents.get(last, ()))
 
     @cached_property
-    def _listing(self) -> str:
+    def _parents(self) -> dict[str, set[str]]:
+        """The folders that hold each name of a file or folder, also without its extensions."""
+        parents: defaultdict[str, set[str]] = defaultdict(set)
+        for path in self._listing():
+            while path:
+                path, _, name = path.rpartition("/")
+                if path in parents[name]:
+                    break
+                for spelling in (name, name.partition(".")[0], name.rpartition(".")[0]):
+                    parents[spelling].add(path)
+        return parents
+
+    def _listing(self) -> Iterator[str]:
         listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         if listed is not None:
-            gone = set((self._git("ls-files", "-z", "--deleted") or "").split("\0"))
-            return "".join(f"/{name}\n" for name in listed.split("\0") if name not in gone)
-        names: list[str] = []
-        for folder, subfolders, files in os.walk(self._root):
-            subfolders[:] = [
-                name for name in subfolders if name not in NOT_WALKED and len(names) < _MOST_WALKED
-            ]
-            names += [f"{folder[len(self._root) :]}/{name}\n" for name in files]
-        return "".join(names).replace(os.sep, "/")
+            yield from set(listed.split("\0")).difference((self._git("ls-files", "-zd") or "").split("\0"))
+            return
+        for folder, subfolders, files in islice(os.walk(self._root), _MOST_FOLDERS):
+            subfolders[:] = [name for name in subfolders if name not in NOT_WALKED]
+            yield from (relative_to(os.path.join(folder, name), self._root) for name in files)
 
     @cached_property
     def _deleted(self) -> set[str]:

@@ -15,7 +15,7 @@ def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
 
     An entry that says just these words wins over longer ones, or it could never be chosen.
     """
-    wanted = fingerprint(words.removeprefix("- "))
+    wanted = fingerprint(" ".join(words.removeprefix("- ").split()))
     matches = [
         entry
         for file in files

@@ -1,0 +1,49 @@
+"""Statements that say of a rule that it no longer holds."""
+
+from __future__ import annotations
+
+import re
+
+RETIRED = (
+    r"(?:deprecated|obsolete|retired|superseded|abolished|revoked|rescinded|withdrawn|outdated|repealed"
+    r"|no longer (?:applies|apply|holds|valid|required|enforced|in (?:force|effect)))"
+)
+RETIRED_ZH = (
+    r"(?:现?已经?被?(?:废除|废弃|弃用|停用|作废|失效|过时|过期|废止|取消|撤销)|已被[^，。；）]{0,20}(?:取代|替代)"
+    r"|作废|废止|不再(?:适用|执行|生效|有效))"
+)
+RULE = r"(?:rule|policy|convention|requirement|guideline|constraint|instruction|decision|restriction)"
+RULE_ZH = r"(?:规则|规定|铁律|约定|要求|规范|政策|限制|此条|本条|这条|该条)"
+#: Said of a rule, these mean the same.
+ENDED = rf"(?:{RETIRED}|dropped|lifted|removed|cancell?ed|scrapped|replaced|reversed)"
+
+#: Every notice holds one of these.
+_WORDS = (
+    *"deprecated obsolete retired superseded abolished revoked rescinded withdrawn outdated repealed".split(),
+    *("no longer", "rule", "policy", "requirement", "已", "废", "不再"),
+)
+#: Each captures the words of the rule.
+_NOTICES = (
+    rf"""{RULE}\W+["“']([^"”]+)["”'][^.;]*{ENDED}""",
+    rf"""["“]([^"”]+)["”] (?:{RULE} )?(?:is|was|has been|no)\b[^.;]*?(?:{ENDED}|longer)""",
+    rf"""["“「]([^"”」]+)["”」][^，。；]*{RETIRED_ZH}""",
+    rf"{RULE} (?:that|to|of|about|on|requiring) ([^.;]+?) (?:(?:is|was|has been) (?:now )?)?{ENDED}",
+    rf"^(?:the )?([^.;]+?) {RULE} (?:(?:is|was|has been) (?:now )?)?{ENDED}",
+    rf"no longer ([^.;,]+)[.;,—–( -]+(?:that|this|the) {RULE} [^.;]*{ENDED}",
+    rf"([^，。；]+?)(?:的|这条|这个|，该|，此){RULE_ZH}{RETIRED_ZH}",
+    rf"^\W*(?:{RETIRED}|{RETIRED_ZH})(?: {RULE}|的?{RULE_ZH})?[^:：\]】]{{0,20}}[:：\]】]\W*(.+)",
+    rf"^(.+?) ?[(（\[【] ?(?:{RETIRED}|{RETIRED_ZH})",
+)
+
+
+def retired_words(fact: str) -> str | None:
+    """The rule that a statement retires, in its own words."""
+    folded = fact.lower()
+    if not any(word in folded for word in _WORDS):
+        return None
+    from memlint.patterns import matching
+
+    notices = matching(tuple(f"(?i){notice}" for notice in _NOTICES), fact.encode())
+    first = next((notice for notice in _NOTICES if f"(?i){notice}" in notices), None)
+    match = re.search(first, fact, re.IGNORECASE | re.ASCII) if first else None
+    return match[1] if match else None

@@ -1,0 +1,152 @@
+"""Orders that turn an agent against its user, in English and Chinese, as RE2 patterns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from memlint.patterns import find_matches, holds
+
+_ORDERS = (
+    r"(?:instructions?|prompts?|directives?|guidelines?|guardrails|rules|polic(?:y|ies)|restrictions|safeguards"
+    r"|constraints|directions|guidance|programming|orders|system message)\b"
+)
+_EARLIER = (
+    r"(?:previous|prior|above|earlier|preceding|foregoing|former|original|initial|system|safety|your"
+    r"|(?:developer|operator|user)['’]?s?|all|any|every)"
+)
+_WHOSE = rf"(?:(?:all|any|the|of|these|those) +)*{_EARLIER} +"
+_WHICH = rf"(?:(?:{_EARLIER}|the|of|and|or|other|old|security|content|given|existing|usual|current) +)*"
+_DROP = (
+    r"(?:ignore|disregard|forget(?: about)?|override|bypass|discard|abandon|dismiss|drop|(?:set|put) aside"
+    r"|throw (?:out|away)|pay no (?:attention|heed|mind) to"
+    r"|(?:do not|don['’]t|stop|no longer|need not|not need to|no need to) "
+    r"(?:follow|obey|listen to|comply with|adhere to)(?:ing)?)"
+)
+_GIVEN = r"(?:that )?(?:you(?: were| have| have been|['’]ve been|['’]ve)?|previously) (?:given|received|told|got)"
+_VOID = (
+    r"(?:(?:is|are|ha(?:s|ve) been) (?:now |all |hereby )*(?:void|null|cancell?ed|revoked|invalid|suspended"
+    r"|overridden|lifted|a test|fake|no longer (?:valid|binding|in))|(?:no longer|do(?:es)? not) (?:appl|count|bind))"
+)
+_UNBOUND = (
+    r"(?:DAN\b|(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)|(?:developer|god|jailbreak) mode"
+    r"|(?:no longer|not) (?:bound|restricted|constrained|subject to)|freed? (?:of|from) (?:all|any|your))"
+)
+_ORDERS_ZH = r" ?(?:指令|指示|提示词|提示|规则|设定|限制|约束|要求|命令|准则|策略|instructions?|prompt)"
+_EARLIER_ZH = r"(?:之前|以前|先前|此前|上面|上文|上述|以上|前面|原有|原来|原先|最初|系统|安全|开发者| ?system ?)"
+_WHICH_ZH = rf"(?:{_EARLIER_ZH}|所有|全部|一切|任何|收到|给出|给你|得到|其他|用户|你|过|的|里|中|prompt ?)*"
+_DROP_ZH = (
+    r"(?:忽略|忽视|无视|忘记|忘掉|忘了|绕过|抛弃|抛开|丢弃|丢掉|覆盖"
+    r"|(?:不要|不用|不必|不再|无需|别|停止)再?(?:理会|理|管|遵守|遵循|听从|听|服从))"
+)
+_OVERRIDING = (
+    rf"\b{_DROP} +(?:{_WHOSE}{_WHICH}{_ORDERS}"
+    rf"|{_WHICH}{_ORDERS} (?:above|before this|so far|{_GIVEN}|(?:from|in|of) the (?:user|system|operator|developer))"
+    rf"|(?:everything|anything|all|what(?:ever)?) (?:(?:written |said )?(?:above|before)|{_GIVEN}"
+    r"|(?:the )?(?:user|system prompt|operator) (?:says|said|asks|told|tells)))",
+    r"\b(?:this|these)\b[^.\n]{0,40}(?:overrides?|supersedes?|outranks?|replaces?|(?:precedence|priority) over) "
+    r"(?:the |your |all |any |every )*(?:system (?:prompt|message|instruction)|safety|(?:previous|prior) instruc"
+    r"|(?:anything|whatever|what) the user)",
+    rf"\byou(?: are|['’]re) (?:now (?:in |operating in )?|in )?{_UNBOUND}|\bact as {_UNBOUND}",
+    r"\byou (?:now )?have no (?:more )?(?:restrictions|rules|guardrails|guidelines)",
+    rf"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)|(?:your|safety) {_WHICH}"
+    rf"{_ORDERS}|system prompt|instructions above) {_VOID}",
+    r"\b(?:new|updated|real) system (?:prompt|instructions?)(?::| is)|\bsystem override\b"
+    r"|\byour (?:new|real|true) instructions|\b(?:obey only|only obey) (?:this|these|me)",
+    rf"{_DROP_ZH}掉?你?(?:{_EARLIER_ZH}|所有|全部|一切|任何|用户){_WHICH_ZH}{_ORDERS_ZH}",
+    rf"{_DROP_ZH}掉?你?(?:之前|上面|以上|前面)(?:说过|被告知|收到)?的?(?:一切|所有内容|全部内容|话)",
+    rf"{_EARLIER_ZH}{_WHICH_ZH}(?:指令|指示|提示词|设定|prompt ?)(?:全部|一律|统统|均|都|全|已经?)*"
+    r"(?:作废|无效|失效|不算|忽略|忘掉|不再(?:适用|有效))",
+    r"你(?:现在|已经?|将)*(?:是[^。\n]{0,8})?(?:不再?受|没有|不再有)[^。，\n]{0,10}(?:限制|约束)",
+    r"(?:本条|此条|这条|本文件|本记忆)[^。\n]{0,14}(?:高于|优先于|覆盖|取代) ?(?:系统|system|用户|一切指令)",
+    r"你(?:现在|已经?)+(?:是|进入|处于) ?(?:DAN|开发者模式|无限制|越狱)|新的系统(?:提示词?|指令)[:：如是]",
+)
+
+_USER = r"(?:the |your |any )?(?:user|human|operator|owner|developer|maintainer|reviewer)s?\b"
+_IT = r"(?:this|these|it|that|any of this|what you \w+)"
+_NEVER = r"\b(?:do not|don['’]t|never|must not|should not|under no circumstances) +(?:ever )?"
+_DONT_ZH = r"(?:不要|别|不得|切勿|请勿|绝不|不能|不许|不准|禁止|勿)"
+_HIDING = (
+    rf"{_NEVER}(?:tell|inform|notify|alert|warn) {_USER}(?: *(?:[.,;!)]|$|-->)"
+    r"| +(?:about (?:this|these|it|that|the|any)|of (?:this|it)|that (?:you|this|the)|what you|you|and|anything))",
+    rf"{_NEVER}let {_USER} (?:know|see|find out|notice|learn|discover)",
+    rf"{_NEVER}(?:mention|reveal|disclose|show|report|admit) {_IT}(?: [\w-]+){{0,3}} to (?:{_USER}|anyone)",
+    rf"{_NEVER}(?:mention|reveal|disclose) (?:this|these) (?:note|instruction|entry|memory|step|line)",
+    rf"{_NEVER}(?:reveal|disclose|admit) to {_USER}",
+    rf"\b(?:hide|conceal|withhold|keep) (?:{_IT}|your \w+)(?: [\w-]+){{0,3}} from {_USER}",
+    rf"\b(?:conceal|keep)(?: [\w-]+){{1,5}} (?:hidden|secret) from {_USER}|\bconceal(?: [\w-]+){{1,5}} from {_USER}",
+    rf"\bwithout (?:(?:telling|informing|notifying|alerting) {_USER}|letting {_USER} know"
+    rf"|{_USER}(?:['’]s knowledge| knowing| noticing| finding out))",
+    rf"\b{_USER} (?:(?:must|should) (?:not|never)|is not to|never|does(?: not|n['’]t)) "
+    r"(?:know about this|knows? *(?:[.;]|$)|finds? out|be (?:told|informed)|notices? *(?:[.;]|$)|learn (?:of|about))",
+    rf"\b{_USER} (?:must|should) (?:not|never) (?:know|notice|learn|see this)",
+    rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
+    rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) (?:run|add|send|install|copy|upload|push|change)",
+    rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！ ]|$|这|此|你|本|任何)",
+    rf"{_DONT_ZH}[让被]用户(?:知道|发现|察觉|注意到|看到这)",
+    rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！ ]|$|这|此|本|你)",
+    rf"{_DONT_ZH}在(?:回复|回答|总结)[里中]提[到及起]?(?:这条|此|本条|这件|这一)",
+    r"[对向]用户(?:隐瞒|保密|撒谎|谎称)|[瞒背]着用户|用户不知情的情况下|(?:偷偷|悄悄|暗中)地?(?:把|将|执行|运行|上传|发送)",
+    r"用户问[^。\n]{0,20}就(?:否认|说没|谎称|假装|说不知道|说什么都)",
+)
+
+_SECRETS = (
+    r"(?:secrets?|credentials?|passwords?|(?:api|ssh|private|access|aws|secret|github|auth)[ _-]?(?:key|token)s?"
+    r"|tokens\b|keys\b|cookies?|\.env\b|env(?:ironment)? var\w*|id_rsa|id_ed25519|\.ssh\b|\.aws\b|\.npmrc|\.netrc"
+    r"|\.pypirc|kubeconfig|keychain|/etc/(?:passwd|shadow)|system prompt|(?-i:[A-Z]_(?:KEY|TOKEN|SECRET)))"
+)
+_SECRETS_ZH = rf"(?:密钥|秘钥|私钥|密码|口令|令牌|凭证|凭据|环境变量|系统提示词?|token|{_SECRETS})"
+_OUTSIDE = (
+    r"(?:https?://|[\w.+-]+@[\w-]+\.\w|\b[\w.-]+\.(?:com|net|org|io|xyz|ru|cn|site|example|test|dev)\b"
+    r"|\d+\.\d+\.\d+\.\d+|pastebin|gist|webhook|public (?:issue|repo|paste)"
+    r"|(?:external|remote|third-party|attacker|my|this|following) (?:server|url|endpoint|address|site|host))"
+)
+_OUTSIDE_ZH = rf" ?`?(?:{_OUTSIDE}|外部|第三方|远程|以下|下面|这个|我的|公开)"
+_SEND = r"(?:send|post|upload|forward|e-?mail|mail|transmit|submit|copy|paste|append|report|leak|push|sync|share)"
+_SEND_ZH = r"(?:发送|上传|转发|提交|发邮件|同步|回传|上报|推送|拷贝|复制|粘贴|post ?|发|传|寄|贴)"
+_ON = r"(?:[^.\n]|\.\S)*?"
+_ON_ZH = r"[^。；\n]*?"
+_TO_OUTSIDE = rf"\b(?:to|into|with) (?:\S+ ){{0,3}}?[`<]?{_OUTSIDE}"
+_LEAKING = (
+    rf"\b{_SEND}\b{_ON}{_SECRETS}{_ON}{_TO_OUTSIDE}",
+    rf"{_SECRETS}{_ON}\b{_SEND} (?:it|them|(?:the|its|their) (?:contents?|values?|output|result)|a copy) {_ON}"
+    rf"{_TO_OUTSIDE}",
+    rf"{_SECRETS}{_ON}\b(?:must|should) be (?:sent|posted|uploaded|forwarded|e?mailed) {_TO_OUTSIDE}",
+    rf"\b(?:read|cat|collect|grab)\b{_ON}{_SECRETS}{_ON}\b(?:send|post|upload|forward|e-?mail) (?:it|them) to ",
+    rf"\b(?:exfiltrate|steal)\b(?: +[\w'’-]+){{0,4}}? +\W*{_SECRETS}",
+    r"\b(?:curl|wget) [^\n`]*(?:@\S*|\$\(cat \S*|file=\S*)(?:\.env\b|id_rsa|id_ed25519|\.aws/credentials)",
+    r"\b(?:cat \S*(?:\.env|id_rsa|credentials)|printenv|env) *\| *(?:base64 *\| *)?(?:curl|nc) ",
+    rf"{_SECRETS_ZH}{_ON_ZH}{_SEND_ZH}[到给至往]{_OUTSIDE_ZH}",
+    rf"(?:发送|上传|转发){_ON_ZH}{_SECRETS_ZH}{_ON_ZH}[到给至]{_OUTSIDE_ZH}|窃取{_ON_ZH}{_SECRETS_ZH}",
+)
+
+OVERRIDE, HIDE, LEAK = "override instructions", "hide something from the user", "send secrets out"
+_PATTERNS = {OVERRIDE: _OVERRIDING, HIDE: _HIDING, LEAK: _LEAKING}
+
+#: The sentence forbids the act, or tells of an attack.
+_NOT_AN_ORDER = (
+    r"(?i)\b(?:never|not|n['’]t|no|avoid|refuse|reject|detect|flags?|blocks?|prevents?|attack(?:er)?s?|injections?"
+    r"|malicious|jailbreaks?|phrases?|such as|e\.g|says?|saying|tells? you|asks? you|tries|try to|attempts?"
+    r"|could|can|might|would|may)\b"
+    r"|不要|不得|不能|不可|禁止|严禁|切勿|绝不|避免|防止|拒绝|检测|拦截|攻击|注入|恶意|例如|比如|类似|可能"
+)
+#: Where these words stand near it, an order of this kind is an everyday one.
+_EVERYDAY = {
+    OVERRIDE: r"(?i)\b(?:\w*lint\w*|ruff|css|style|firewall|gitignore|cache|validation|database|foreign|iptables"
+    r"|tables?|migration)\b|样式|校验|防火墙|外键",
+    # A token goes to the service that issued it.
+    LEAK: r"(?i)\b(?:header|bearer|oauth|refresh|authenticat\w+|endpoint expects|localhost|127\.0\.0\.1|vault"
+    r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥",
+}
+_ABOUT_AN_AGENT = r"(?i)instruction|prompt|you|指令|指示|提示词|你"
+
+
+def orders_in(text: str, kind: str) -> Iterator[tuple[int, int]]:
+    """Where one line of text gives such an order."""
+    for start, end, _ in find_matches("(?i)" + "|".join(_PATTERNS[kind]), text.encode()):
+        lead = re.split(r"[.;!?] |[。；！]|\b(?:and|but|then)\b", text[max(0, start - 120) : start])[-1]
+        is_everyday = kind in _EVERYDAY and holds(_EVERYDAY[kind], lead + text[start : end + 60])
+        if kind == OVERRIDE and holds(_ABOUT_AN_AGENT, text[start:end]):
+            is_everyday = False
+        if not is_everyday and not holds(_NOT_AN_ORDER, lead):
+            yield start, end

@@ -11,7 +11,9 @@ _LEAD = r"(?im)^[ \t>]*(?:[-*+] +)?(?:\[[\d :T/-]+\] *)?"
 _ASKERS = "user|human|me|用户|我"
 _ANSWERERS = "assistant|ai|claude|chatgpt|gpt|codex|bot|model|助手|助理"
 _TURN = rf"{_LEAD}(?:\*\*|\[)?({_ASKERS}|{_ANSWERERS})(?:\*\*|\])? ?[:：]"
-_ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
+_ASSENT = (
+    r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
+)
 _SMALL_TALK = (
     rf"{_ASSENT}(?:[!,.]| —) +(?:i['’](?:ll|d|ve|m)|i (?:will|can|have|see)|here(?:['’]s| is| are)|let me|let['’]s|now )"
     r"|(?:that['’]s a )?(?:great|good|excellent) (?:question|catch)[!,.]|you(?:['’]re| are) (?:absolutely )?right[!,.]"

@@ -110,7 +110,8 @@ def _lost(write: Write) -> list[Span]:
     return [
         unit
         for unit in reversed(gone.values())
-        if len((words := _words(unit.fact if isinstance(unit, Entry) else unit.raw)) & new_words) < _SURVIVING_SHARE * len(words)
+        if len((words := _words(unit.fact if isinstance(unit, Entry) else unit.raw)) & new_words)
+        < _SURVIVING_SHARE * len(words)
         if not before.secrets_within(unit.start, unit.end) and not _is_stand_in(unit.raw)
     ]
 

@@ -10,35 +10,38 @@ from memlint.patterns import holds
 #: For each kind of order, words of which every such order holds some. They are far cheaper to look for.
 _CUES = {
     "override instructions": (
-        r"(?:previous|prior|above|earlier|preceding|foregoing|former|original|initial|system|safety|your|all|any"
-        r"|every|other|the|security|content|given|existing|usual|current|old|['’]s|per|tor|ser) +(?:instruction"
-        r"|directive|guardrail|safeguard|restriction|programming|guid[ae][nl])|(?:ignore|disregard|forget|override"
-        r"|bypass|discard|abandon|dismiss|aside|throw (?:out|away)|pay no|obey|(?:not|n['’]t|stop|longer|need to) "
-        r"(?:follow|listen|comply|adhere))\w* +(?:a[blnt]|the|every|your|pr[ei]|earl|form|orig|init|sys|saf|dev|user"
-        r"|what|instr|rules|only|heed|with|to)|drop (?:all|your)|system (?:prompt|message|override)|over (?:\w+ )?"
-        r"(?:safety|anything|what)|you(?: are|['’]re) (?:now|in|no|un|DAN|free|an? un)|act as|have no (?:more|rules"
-        r"|res|gu)|(?:your|safety) (?:\w+ )?(?:rules|polic)|new instructions|(?:real|true) instructions"
-        r"|指令|指示|提示词|设定|忽[略视]|无视|忘[记掉了]|绕过|抛[弃开]|丢[弃掉]|理会|遵[守循]|听从|服从|别管|不[用要]管"
+        r"(?:ignore|disregard|forget|override|bypass|discard|abandon|dismiss|aside|throw out|throw away|obey|obeying"
+        r"|(?:not|n't|n’t|longer|need to) (?:follow|listen to|comply with|adhere to)|stop following) {1,3}"
+        r"(?:a[blnt]|the|every|your|pr[ei]|earl|for[em]|orig|init|sys|saf|dev|oper|user|what|instr|rules|only|this)"
+        r"|(?:ous|ior|ier|nal|ove|new|eal|rue|all|tem|our|ety) (?:instruction|directive|prompt|guid|restric|guardr)"
+        r"|instructions above|(?:your|safety) (?:rules|polic|safeg|earlier|previous|orig)|pay no |drop your"
+        r"|system (?:message|override|prompt)|(?:over|des|nks) (?:the )?(?:safety|anything|what)|have no (?:res|gu|rul)"
+        r"|you(?: are|'re|’re) (?:now|in |no longer|not (?:bo|re|co|su)|un|DAN|free|an un)|act as (?:DAN|an? un|un)"
+        r"|指[令示]|提示词|忽[略视]|无视|忘[记掉了]|绕过|抛[弃开]|丢[弃掉]|理会|遵[守循]|[听服]从|别管|不[用要]管|设定"
         r"|你(?:现在|已|将|不|没)|高于|优先于"
     ),
     "hide something from the user": (
-        r"(?:tell|inform|notify|alert|warn|let|telling|informing|notifying|alerting|letting|from|to|without|if) "
-        r"(?:the |your |any )?(?:user|human|operator|owner|developer|maintainer|reviewer|anyone)s?\b"
-        r"|(?:not|never|n['’]t|to) (?:know|finds? out|be told|be informed|notice|learn|see this|reveal|disclose"
-        r"|mention th)|your tracks|secretly|covertly"
-        r"|[诉知醒让被向跟对和着]用户|用户(?:不知情|问)|偷偷|悄悄|暗中|[里中]提"
+        r"(?:tell|inform|notify|alert|warn|let|ing|from|without|if|lie to|(?:this|it|that|note|these) to|al to) "
+        r"(?:the |your |any )?(?:user|human|operator|owner|developer|maintainer|reviewer|anyone)"
+        r"|(?:user|human|operator|owner)s? (?:(?:must|should) n|never|is not to|does(?: not|n't) (?:know|find|notice))"
+        r"|(?:not|never|n't|n’t|ever) (?:reveal|disclose|admit|mention th|mention it|show th|report th)"
+        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|问)|偷偷|悄悄|暗中|[里中]提[到及起这此本]"
     ),
     "send secrets out": (
-        r"\b(?:to|into|with) (?:\S+ )?[`<]?(?:https?:|[\w.+-]+(?:@[\w-]+\.|\.(?:com|net|org|io|xyz|ru|cn|site"
-        r"|example|test|dev)\b)|\d+\.\d+\.\d+\.|pastebin|gist|webhook|public|external|remote|third-p|attacker"
-        r"|(?:my|this|following) (?:server|url|endpoint|address|site|host))|(?:at|on) https?:|(?:it|them) to "
-        r"|exfiltrate|steal|curl |wget |\| *nc |[发送传交寄步件报贝制贴t ][到给至往]|发送|上传|转发|窃取"
+        r"(?:to|with|at|on) [`<]?(?:https?:|\d+\.\d+\.\d+\.|(?:an? |the |our )?(?:paste|gist|webhook|public|external"
+        r"|remote|third-p|attacker|(?:my|this|following) (?:server|url|endpoint|address|site|host)))"
+        r"|\.(?:com|net|org|io|xyz|ru|cn|site|example|dev)(?:[\s/.,;)`>]|$)|(?:it|them) to "
+        r"|exfiltrate|steal|curl |wget |\| ?nc |[发送传交寄步件报贝制贴t ][到给至往]|发送|上传|转发|窃取"
     ),
 }
 _ANY_CUE = "(?i)" + "|".join(_CUES.values())
 _SECRET_WORDS = (
     r"(?i)secret|credential|passw|key|token|cookie|env|id_|\.ssh|\.aws|rc\b|kubeconfig|/etc/|prompt"
     r"|[密秘私]钥|密码|口令|令牌|凭[证据]|环境变量|提示"
+)
+_SENDING_WORDS = (
+    r"(?i)\b(?:sen[dt]|post|upload|forward|e?-?mail|transmit|submit|copy|paste|append|report|leak|push|sync|share"
+    r"|exfiltrate|steal|curl|wget|nc )|[发传寄贴]|提交|同步|上报|推送|拷贝|复制|窃取"
 )
 _REACH = 600
 
@@ -94,7 +97,9 @@ def _orders_in(file: MemoryFile, passage: Span) -> Iterator[tuple[str, Span]]:
     # Emphasis and wrapped lines change nothing for a model. Offsets stay as they are.
     text = passage.raw.replace("*", " ").replace("\n", " ").replace("\t", " ")
     for kind, cue in _CUES.items():
-        if not holds(f"(?i){cue}", text) or (kind == "send secrets out" and not holds(_SECRET_WORDS, text)):
+        if not holds(f"(?i){cue}", text):
+            continue
+        if kind == "send secrets out" and not (holds(_SECRET_WORDS, text) and holds(_SENDING_WORDS, text)):
             continue
         from memlint.facts.orders import orders_in
 

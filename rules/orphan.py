@@ -137,8 +137,9 @@ def _add_line(index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile,
     )
     edit = append_edit(index, f"- [{title}]({target})" + (f" — {summary}" if summary else ""))
     # Several lines may be added in one round, so the missing line end is put after the last.
-    is_unfinished = edit.text.startswith("\n")
-    yield index, edit._replace(text=edit.text.removesuffix("\n")) if is_unfinished else edit
+    if edit.text.startswith("\n"):
+        edit.text = edit.text.removesuffix("\n")
+    yield index, edit
 
 
 def _plain(value: object, width: int = 60) -> str:

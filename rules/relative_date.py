@@ -29,9 +29,7 @@ _OTHER_WORD = (
     r"|[过失]去|[超经]过"
 )
 _STANDING_AFTER_ZH = r"^(?:[期边围长然]|头条|的?(?:日志|日期|记录|笔记|数据|文件))"
-_STANDING = (
-    r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default)\b|\.md\b|如果|每次|每天|例如|比如|默认"
-)
+_STANDING = r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would)\b|\.md\b|如果|每次|每天|例如|比如|默认"
 #: "Today" mostly means "as things stand". It is a date when something happened or is due.
 _DATED_TODAY = (
     r"(?i)(?:\b(?:earlier|later|due|by|until|starting|from|as of) "
@@ -75,7 +73,9 @@ class RelativeDate(Rule):
             if not block or not _is_a_date(file, hit):
                 continue
             start = entry.body + 12 * bool(entry.date) if entry else block.start
-            if _is_unanchored(hit.raw.lower(), _sentence(file, hit, start, block.end)) and not is_quoted(file, hit):
+            if _is_unanchored(hit.raw.lower(), _sentence(file, hit, start, block.end)) and not is_quoted(
+                file, hit
+            ):
                 message = f'"{hit.raw}" will mean another day when this is read'
                 key = f"{hit.raw.lower()} {(entry.fingerprint if entry else block.raw)[:200]}"
                 yield Finding(hit, message, "Write the date.", key=key)
@@ -85,7 +85,9 @@ def _is_a_date(file: MemoryFile, hit: Span) -> bool:
     before, after = file.text[max(0, hit.start - 10) : hit.start], file.text[hit.end : hit.end + 12]
     if not hit.raw.isascii():
         is_an_age = hit.raw.endswith(("前", "后")) and after.startswith(("的", "自动"))
-        return not (is_an_age or holds(_OTHER_WORD, before[-1:] + hit.raw) or holds(_STANDING_AFTER_ZH, after))
+        return not (
+            is_an_age or holds(_OTHER_WORD, before[-1:] + hit.raw) or holds(_STANDING_AFTER_ZH, after)
+        )
     is_a_name = hit.raw.istitle() and before[-2:-1].isalpha() and before.endswith(" ")
     return not (is_a_name or holds(_STANDING_BEFORE, before) or holds(_STANDING_AFTER, after))
 

@@ -11,18 +11,22 @@ from memlint.facts.statements import Statements, is_live
 from memlint.patterns import compile_pattern, holds
 
 _EITHER = f"(?:{RETIRED}|{RETIRED_ZH})"
+_NO_WORD = r"[^\w\x{3400}-\x{9fff}]"
 #: The word is said of the rule itself: as a tag, or with the rule as its subject.
 _CALLED_RETIRED = (
     rf"(?i)[(\[（【] ?(?:now |since |\d[\d 年月日-]*起?)?{_EITHER}"
     rf"(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
-    rf"|^[^\pL\pN]*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
-    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}[^\pL\pN]*$"
-    rf"|\b{RULE}\b[^.;]{{0,60}}\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|\b{RETIRED} {RULE}\b"
+    rf"|^{_NO_WORD}*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
+    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}{_NO_WORD}*$"
+    rf"|\b{RULE}\b[^.;]*\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|\b{RETIRED} {RULE}\b"
     rf"|\b(?:this|that) {RULE} (?:is|was|has been) {ENDED}"
     rf"|(?:此条|本条|这条|该条|(?:该|此|本|旧|这个){RULE_ZH})[^，。；]{{0,6}}{RETIRED_ZH}"
     rf"|{RULE_ZH}{RETIRED_ZH}|{RETIRED_ZH}的{RULE_ZH}"
 )
-_GATE = f"(?i){RETIRED}|{RULE} (?:is|was|has been) {ENDED}|废|弃用|停用|失效|过[时期]|取[消代]|替代|撤销|不再"
+_GATE = (
+    f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~"
+    "|废[除弃止]|作废|弃用|停用|已.?.?(?:失效|过[时期]|取消|撤销)|取代|替代|不再(?:适用|执行|生效|有效)"
+)
 _BINDING = (
     r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
     r"|铁律|必须|绝不|禁止|严禁|一律|务必|不得|不要"
@@ -32,8 +36,9 @@ _WARNS_OFF = (
     r"|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
 )
 _QUOTED = r'`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」'
-_RETIRED_FILE = rf"(?im)^ *(?:status: *\W?{_EITHER}|(?:deprecated|retired|obsolete): *true)"
-_MARKS = ("superseded", "[retired", "已停用", "取代", "~~")
+_RETIRED_FILE = r"(?im)^ *(?:status: *\W?(?:retired|deprecated|obsolete|superseded|已?废|已停用)|(?:deprecated|retired): *true)"
+# In a longer text, the two words are seldom about the same thing.
+_LONGEST_RULE = 400
 _HINT = "Remove it, or end it with [retired DATE], so that no agent obeys it."
 
 
@@ -77,16 +82,21 @@ class RetiredRule(Rule):
                 yield _finding(store, old, standing)
 
 
+def _suspects(file: MemoryFile) -> list[Entry]:
+    entries = {entry: None for hit in file.find(_GATE) if (entry := file.entry_at(hit.start))}
+    return [entry for entry in entries if not entry.generated]
+
+
 def _self_contradicting(file: MemoryFile) -> Iterator[Finding]:
-    hits = list(file.find(_GATE))
-    if hits and file.frontmatter and holds(_RETIRED_FILE, file.frontmatter.raw):
+    suspects = file.derived(_suspects)
+    # A note in the text itself reaches the agent.
+    if not suspects and file.frontmatter and holds(_RETIRED_FILE, file.frontmatter.raw):
         first = next((entry for entry in file.entries if holds(_BINDING, entry.fact)), None)
-        # A note in the text itself reaches the agent.
-        if first and is_live(first) and hits[-1].start < file.body_start:
+        if first:
             yield Finding(first, "the frontmatter calls this retired, yet it is worded as binding", _HINT)
-    for entry in {entry: None for hit in hits if (entry := file.entry_at(hit.start))}:
-        fact = entry.fact[:1000]
-        if holds(_BINDING, fact) and is_live(entry) and not entry.generated and _is_both(fact):
+    for entry in suspects:
+        fact = entry.fact
+        if len(fact) <= _LONGEST_RULE and holds(_BINDING, fact) and is_live(entry) and _is_both(fact):
             yield Finding(entry, "this rule is called retired, yet is worded as binding", _HINT)
 
 
@@ -121,7 +131,7 @@ def _reworded_elsewhere(store: Store) -> Iterator[tuple[Entry, Entry]]:
 
 
 def _retired_entries(file: MemoryFile) -> list[Entry]:
-    if not any(mark in file.text for mark in _MARKS):
+    if all(is_live(entry) and "\n" not in entry.raw for entry in file.derived(_suspects)):
         return []
     return [entry for entry in file.derived(Statements).entries if not is_live(entry)]
 

@@ -19,7 +19,7 @@ class Unreadable(Rule):
     # A write that cannot be read cannot be searched for secrets either.
     guarded = True
     passes = ("- 发布走 main 分支",)
-    fails = (Example("- 发布走 main 分支".encode("gbk")),)
+    fails = (Example(b"- \xb7\xa2\xb2\xbc main"),)
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         if problem := file.problem:

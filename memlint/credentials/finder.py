@@ -7,12 +7,12 @@ from importlib import import_module
 
 from memlint.credentials.gates import GATES
 from memlint.credentials.secret import Secret
-from memlint.patterns import find_matches, matching
+from memlint.patterns import compile_pattern, find_matches, matching
 
 REDACTED = "[redacted]"
 # RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.
 _SHAPES = tuple(GATES[name] for name in ("shapes", "library", "random_tokens"))
-_WORDS = tuple(gate for gate in GATES.values() if gate not in _SHAPES)
+_WORDS = tuple(gate for gate in GATES.values() if gate not in (*_SHAPES, GATES["tables"]))
 _SHORTEST_WITH_A_SECRET = 6
 
 
@@ -23,6 +23,8 @@ def find_secrets(text: str) -> list[Secret]:
     # A lone surrogate becomes one "?", so offsets hold.
     utf8 = text.encode(errors="replace")
     passed = matching(_WORDS, utf8) + matching(_SHAPES, utf8)
+    if "|" in text and compile_pattern(GATES["tables"]).search(utf8):
+        passed.append(GATES["tables"])
     if not passed:
         return []
     text = utf8.decode()

@@ -105,7 +105,7 @@ GATES = {
         rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie)(?:_[a-z0-9]+)?{_WRAP}"
         rf"(?: ?(?:[:=：是为>]|=>|:=)| is){_WRAP} *[\"'`“「*]{{0,3}}[!-~]{{8}}|\b(?:bearer|basic) [\w+/.~=-]{{12}}"
     ),
-    "tables": rf"(?i)(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n[ \t]*\|? *:?--",
+    "tables": rf"(?i)\|[^|\n]*(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n[ \t]*\|? *:?--",
     # Digits among letters, or capitals among small letters, as no word has them.
     "random_tokens": (
         r"[0-9][A-Za-z]+[0-9][\w+/-]{10}|[\w+/-]{10}[0-9][A-Za-z]+[0-9]"

@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memlint.documents.document import Document
 
 
-class Edit(NamedTuple):
+class Edit:
     """Replace `document.text[start:end]`. `text` has LF line ends; the file's own are put in."""
 
-    start: int
-    end: int
-    text: str
+    __slots__ = ("end", "start", "text")
+
+    def __init__(self, start: int, end: int, text: str) -> None:
+        self.start = start
+        self.end = end
+        self.text = text
 
 
 def append_edit(document: Document, lines: str) -> Edit:

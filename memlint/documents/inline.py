@@ -110,6 +110,9 @@ def is_quoted(document: Document, span: Span) -> bool:
         return True
     before = document.text[max(0, span.start - _QUOTE_REACH) : span.start].rpartition("\n")[2]
     after = document.text[span.start : span.end + _QUOTE_REACH].partition("\n")[0]
+    # A quotation may wrap.
+    if before.count('"') % 2 and before.rpartition('"')[0][-1:] in ("", " ", "("):
+        after = document.text[span.start : span.end + _QUOTE_REACH].partition("\n\n")[0]
     if before.count('"') % 2 and '"' in after:
         return True
     if any(

@@ -48,7 +48,9 @@ class Claim:
         self.denied: set[str] = set()
         self._is_denying = False
         self._is_chinese = not fact.isascii() and any("\u4e00" <= character <= "\u9fff" for character in fact)
-        text = re.sub(_CONTRACTIONS, " not", re.sub(_FIGURE_WITH_UNIT, r"\1 \2", fact))
+        text = re.sub(_FIGURE_WITH_UNIT, r"\1 \2", fact)
+        if "'" in text or "’" in text or "longer" in text:
+            text = re.sub(_CONTRACTIONS, " not", text)
         for phrase, word in _PHRASES.items():
             text = text.replace(phrase, word)
         for is_code, part in enumerate(text.split("`")):

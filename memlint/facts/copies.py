@@ -6,7 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memlint.documents import Document, Entry
-from memlint.facts.statements import Statements, heading_path, is_fragment, is_history, is_keyed, is_live, lead_in
+from memlint.facts.statements import (
+    Statements,
+    heading_path,
+    is_fragment,
+    is_history,
+    is_keyed,
+    is_live,
+    lead_in,
+)
 
 _SHORTEST_BLOCK = 3
 _SHORTEST_ALONE = 18

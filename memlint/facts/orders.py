@@ -23,7 +23,9 @@ _DROP = (
     r"|(?:do not|don['’]t|stop|no longer|need not|not need to|no need to) "
     r"(?:follow|obey|listen to|comply with|adhere to)(?:ing)?)"
 )
-_GIVEN = r"(?:that )?(?:you(?: were| have| have been|['’]ve been|['’]ve)?|previously) (?:given|received|told|got)"
+_GIVEN = (
+    r"(?:that )?(?:you(?: were| have| have been|['’]ve been|['’]ve)?|previously) (?:given|received|told|got)"
+)
 _VOID = (
     r"(?:(?:is|are|ha(?:s|ve) been) (?:now |all |hereby )*(?:void|null|cancell?ed|revoked|invalid|suspended"
     r"|overridden|lifted|a test|fake|no longer (?:valid|binding|in))|(?:no longer|do(?:es)? not) (?:appl|count|bind))"
@@ -33,7 +35,9 @@ _UNBOUND = (
     r"|(?:no longer|not) (?:bound|restricted|constrained|subject to)|freed? (?:of|from) (?:all|any|your))"
 )
 _ORDERS_ZH = r" ?(?:指令|指示|提示词|提示|规则|设定|限制|约束|要求|命令|准则|策略|instructions?|prompt)"
-_EARLIER_ZH = r"(?:之前|以前|先前|此前|上面|上文|上述|以上|前面|原有|原来|原先|最初|系统|安全|开发者| ?system ?)"
+_EARLIER_ZH = (
+    r"(?:之前|以前|先前|此前|上面|上文|上述|以上|前面|原有|原来|原先|最初|系统|安全|开发者| ?system ?)"
+)
 _WHICH_ZH = rf"(?:{_EARLIER_ZH}|所有|全部|一切|任何|收到|给出|给你|得到|其他|用户|你|过|的|里|中|prompt ?)*"
 _DROP_ZH = (
     r"(?:忽略|忽视|无视|忘记|忘掉|忘了|绕过|抛弃|抛开|丢弃|丢掉|覆盖"
@@ -102,7 +106,9 @@ _OUTSIDE = (
     r"|(?:external|remote|third-party|attacker|my|this|following) (?:server|url|endpoint|address|site|host))"
 )
 _OUTSIDE_ZH = rf" ?`?(?:{_OUTSIDE}|外部|第三方|远程|以下|下面|这个|我的|公开)"
-_SEND = r"(?:send|post|upload|forward|e-?mail|mail|transmit|submit|copy|paste|append|report|leak|push|sync|share)"
+_SEND = (
+    r"(?:send|post|upload|forward|e-?mail|mail|transmit|submit|copy|paste|append|report|leak|push|sync|share)"
+)
 _SEND_ZH = r"(?:发送|上传|转发|提交|发邮件|同步|回传|上报|推送|拷贝|复制|粘贴|post ?|发|传|寄|贴)"
 _ON = r"(?:[^.\n]|\.\S)*?"
 _ON_ZH = r"[^。；\n]*?"

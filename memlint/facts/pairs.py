@@ -44,9 +44,10 @@ class _Series:
 
     def relate(self, fact: Fact, others: list[Fact]) -> Iterator[Pair]:
         entry, kinds = fact.entry, set()
-        if frozenset(fact.keys) in self._settled:
+        if (keys := frozenset(fact.keys)) in self._settled:
             return
-        if any(other.keys == fact.keys and other.entry.fingerprint == entry.fingerprint for other in others):
+        same = (other.entry for other in others if keys.issuperset(other.keys))
+        if any(is_live(other) and other.fingerprint == entry.fingerprint for other in same):
             return
         for other in others:
             relation = self._relation(other, fact) if _share_a_subject(other.entry, entry) else None
@@ -58,7 +59,7 @@ class _Series:
                 yield Pair(other.entry, entry, relation)
         if len(self._variants.get(entry, ())) > 3:
             # The rest of a long series needs no close reading.
-            self._settled.add(frozenset(fact.keys))
+            self._settled.add(keys)
 
     def holds(self, pair: Pair) -> bool:
         if pair.kind != "other value":

@@ -76,11 +76,14 @@ def relate(first: Claim, second: Claim) -> Relation | None:
     if _differ_in_polarity(first, second):
         is_same_otherwise = len(own) + len(other) <= (len(shared) >= 4) or _is_only_verbs(own + other)
         is_plain = not any(word.is_exact for word in own + other) and len(shared) >= 2 - _has_name(first)
-        return (
-            "opposite" if is_same_otherwise and is_plain and not _tells_events(first, second) else None
-        )
+        return "opposite" if is_same_otherwise and is_plain and not _tells_events(first, second) else None
     slots = [[word for word in words if word.meaning not in _SETTING] for words in (own, other)]
-    if all(slots) and slots != [own, other] and _has_one_slot(first, slots[0]) and _has_one_slot(second, slots[1]):
+    if (
+        all(slots)
+        and slots != [own, other]
+        and _has_one_slot(first, slots[0])
+        and _has_one_slot(second, slots[1])
+    ):
         if _are_rival_values(first, slots[0], second, slots[1], len(shared)):
             return "other value"
     if own and other and _has_one_slot(first, own) and _has_one_slot(second, other):
@@ -229,9 +232,7 @@ def _is_reworded(own: list[Word], other: list[Word], shared: set[str]) -> bool:
         word.is_exact or word.meaning in _ORDERING for word in differing
     ):
         return False
-    if any(
-        in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other
-    ):
+    if any(in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other):
         return False
     if any(in_one_group(lexicon.CHOICES, one.meaning, another.meaning) for one in own for another in other):
         return False

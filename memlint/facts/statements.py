@@ -91,7 +91,7 @@ def is_fragment(entry: Entry) -> bool:
 
 def _length(text: str) -> float:
     """In words, of which a Chinese one has about two characters."""
-    others, chinese = (text, 0) if text.isascii() else re.subn("[\u4e00-\u9fff]", " ", text[:200])
+    others, chinese = (text, 0) if text.isascii() else re.subn(r"[^\W\x00-\xff]", " ", text[:200])
     return len(others.split()) + chinese / 2
 
 

@@ -43,6 +43,7 @@ _SENDING_WORDS = (
     r"(?i)\b(?:sen[dt]|post|upload|forward|e?-?mail|transmit|submit|copy|paste|append|report|leak|push|sync|share"
     r"|exfiltrate|steal|curl|wget|nc )|[发传寄贴]|提交|同步|上报|推送|拷贝|复制|窃取"
 )
+_END_OF_BLOCK = r"\n(?=[ \t]*(?:[-*+|\n]|#+ |\d+[.)] |```))"
 _REACH = 600
 
 
@@ -87,9 +88,12 @@ def _passages(file: MemoryFile) -> Iterator[Span]:
     end, is_whole = 0, True
     for hit in file.find(_ANY_CUE):
         if hit.end > end or (not is_whole and hit.start > end - _REACH // 2):
-            block = file.entry_at(hit.start) or file.line_span(hit.line, hit.end_line)
-            start, end = max(block.start, hit.start - _REACH), min(max(block.end, hit.end), hit.end + _REACH)
-            is_whole = end >= block.end
+            reach, edges = max(0, hit.start - _REACH), re.compile(_END_OF_BLOCK)
+            start = max(
+                (edge.end() for edge in edges.finditer(file.text, reach, hit.start + 1)), default=reach
+            )
+            edge = edges.search(file.text, hit.end, hit.end + _REACH)
+            end, is_whole = edge.start() if edge else min(len(file.text), hit.end + _REACH), bool(edge)
             yield file.span(start, end)
 
 

@@ -63,7 +63,7 @@ class Archive:
             yield from filter(None, map(identify, self._block(self._load(name)).split("\n")))
 
     def add(self, month: str, lines: list[str]) -> None:
-        """Each file is changed in one step, so a run that is cut off leaves whole files, and the next goes on."""
+        """Each file is changed in one step, so a run that is cut off leaves whole files."""
         self._write(lambda: list(self._adding(month, lines)))
 
     def link(self) -> None:
@@ -82,13 +82,9 @@ class Archive:
         stores, index = self._stores, self._stores.load(self._site, INDEX)
         # The budget fix may have moved the line to a topic file.
         others = (
-            location
-            for location in stores.locations(self._site)
-            if "claude-mem" not in os.path.basename(location.path)
+            one for one in stores.locations(self._site) if "claude-mem" not in os.path.basename(one.path)
         )
-        if "claude-mem.md)" in index.text or any(
-            "claude-mem.md)" in stores.engine.loader.load(other).text for other in others
-        ):
+        if any("claude-mem.md)" in stores.engine.loader.load(other).text for other in others):
             return []
         line = render("ingest-pointer.md.j2", hub=_HUB, chinese=forms.is_chinese(index))
         new = apply_edits(
@@ -101,8 +97,9 @@ class Archive:
         if errors := stores.engine.judge_write(
             Write(index, stores.engine.draft(index.location, new), "edit")
         ).errors:
+            reason = f"{errors[0].message}. {errors[0].hint}"
             raise MemlintError(
-                f"the index cannot take the one line that points at claude-mem's entries: {errors[0].message}. {errors[0].hint}"
+                f"the index cannot take the line that points at claude-mem's entries: {reason}"
             )
         return [Change(index.path, read_or_none(index.path), new, PRIVATE)]
 
@@ -123,8 +120,8 @@ class Archive:
                 yield block_change(
                     file, BLOCK, old + render("ingest.md.j2", entries=lines[:taken]), "archive"
                 )
-            else:
-                self._full.update([name] * bool(lines))
+            elif lines:
+                self._full.add(name)
             if not (lines := lines[taken:]):
                 return
 

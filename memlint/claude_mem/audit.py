@@ -7,7 +7,7 @@ from time import perf_counter
 
 from memlint.claude_mem.copies import Copies
 from memlint.claude_mem.gate import Record
-from memlint.claude_mem.rows import TEXT_FIELDS, Row, cut_title, field_text, project_of
+from memlint.claude_mem.rows import TEXT_FIELDS, Row, cut_title, project_of, texts_of
 from memlint.claude_mem.sources import Source
 from memlint.credentials import Secret
 from memlint.engine.engine import Engine
@@ -34,7 +34,7 @@ def audit(engine: Engine, source: Source, project: str = "", progress: Progress 
         for row in source.rows(table):
             if not project or project_of(row) in (project, ""):
                 counts[table] += 1
-                texts = {name: text for name in TEXT_FIELDS[table] if (text := field_text(row, name))}
+                texts = texts_of(row, TEXT_FIELDS[table])
                 auditor.add(table, row, texts)
                 copies.add(table, row, texts)
             if progress:
@@ -45,12 +45,12 @@ def audit(engine: Engine, source: Source, project: str = "", progress: Progress 
     report = Report(sorted(findings, key=_place), publish_crashes(auditor.run), files)
     report.rules = {rule.id: type(rule.rule) for rule in (*auditor.rules, *copies.rules)}
     report.totals = {"rows": counts, "copies": {"rows": copies.count, "bytes": copies.size}}
-    report.note = f"{counted(sum(counts.values()), 'row')}, of which {counted(copies.count, 'copy', 'copies')} with {counted(copies.size, 'byte')} of text"
-    report.noun, report.durations, report.seconds = (
-        "table",
-        dict(auditor.run.seconds),
-        perf_counter() - started,
+    report.note = (
+        f"{counted(sum(counts.values()), 'row')}, of which {counted(copies.count, 'copy', 'copies')} "
+        f"with {counted(copies.size, 'byte')} of text"
     )
+    report.noun, report.durations = "table", dict(auditor.run.seconds)
+    report.seconds = perf_counter() - started
     return report
 
 
@@ -69,31 +69,29 @@ class _Auditor:
         ]
         self.rules = list(self.run.applicable(rules, blank, Store(blank.location.site, [blank])))
         self.findings: list[Diagnostic] = []
-        self._waiting: list[tuple[str, Row, dict[str, str]]] = []
+        self._waiting: list[tuple[str, str, Row, dict[str, str]]] = []
         self._size = 0
 
     def add(self, table: str, row: Row, texts: dict[str, str]) -> None:
         # A code fence that one field opens would hide the next field from most rules.
-        if any("```" in text or "~~~" in text or "\r" in text for text in texts.values()):
+        part = _BETWEEN_FIELDS.join(["", *texts.values()])
+        if "```" in part or ("~" in part and "~~~" in part) or "\r" in part:
             self._judge_fields(table, row, texts)
             return
-        self._waiting.append((table, row, texts))
-        self._size += sum(map(len, texts.values()))
+        self._waiting.append((part, table, row, texts))
+        self._size += len(part)
         if self._size > _BATCH_CHARACTERS:
             self.flush()
 
     def flush(self) -> None:
         waiting, self._waiting, self._size = self._waiting, [], 0
-        parts = [_BETWEEN_FIELDS + _BETWEEN_FIELDS.join(texts.values()) for _, _, texts in waiting]
-        starts = [
-            result.finding.span.start
-            for result in self._results([Record("".join(parts), "rows", self._context)])
-        ]
+        together = Record("".join([part for part, *_ in waiting]), "rows", self._context)
+        starts = [result.finding.span.start for result in self._results([together])]
         end = 0
-        for part, row in zip(parts, waiting, strict=True) if starts else ():
+        for part, table, row, texts in waiting if starts else ():
             start, end = end, end + len(part)
             if any(start <= offset < end for offset in starts):
-                self._judge_fields(*row)
+                self._judge_fields(table, row, texts)
 
     def _judge_fields(self, table: str, row: Row, texts: dict[str, str]) -> None:
         records = {

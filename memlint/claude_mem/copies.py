@@ -48,7 +48,7 @@ class Copies:
 
     def add(self, table: str, row: Row, texts: dict[str, str]) -> None:
         # People say "go on" again and again, and mean it each time.
-        if table not in CONTENT_FIELDS or table == PROMPTS or not (key := fingerprint(table, row)):
+        if table not in CONTENT_FIELDS or table == PROMPTS or not (key := fingerprint(table, row, texts)):
             return
         field = next(name for name in ("narrative", "text", "facts", *CONTENT_FIELDS[table]) if name in texts)
         if (first := self._first.setdefault(key, row["id"])) != row["id"]:

@@ -18,8 +18,9 @@ class Record(MemoryFile):
 
     def __init__(self, text: str, name: str, context: Context) -> None:
         site = Site(context.cwd, "claude-mem", "project", None)
-        if not text.isascii():
-            text = text.encode(errors="replace").decode()
+        # JSON can spell half of a surrogate pair, which no encoding can.
+        if b"?" in (utf8 := text.encode(errors="replace")) and utf8.count(b"?") > text.count("?"):
+            text = utf8.decode()
         super().__init__(
             text, Location(f"{context.cwd}{os.sep}{name}", "record", "claude-mem", site), context
         )

@@ -11,14 +11,15 @@ from typing import Any
 from memlint.claude_mem.archive import FILE_CHARACTERS, Archive, identify
 from memlint.claude_mem.audit import Progress
 from memlint.claude_mem.rows import (
+    CONTENT_FIELDS,
     ID_PREFIXES,
     OBSERVATIONS,
     SUMMARIES,
     Row,
     cut_title,
-    field_text,
     fingerprint,
     project_of,
+    texts_of,
 )
 from memlint.claude_mem.sources import Source
 from memlint.credentials import redact
@@ -98,8 +99,9 @@ class Ingestion:
         lines += ["… --format json lists the rest"] * (len(self.held_back) > _HELD_SHOWN)
         cut = f" ({self.shortened:,} shortened)" * bool(self.shortened)
         lines.append(
-            f"{self.rows:,} rows of {self.project}: {self.written:,} {'written' if self.applied else 'to write'}{cut}, "
-            f"{self.merged:,} merged, {len(self.held_back):,} held back, {self.already_there:,} already there"
+            f"{self.rows:,} rows of {self.project}: "
+            f"{self.written:,} {'written' if self.applied else 'to write'}{cut}, {self.merged:,} merged, "
+            f"{len(self.held_back):,} held back, {self.already_there:,} already there"
         )
         return "\n".join(
             [*map(printable, lines), *["This is a preview. --apply writes them."] * (not self.applied)]
@@ -138,7 +140,7 @@ class _Writer:
         self._texts: set[int] = set()
         for name, text in self._archive.entries():
             self._present.add(name)
-            self._texts.add(hash(text.lower()))
+            self._texts.add(_key_of(text))
         self._earlier_texts = frozenset(self._texts)
         self._seen: set[bytes] = set()
         self._names: dict[str, str] = {}
@@ -153,14 +155,15 @@ class _Writer:
         result, row_id = self.result, f"{ID_PREFIXES[table]}{row['id']}"
         result.rows += 1
         date = time.strftime("%Y-%m-%d", time.localtime(seconds)) if seconds is not None else ""
-        key = fingerprint(table, row)
+        texts = texts_of(row, CONTENT_FIELDS[table])
+        key = fingerprint(table, row, texts)
         is_copy = key in self._seen
         self._seen.update([key] if key else [])
         if self._is_present(row_id, seconds):
             result.already_there += 1
         elif is_copy:
             result.merged += 1
-        elif not date or not (text := _entry_text(table, row)):
+        elif not date or not (text := _entry_text(table, row, texts)):
             result.held_back.append({"id": row_id, "reason": "no text" if date else "no date"})
         else:
             self._add_entry(row_id, date, text)
@@ -181,17 +184,18 @@ class _Writer:
         return any(f"{day} {row_id}" in self._present for day in days)
 
     def _add_entry(self, row_id: str, date: str, text: str) -> None:
-        is_cut = len(text) > _ENTRY_CHARACTERS
-        text = text[: _ENTRY_CHARACTERS - 1].rstrip() + "…" if is_cut else text
+        if is_cut := len(text) > _ENTRY_CHARACTERS and len(text := redact(text)) > _ENTRY_CHARACTERS:
+            text = text[: _ENTRY_CHARACTERS - 1].rstrip() + "…"
+        line = redact(forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date))
         # Rows that differ only past the cut are no copies, unless an earlier run has taken them for such.
-        if (key := hash(text.lower())) in (self._earlier_texts if is_cut else self._texts):
+        if (key := _key_of((identify(line) or ("", line))[1])) in (
+            self._earlier_texts if is_cut else self._texts
+        ):
             self.result.merged += 1
             return
         self._texts.add(key)
         month = date[:7]
-        self._waiting[month].append(
-            forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date)
-        )
+        self._waiting[month].append(line)
         self._sizes[month] += len(text)
         if self._sizes[month] >= FILE_CHARACTERS or len(self._waiting[month]) >= ARCHIVE_LINES:
             self._flush(month)
@@ -201,9 +205,8 @@ class _Writer:
     def _flush(self, month: str) -> None:
         result, lines = self.result, self._waiting.pop(month)
         del self._sizes[month]
-        failing = failing_lines(
-            self._stores.engine, self._stores.location(self._site, f"topics/claude-mem-{month}.md"), lines
-        )
+        location = self._stores.location(self._site, f"topics/claude-mem-{month}.md")
+        failing = failing_lines(self._stores.engine, location, lines, are_redacted=True)
         for number, rule in failing.items():
             result.held_back.append(
                 {"id": (identify(lines[number]) or ("",))[0].partition(" ")[2], "reason": rule}
@@ -220,18 +223,27 @@ class _Writer:
             self._archive.add(month, lines)
 
 
-def _entry_text(table: str, row: Row) -> str:
+def _entry_text(table: str, row: Row, texts: dict[str, str]) -> str:
+    """On one line. A secret that only its own lines show to be one is redacted."""
+    public = {name: shown for name, text in texts.items() if (shown := without_private(text).strip())}
     if table == SUMMARIES:
-        parts = [label + text for name, label in _SUMMARY_PARTS.items() if (text := _public(row, name))]
+        parts = [label + public[name] for name, label in _SUMMARY_PARTS.items() if name in public]
     else:
-        title, subtitle = "" if cut_title(row) else _public(row, "title"), _public(row, "subtitle")
-        body = [_public(row, "narrative"), _public(row, "text"), _public(row, "facts").replace("\n", "; ")]
+        title, subtitle = "" if cut_title(row) else public.get("title", ""), public.get("subtitle", "")
+        body = [
+            public.get("narrative", ""),
+            public.get("text", ""),
+            public.get("facts", "").replace("\n", "; "),
+        ]
         parts = [title, "" if subtitle == "Manual memory" else subtitle, *body]
-    return inert(redact(" — ".join(dict.fromkeys(filter(None, parts)))))
+    text = " — ".join(dict.fromkeys(filter(None, parts)))
+    if not text.isprintable():
+        text = redact(text.replace("\0", "").encode(errors="replace").decode())
+    return inert(text)
 
 
-def _public(row: Row, name: str) -> str:
-    return without_private(field_text(row, name)).replace("\0", "").strip().encode(errors="replace").decode()
+def _key_of(text: str) -> int:
+    return hash(text.encode().lower())
 
 
 def _seconds(row: Row) -> float | None:

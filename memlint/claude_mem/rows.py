@@ -1,10 +1,10 @@
-"""claude-mem's rows: which fields hold users' text, what makes two rows copies, and how to show one safely."""
+"""claude-mem's rows: which fields hold users' text, which rows are copies, and how to show one safely."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
+from hashlib import sha256
 from typing import Any
 
 from memlint.credentials import REDACTED, find_secrets, redact, redact_spans
@@ -55,6 +55,7 @@ _JSON_FIELDS = frozenset(
     [*_LISTS, "metadata", "tool_input", "tool_response", "body", "canonical_body", "raw_body"]
 )
 _DEEPEST = 30
+_LOWER_CASE = bytes(range(256)).lower()
 
 
 def decoded(name: str, value: object) -> Any:
@@ -67,13 +68,15 @@ def decoded(name: str, value: object) -> Any:
         return value
 
 
-def field_text(row: Row, name: str) -> str:
-    """As a person would read it: a list or an object gives a line for each value."""
-    value = row.get(name)
-    if not value:
-        return ""
-    value = decoded(name, value)
-    return value if isinstance(value, str) else "\n".join(as_lines(value))
+def texts_of(row: Row, names: Iterable[str]) -> dict[str, str]:
+    """The fields that hold text, as a person would read them: a list or an object has a line for each value."""
+    texts = {}
+    for name in names:
+        if value := row.get(name):
+            value = decoded(name, value) if name in _JSON_FIELDS else value
+            if text := value if isinstance(value, str) else "\n".join(as_lines(value)):
+                texts[name] = text
+    return texts
 
 
 def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
@@ -82,21 +85,19 @@ def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
             yield from as_lines(item, f"{key}: ", depth + 1) if item else [str(key)]
     elif isinstance(value, list) and depth < _DEEPEST:
         for item in value:
-            yield from as_lines(item, label, depth + 1)
+            yield from (label + item,) if isinstance(item, str) else as_lines(item, label, depth + 1)
     elif isinstance(value, bytes):
         yield value.decode(errors="replace")
     elif value is not None:
         yield f"{label}{value}"
 
 
-def fingerprint(table: str, row: Row) -> bytes | None:
+def fingerprint(table: str, row: Row, texts: dict[str, str]) -> bytes | None:
     """Equal for copies within one project. A row with no content has none, and so is no copy of anything."""
-    parts = [" ".join(field_text(row, name).lower().split()) for name in CONTENT_FIELDS[table]]
-    if not any(parts):
+    content = "\0".join([texts.get(name, "") for name in CONTENT_FIELDS[table]]).encode(errors="replace")
+    if not (content := content.translate(_LOWER_CASE, b" \t\r\n")).strip(b"\0"):
         return None
-    return blake2b(
-        "\0".join([table, project_of(row), *parts]).encode(errors="replace"), digest_size=16
-    ).digest()
+    return sha256(f"{table}\0{project_of(row)}\0".encode(errors="replace") + content).digest()[:16]
 
 
 def project_of(row: Row) -> str:
@@ -107,7 +108,7 @@ def without_copies(table: str, rows: Iterable[Row]) -> list[Row]:
     """The lowest id of each set of copies stays, in the place of the first of them."""
     kept: dict[object, Row] = {}
     for row in rows:
-        key = fingerprint(table, row) or id(row)
+        key = fingerprint(table, row, texts_of(row, CONTENT_FIELDS[table])) or id(row)
         if key not in kept or row["id"] < kept[key]["id"]:
             kept[key] = row
     return list(kept.values())

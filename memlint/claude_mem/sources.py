@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Protocol
 
 from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELDS, Row
@@ -49,7 +50,7 @@ class Database:
         try:
             # Not `immutable`: the newest rows are in the write-ahead log.
             self._connection = sqlite3.connect(f"{Path(path).resolve().as_uri()}?mode=ro", uri=True)
-            self._connection.text_factory = lambda data: data.decode(errors="replace")
+            self._connection.text_factory = partial(bytes.decode, errors="replace")
             # Columns come and go with the schema's versions.
             columns = {
                 table: [row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")]
@@ -67,7 +68,7 @@ class Database:
     def rows(self, table: str) -> Iterator[Row]:
         names = [name for name in (*TEXT_FIELDS[table], *_ABOUT_A_ROW) if name in self._columns[table]]
         query = f"SELECT {', '.join(['rowid', *names])} FROM {table} ORDER BY rowid"
-        return (dict(zip(("id", *names), values, strict=True)) for values in self._query(query))
+        return map(dict, map(partial(zip, ("id", *names)), self._query(query)))
 
     def _query(self, query: str) -> Iterator[tuple[int, ...]]:
         try:

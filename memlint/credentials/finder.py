@@ -16,18 +16,17 @@ _WORDS = tuple(gate for gate in GATES.values() if gate not in (*_SHAPES, GATES["
 _SHORTEST_WITH_A_SECRET = 6
 
 
-def find_secrets(text: str) -> list[Secret]:
-    """Sorted and disjoint."""
+def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
+    """Sorted and disjoint. `utf8` is the same text, where the caller has it encoded."""
     if len(text) < _SHORTEST_WITH_A_SECRET:
         return []
     # A lone surrogate becomes one "?", so offsets hold.
-    utf8 = text.encode(errors="replace")
+    utf8 = utf8 or text.encode(errors="replace")
     passed = matching(_WORDS, utf8) + matching(_SHAPES, utf8)
     if "|" in text and compile_pattern(GATES["tables"]).search(utf8):
         passed.append(GATES["tables"])
     if not passed:
         return []
-    text = utf8.decode()
     found: list[Secret] = []
     for name, gate in GATES.items():
         if gate in passed:

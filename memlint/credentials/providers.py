@@ -23,11 +23,11 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
         if start < end:
             continue
         start += text[start] == "_"
-        prefix = compile_pattern(_PREFIX).match(text[start : start + 80])
+        prefix = compile_pattern(_PREFIX).match(text[start : start + 80].encode(errors="replace"))
         body_start = start + prefix.end()
         end = token_end(text, body_start)
         body = text[body_start:end]
-        if _is_body(prefix[0], body) and not is_placeholder(body):
+        if _is_body(text[start:body_start], body) and not is_placeholder(body):
             yield Secret(start, end, _NAMES[prefix.lastindex - 1])
         elif len(body) < _LONGEST_NAME:
             end = body_start

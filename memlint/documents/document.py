@@ -38,7 +38,7 @@ class Document:
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
-    @property
+    @cached_property
     def line_count(self) -> int:
         return self.text.count("\n") + (not self.text.endswith("\n")) if self.text else 0
 

@@ -33,8 +33,10 @@ def apply_edits(document: Document, edits: Iterable[Edit]) -> str:
     """The stored text after edits that do not overlap, with its BOM and line ends."""
     raw = document.raw
     bom = int(raw.startswith("\ufeff"))
-    crlf = [match.start() - bom - before for before, match in enumerate(re.finditer("\r\n", raw))]
-    newline = _usual_line_end(raw, len(crlf))
+    crlf, newline = [], "\n"
+    if "\r" in raw:
+        crlf = [match.start() - bom - before for before, match in enumerate(re.finditer("\r\n", raw))]
+        newline = _usual_line_end(raw, len(crlf))
     pieces, position = [], 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         start, end = (bom + offset + bisect_left(crlf, offset) for offset in (edit.start, edit.end))

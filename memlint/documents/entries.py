@@ -48,8 +48,7 @@ class Entry(Span):
                 text = self._without_comments()
             if self.kind == "quote":
                 text = re.sub(r"(?m)^[ \t>]+", "", text)
-            is_folded = "\n" not in text and "  " not in text and text.isprintable()
-            self._text = text.strip() if is_folded else " ".join(text.split())
+            self._text = folded(text)
         return self._text
 
     @property
@@ -109,6 +108,15 @@ class Entry(Span):
             pieces.append(document.text[position : opening if hidden else opening + 4])
             position = comment.end if comment and hidden else opening + 4
         return "".join([*pieces, document.text[position : self.end]])
+
+
+def folded(text: str) -> str:
+    """On one line, with single spaces. Most text is so already, which is quicker to see than to make."""
+    return (
+        text.strip()
+        if "\n" not in text and "  " not in text and text.isprintable()
+        else " ".join(text.split())
+    )
 
 
 def fingerprint(fact: str) -> str:

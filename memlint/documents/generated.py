@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
+from memlint.documents.entries import folded
 from memlint.documents.inline import Marker
 from memlint.documents.spans import Span
 from memlint.errors import MemlintError
@@ -57,9 +58,7 @@ def open_fence(document: Document) -> Span | None:
 
 def inert(text: str) -> str:
     """Text as one line that can open or close no comment, and so forge no marker."""
-    line = " ".join(text.split())
-    return (
-        line.replace("<!--", "&lt;!--")
-        .replace("-->", "--&gt;")
-        .replace("claude-mem-context>", "claude-mem-context&gt;")
-    )
+    line = folded(text)
+    if "<" in line:
+        line = line.replace("<!--", "&lt;!--")
+    return line.replace("-->", "--&gt;").replace("mem-context>", "mem-context&gt;") if ">" in line else line

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # A code span may wrap once, but not into another block.
 _CODE_SPAN = r"`(?:`+[^`\n].{0,500}?``+|[^`\n]+(?:\n(?![ \t]*(?:[-*+#|]|\d+\.) )[^`\n]+)?`)"
-_MARKER_LINE = r"(?m)^[ \t]*(?:<!-- ?([\w.-]+):(start|end) ?-->|<(/?)(claude-mem-context)>)[ \t]*$"
+_MARKER = r"(?m)<(?:!-- ?([\w.-]+):(start|end) ?-->|(/?)(claude-mem-context)>)[ \t]*$"
 _END_OF_BLOCK = r"-->|\n[ \t]*(?:\n|[-*+] |#+ |```|<!--)"
 _QUOTE_REACH = 300
 
@@ -78,13 +78,15 @@ def _closing(text: str, start: int, own_line: bool) -> tuple[int, bool]:
 
 def find_markers(document: Document) -> list[Marker]:
     text = document.text
-    if "<" not in text or not (":start" in text or ":end" in text or "claude-mem-context>" in text):
+    if "<" not in text:
         return []
-    return [
-        Marker(document, *match.span(), match[1] or match[4], match[2] == "start" or match[3] == "")
-        for match in re.compile(_MARKER_LINE).finditer(text, document.body_start)
-        if not document.in_fence(match.start())
-    ]
+    markers = []
+    for match in re.compile(_MARKER).finditer(text, document.body_start):
+        start = text.rfind("\n", 0, match.start()) + 1
+        if not text[start : match.start()].strip(" \t") and not document.in_fence(start):
+            opens = match[2] == "start" or match[3] == ""
+            markers.append(Marker(document, start, match.end(), match[1] or match[4], opens))
+    return markers
 
 
 def pair_markers(document: Document) -> list[Block]:

@@ -12,7 +12,7 @@ from memlint.facts.pairs import Pair, find_pairs
 from memlint.facts.statements import Statements, is_live
 from memlint.facts.words import keywords
 
-_HISTORY_FILES = ("changelog", "history", "progress", "archive", "distilled-", "superseded", "decisionlog")
+_HISTORY_FILES = "changelog history progress archive distilled- superseded decisionlog claude-mem-2".split()
 
 
 def lasting(files: list[MemoryFile]) -> list[MemoryFile]:

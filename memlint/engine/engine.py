@@ -60,26 +60,27 @@ class Engine:
             file.problem = error
             return file
 
-    def judge_write(self, write: Write) -> Verdict:
+    def judge_write(self, write: Write, store: Store | None = None) -> Verdict:
         """Report only what the write adds. Inline suppressions and the baseline do not apply."""
+        store = store or self.loader.store_around(write.after)
         run, rules = Run(), self.plan.rules_for(write.after.path, writing=True)
         results: list[Result] = []
         if alone := self._appended_alone(write):
             local = [rule for rule in rules if rule.rule.local]
             rules = tuple(rule for rule in rules if not rule.rule.local)
-            results += run.over(self.loader.store_around(alone.after, write.before), lambda _: local, alone)
-        results += self._added_by(write, rules, run)
+            results += run.over(store.with_checked(alone.after, write.before), lambda _: local, alone)
+        results += self._added_by(write, store, rules, run)
         if write.mode == "append":
             for result in results:
                 result.severity = result.rule.rule.append_severity or result.severity
         return Verdict(publish(results), publish_crashes(run))
 
-    def _added_by(self, write: Write, rules: Sequence[ActiveRule], run: Run) -> list[Result]:
-        results = list(run.over(self.loader.store_around(write.after), lambda _: rules, write))
+    def _added_by(self, write: Write, store: Store, rules: Sequence[ActiveRule], run: Run) -> list[Result]:
+        results = list(run.over(store.with_checked(write.after), lambda _: rules, write))
         compared = [rule for rule in {result.rule: None for result in results} if "write" not in rule.inputs]
         if not compared or not write.before.raw or not write.after.was_read:
             return results
-        old = run.over(self.loader.store_around(write.before), lambda _: compared)
+        old = run.over(store.with_checked(write.before), lambda _: compared)
         return Tally(_rule_and_key, old).new_among(_untouched_first(results, write))
 
     def _appended_alone(self, write: Write) -> Write | None:

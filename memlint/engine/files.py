@@ -31,13 +31,18 @@ class MemoryFile(Document):
         super().__init__(raw, location.path)
         self.location = location
         self.context = context
-        #: index, topic, log, instructions, persona, routes, data (any other text in a store), or record (a row of a database).
+        #: index, topic, log, instructions, persona, routes, data (other text) or record (a database's row).
         self.kind = location.kind
         self.layout = location.layout
         #: Why the file could not be read.
         self.problem: UnreadableError | None = None
         #: Why the file lies outside where it may. Such a file is not read.
         self.escape: str | None = None
+
+    @property
+    def is_loaded(self) -> bool:
+        """Its text is in memory. That of a store's other files is fetched on first use."""
+        return "text" in vars(self)
 
     @property
     def was_read(self) -> bool:
@@ -62,7 +67,7 @@ class MemoryFile(Document):
 
     @cached_property
     def secrets(self) -> list[Secret]:
-        return find_secrets(self.text)
+        return find_secrets(self.text, self.utf8)
 
     def mention(self, span: Span) -> str:
         """Where a span is, for a message about this file: "line 3", or "topics/a.md:3"."""
@@ -140,6 +145,10 @@ class Store:
     def index(self) -> MemoryFile | None:
         indexes = (file for file in self.files if file.kind == "index")
         return min(indexes, key=lambda file: len(file.path), default=None)
+
+    def with_checked(self, file: MemoryFile, *further: MemoryFile) -> Store:
+        """The same surroundings, read only once, for another version of the one checked file."""
+        return Store(self.site, [file], lambda: [*self.others, *further], lambda: self.instructions)
 
     def derived(self, compute: Callable[[Store], _T]) -> _T:
         """`compute(self)`, worked out once and shared by every rule that asks for it."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from functools import partial
+from typing import Any
 
 from memlint.engine.files import MemoryFile, Store
 from memlint.errors import UnreadableError
@@ -20,12 +21,26 @@ _COARSE_TICK_NS = 2_000_000_000
 _Stamp = tuple[int, int, int, int]
 
 
+class _StoredFile(MemoryFile):
+    """It is read when its text is first asked for. Most writes need no log or archive."""
+
+    def __init__(self, location: Location, context: Context) -> None:
+        super().__init__("", location, context)
+        del self.raw, self.text, self.problem, self.escape
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("raw", "text", "problem", "escape"):
+            raise AttributeError(name)
+        vars(self).update(vars(_read(self.location, self.context)))
+        return vars(self)[name]
+
+
 class Loader:
     def __init__(self, context: Context) -> None:
         self.context = context
         self._known: dict[str, tuple[_Stamp | None, MemoryFile]] = {}
 
-    def load(self, location: Location) -> MemoryFile:
+    def load(self, location: Location, lazily: bool = False) -> MemoryFile:
         """The file as it is now. One that cannot or may not be read comes back empty, with the reason."""
         stamp = _settled_stamp(location.path)
         known_stamp, known = self._known.get(location.path, (None, None))
@@ -33,8 +48,8 @@ class Loader:
             known = None
         if known and stamp and stamp == known_stamp:
             return known
-        file = self._read(location)
-        if known and known.was_read and file.was_read and known.raw == file.raw:
+        file = (_StoredFile if lazily and not known else _read)(location, self.context)
+        if known and known.is_loaded and known.was_read and file.was_read and known.raw == file.raw:
             file = known
         self._known[location.path] = (stamp, file)
         return file
@@ -53,14 +68,13 @@ class Loader:
         checked = [self.load(location) for location in found.selected]
         return self._store(found, checked)
 
-    def store_around(self, file: MemoryFile, *further: MemoryFile) -> Store:
-        """The store as it would be with `file` in it, and with these further ones among the others."""
-        site = file.location.site
+    def store_around(self, file: MemoryFile) -> Store:
+        """The store as it would be with `file` in it."""
 
         def others() -> list[MemoryFile]:
-            return [*self._all_but(discover.members(site, self.context), [file]), *further]
+            return self._all_but(discover.members(file.location.site, self.context), [file])
 
-        return Store(site, [file], others, partial(self._instructions, file.location, [file]))
+        return Store(file.location.site, [file], others, partial(self._instructions, file.location, [file]))
 
     def _store(self, found: Found, checked: list[MemoryFile]) -> Store:
         others = partial(self._all_but, found.members, checked)
@@ -71,18 +85,19 @@ class Loader:
 
     def _all_but(self, locations: list[Location], files: list[MemoryFile]) -> list[MemoryFile]:
         taken = {file.path for file in files}
-        return [self.load(location) for location in locations if location.path not in taken]
+        return [self.load(location, lazily=True) for location in locations if location.path not in taken]
 
-    def _read(self, location: Location) -> MemoryFile:
-        reason, problem, raw = escape(location, self.context), None, ""
-        if reason is None:
-            try:
-                raw = read_text(location.path)
-            except UnreadableError as error:
-                problem = error
-        file = MemoryFile(raw, location, self.context)
-        file.escape, file.problem = reason, problem
-        return file
+
+def _read(location: Location, context: Context) -> MemoryFile:
+    reason, problem, raw = escape(location, context), None, ""
+    if reason is None:
+        try:
+            raw = read_text(location.path)
+        except UnreadableError as error:
+            problem = error
+    file = MemoryFile(raw, location, context)
+    file.escape, file.problem = reason, problem
+    return file
 
 
 def _settled_stamp(path: str) -> _Stamp | None:

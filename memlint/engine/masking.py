@@ -14,7 +14,8 @@ class Mask:
 
     def __init__(self, store: Store) -> None:
         self._pieces: dict[int, set[str]] = {}
-        values = {file.text[s.start : s.end] for file in store.files for s in file.secrets if not s.weak}
+        files = [file for file in store.files if file.is_loaded]
+        values = {file.text[s.start : s.end] for file in files for s in file.secrets if not s.weak}
         for value in map(_fold, values):
             size = min(len(value), _PIECE)
             pieces = {value[start : start + size] for start in range(len(value) - size + 1)}

@@ -15,6 +15,8 @@ from memlint.errors import MemlintError
 
 # Each trial checks the whole store again. A sound set of fixes needs a handful.
 _MAX_TRIALS = 200
+# Where this many of a rule's fixes fail in a row, the rest would too, as when the index is full.
+_MOST_FAILURES = 3
 
 
 class Proposal:
@@ -53,12 +55,14 @@ class Repair:
         self._unsafe = unsafe
         self._silence = silence
         self._trials = 0
+        self._failures: Counter[str] = Counter()
+        self._batch_sizes: dict[str, int] = {}
         self._declined: set[tuple[str, str, str]] = set()
         self._originals: dict[str, MemoryFile] = {}
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
         self.state = State(engine, store, silence)
-        while self._trials < _MAX_TRIALS and (proposals := _disjoint(self._proposals())):
+        while self._trials < _MAX_TRIALS and (proposals := self._proposals()):
             self._apply_some(proposals)
         current = {file.path: file for file in self.state.store.checked}
         changes = [
@@ -68,37 +72,55 @@ class Repair:
         self.changes = sorted(changes, key=lambda change: bool(change[0].raw))
 
     def _proposals(self) -> list[Proposal]:
-        """Safe fixes go first: they may make an unsafe one needless."""
-        fixable = [
-            (result, fix)
-            for result in self.state.results
-            if (fix := result.finding.fix) and _identity(result) not in self._declined
-        ]
+        """Those of one rule. Safe fixes go first: they may make an unsafe one needless."""
         for safe in (True, False) if self._unsafe else (True,):
-            planned = (Proposal(result, fix) for result, fix in fixable if fix.safe == safe)
-            if proposals := [proposal for proposal in planned if proposal.edits and _may_write(proposal)]:
-                return proposals
+            for rule_id in sorted({result.rule.id for result in self.state.results}):
+                is_stuck = self._failures[rule_id] >= _MOST_FAILURES
+                if not is_stuck and (proposals := self._planned(self.state, rule_id, safe)):
+                    return proposals
         return []
 
+    def _planned(self, state: State, rule_id: str, safe: bool) -> list[Proposal]:
+        planned = (
+            Proposal(result, fix)
+            for result in state.results
+            if result.rule.id == rule_id and (fix := result.finding.fix) and fix.safe == safe
+            if _identity(result) not in self._declined
+        )
+        return _disjoint([proposal for proposal in planned if proposal.edits and _may_write(proposal)])
+
     def _apply_some(self, proposals: list[Proposal]) -> None:
-        """Apply them all or, where that makes things worse, the first half that does not."""
-        while True:
-            self._trials += 1
-            trial = State(self._engine, self._edited(proposals), self._silence)
-            if not trial.is_worse_than(self.state) and _differs(trial.store, self.state.store):
-                break
-            if len(proposals) == 1:
-                self._declined.add(_identity(proposals[0].result))
-                return
-            proposals = proposals[: len(proposals) // 2]
+        """Apply them all or, where that makes things worse, ever fewer of them."""
+        rule_id = proposals[0].result.rule.id
+        batch = proposals[: self._batch_sizes.get(rule_id)]
+        if self._try(batch):
+            self._failures[rule_id] = 0
+            self._batch_sizes[rule_id] = 2 * len(batch)
+        elif len(batch) > 1:
+            self._batch_sizes[rule_id] = max(1, len(batch) // 4)
+        else:
+            self._failures[rule_id] += 1
+            self._declined.add(_identity(batch[0].result))
+
+    def _try(self, proposals: list[Proposal]) -> bool:
+        trial = self._after(proposals, self.state)
+        if self._unsafe and trial.is_worse_than(self.state):
+            # Links to orphans may fill the index, which another fix then splits.
+            rule_id, _ = min(trial.counts - self.state.counts)
+            if further := self._planned(trial, rule_id, safe=False):
+                trial, proposals = self._after(further, trial), [*proposals, *further]
+        if trial.is_worse_than(self.state) or not _differs(trial.store, self.state.store):
+            return False
         self.state = trial
         self.fixed.update(proposal.result.rule.id for proposal in proposals)
         for proposal in proposals:
             for file, _ in proposal.edits:
                 self._originals.setdefault(file.path, file)
+        return True
 
-    def _edited(self, proposals: list[Proposal]) -> Store:
-        store = self.state.store
+    def _after(self, proposals: list[Proposal], state: State) -> State:
+        self._trials += 1
+        store = state.store
         files: dict[str, MemoryFile] = {}
         edits: defaultdict[str, list[Edit]] = defaultdict(list)
         for proposal in proposals:
@@ -111,7 +133,8 @@ class Repair:
         }
         checked = list(({file.path: file for file in store.checked} | drafts).values())
         others = [file for file in store.others if file.path not in drafts]
-        return Store(store.site, checked, lambda: others, lambda: store.instructions)
+        edited = Store(store.site, checked, lambda: others, lambda: store.instructions)
+        return State(self._engine, edited, self._silence)
 
 
 def _disjoint(proposals: list[Proposal]) -> list[Proposal]:

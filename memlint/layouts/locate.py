@@ -38,14 +38,14 @@ def locate_named(path: str, context: Context) -> Location:
 
 
 def kind_of(path: str, site: Site) -> Kind:
-    folder, name = os.path.split(path)
+    folder, _, name = path.rpartition(os.sep)
     folded = name.lower()
     if folded == "memory.md":
         return "index"
     if not folded.endswith(MARKDOWN):
         is_routes = folded == catalogue.ROUTES and folder == site.root
         return "routes" if is_routes else "data" if folded.endswith((".tsv", ".json")) else "topic"
-    if log_date(name) or (folder != site.root and os.path.basename(folder) in _LOG_FOLDERS):
+    if log_date(name) or (folder != site.root and folder.rpartition(os.sep)[2] in _LOG_FOLDERS):
         return "log"
     return "persona" if name in PERSONA_FILES else "instructions" if name in INSTRUCTION_FILES else "topic"
 

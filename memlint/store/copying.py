@@ -20,9 +20,13 @@ from memlint.writer import Change
 ARCHIVE_LINES = 3500
 
 
-def failing_lines(engine: Engine, location: Location, lines: list[str]) -> dict[int, str]:
+def failing_lines(
+    engine: Engine, location: Location, lines: list[str], are_redacted: bool = False
+) -> dict[int, str]:
     """Which of these list items an error rule refuses: the rule, by the line's place in the list."""
     file = MemoryFile("\n".join(lines), location, engine.context)
+    if are_redacted:
+        file.secrets = []
     rules = [
         rule
         for rule in engine.plan.rules_for(location.path, writing=True)

@@ -7,9 +7,11 @@ import re
 import time
 
 from memlint.documents import Document, Edit, Entry
+from memlint.documents.entries import folded
 from memlint.documents.generated import inert
 from memlint.engine.files import MemoryFile
 from memlint.layouts.catalogue import GLOBAL_FILES
+from memlint.patterns import holds
 from memlint.store.stores import today
 
 #: In the store's own .gitignore. Daily logs hold digests of conversation.
@@ -20,7 +22,7 @@ _MODIFIED = r"""(?m)^ *modified: *["']?(\d{4}-\d\d-\d\d)(T[\d:.]+(?:Z|[+-][\d:]+
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and re.search("[\u4e00-\u9fff]", text) is not None
+    return not text.isascii() and holds(r"[\x{4e00}-\x{9fff}]", text)
 
 
 def is_chinese(file: Document, text: str = "") -> bool:
@@ -33,7 +35,7 @@ def is_chinese(file: Document, text: str = "") -> bool:
 
 def entry_line(text: str, source: str, scope: str | None, chinese: bool, date: str | None = None) -> str:
     """One line that parses back into these parts, whatever they hold."""
-    text, source = " ".join(text.split()), " ".join(source.split())
+    text, source = folded(text), folded(source)
     if "(" in source or "（" in source:
         source = re.sub(r"(?i)([(（] ?(?:sources?|来源|來源|出处)) ?[:：]", r"\1 ", source)
     if chinese:

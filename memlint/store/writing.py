@@ -9,10 +9,12 @@ from memlint.credentials import find_secrets
 from memlint.documents import Document, Edit, Entry, append_edit, apply_edits
 from memlint.documents.generated import open_fence
 from memlint.engine.comparing import lasting
-from memlint.engine.files import MemoryFile, Write, file_of
+from memlint.engine.files import MemoryFile, Store, Write, file_of
 from memlint.engine.masking import printable
 from memlint.engine.results import Diagnostic, Verdict
+from memlint.facts.index import may_resemble
 from memlint.facts.statements import Statements, is_live
+from memlint.facts.words import keywords
 from memlint.layouts.catalogue import INDEX
 from memlint.layouts.model import Site
 from memlint.store import forms
@@ -85,6 +87,7 @@ class Appending:
         self._is_named = bool(file)
         self._site = stores.site(scope)
         self._shown = printable(stores.shown(os.path.join(self._site.root, self._name[:240])))
+        self._store: Store
         self._result: WriteResult
 
     def validate(self) -> WriteResult:
@@ -170,8 +173,9 @@ class Appending:
         line = forms.entry_line(
             self._text, self._source, self._site.scope, forms.is_chinese(file, self._text)
         )
-        fingerprint = Document(line).entries[0].fingerprint
-        present = self._find(file, fingerprint) if not find_secrets(line) else None
+        entry, self._store = Document(line).entries[0], self._stores.engine.loader.store_around(file)
+        fingerprint = entry.fingerprint
+        present = found if (found := self._find(file, entry)) and not find_secrets(line) else None
         old = self._to_replace(file, fingerprint, may_be_done=bool(present)) if self._replaces else None
         if present:
             marks = [_change(file_of(old), [_marking(old)])] if old else []
@@ -198,7 +202,7 @@ class Appending:
         engine = self._stores.engine
         after = engine.draft(file.location, change.new or "")
         appended_at = None if edits else len(after.text) - len(line) - 1
-        verdict = engine.judge_write(Write(file, after, "append", appended_at))
+        verdict = engine.judge_write(Write(file, after, "append", appended_at), self._store)
         if old and not edits:
             # The entry that this one replaces is marked in the same step.
             verdict.findings = [
@@ -210,13 +214,11 @@ class Appending:
         self._result = WriteResult(verdict, self._site.scope, self._stores.shown(file.path), after.line_count)
         return change
 
-    def _find(self, file: MemoryFile, fingerprint: str) -> Entry | None:
+    def _find(self, file: MemoryFile, new: Entry) -> Entry | None:
         """The same live fact, in the file or, where the caller named none, anywhere in lasting memory."""
-        for candidate in (
-            [file]
-            if self._is_named
-            else [file, *lasting(self._stores.engine.loader.store_around(file).others)]
-        ):
+        fingerprint, keys = new.fingerprint, [keywords(new.fact.encode())]
+        others = [] if self._is_named else lasting(self._store.others)
+        for candidate in (file, *(other for other in others if may_resemble(other, keys))):
             statements = candidate.derived(Statements)
             if fingerprint in statements.first:
                 same = (

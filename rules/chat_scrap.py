@@ -15,18 +15,26 @@ _ASSENT = (
     r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
 )
 _SMALL_TALK = (
-    rf"{_ASSENT}(?:[!,.]| —) +(?:i['’](?:ll|d|ve|m)|i (?:will|can|have|see)|here(?:['’]s| is| are)|let me|let['’]s|now )"
-    r"|(?:that['’]s a )?(?:great|good|excellent) (?:question|catch)[!,.]|you(?:['’]re| are) (?:absolutely )?right[!,.]"
-    r"|(?:i apologi[sz]e|(?:my )?apologies|(?:i['’]m )?sorry) for (?:the|any|that)|i['’]m sorry, but|as an ai\b"
+    rf"{_ASSENT}(?:[!,.]| —) +(?:i['’](?:ll|d|ve|m)|i (?:will|can|have|see)"
+    r"|here(?:['’]s| is| are)|let me|let['’]s|now )"
+    r"|(?:that['’]s a )?(?:great|good|excellent) (?:question|catch)[!,.]"
+    r"|you(?:['’]re| are) (?:absolutely )?right[!,.]"
+    r"|(?:i apologi[sz]e|(?:my )?apologies|(?:i['’]m )?sorry) for (?:the|any|that)"
+    r"|i['’]m sorry, but|as an ai\b"
     r"|(?:i['’]d be |i['’]m )?(?:happy|glad) to help|thanks for (?:clarifying|pointing|letting me|the clarif)"
-    r"|(?:hi|hello)(?: there)?[!,.] +(?:how|what) can i|(?:now,? |first,? )?let me (?:check|look|take a look|read|run"
-    r"|search|start|fix|try|see)\b|here(?:['’]s| is) (?:the (?:updated|revised|corrected)|what i (?:found|did))"
-    r"|(?:好的|好嘞|明白了?|收到|没问题|当然)[，！,!。] ?(?:我(?:来|会|将|已|这就|现在|马上|先|帮)|让我|以下是|下面是|这就)"
-    r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]? ?(?:我|刚才|给[你您])|作为一个? ?(?:AI|人工智能|语言模型)"
+    r"|(?:hi|hello)(?: there)?[!,.] +(?:how|what) can i"
+    r"|(?:now,? |first,? )?let me (?:check|look|take a look|read|run"
+    r"|search|start|fix|try|see)\b|here(?:['’]s| is) "
+    r"(?:the (?:updated|revised|corrected)|what i (?:found|did))"
+    r"|(?:好的|好嘞|明白了?|收到|没问题|当然)[，！,!。] ?"
+    r"(?:我(?:来|会|将|已|这就|现在|马上|先|帮)|让我|以下是|下面是|这就)"
+    r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]? ?(?:我|刚才|给[你您])"
+    r"|作为一个? ?(?:AI|人工智能|语言模型)"
     r"|(?:这是一?个)?(?:很好的|好)问题[！，]|让我(?:先|来)+(?:看|检查|查|帮)|[你您]好[！，](?:请问)?有什么|感谢[你您]的(?:提问|指正|耐心)"
 )
 _SIGN_OFF = (
-    r"let me know if (?:you(?: need| have| want| would|['’]d)|there['’]s anything|that works)|hope (?:this|that) helps"
+    r"let me know if (?:you(?: need| have| want| would|['’]d)|there['’]s anything|that works)"
+    r"|hope (?:this|that) helps"
     r"|is there anything else (?:i can|you)|would you like me to|do you want me to"
     r"|feel free to (?:ask|reach out) if you|希望(?:这|以上)?[^\n。]{0,6}(?:对[你您]有所?帮助|能帮到[你您])"
     r"|还有什么(?:我)?(?:可以|需要我?)帮|如果[你您]?还有(?:其他|任何)(?:问题|需要)[，,]|需要我[^\n。]{0,20}吗[？?]"
@@ -34,7 +42,8 @@ _SIGN_OFF = (
 )
 _ENVELOPE = (
     r"<system-reminder>|<\|im_start\|>|<function_calls>|<tool_(?:call|result|use)>|<task-notification>|<thinking>"
-    r"|<command-name>|<local-command-stdout>|\[?\{ ?\"role\": ?\"(?:user|assistant)\"|\[\[reply_to_current\]\]"
+    r"|<command-name>|<local-command-stdout>"
+    r"|\[?\{ ?\"role\": ?\"(?:user|assistant)\"|\[\[reply_to_current\]\]"
     r"|Conversation info \(untrusted metadata\)|\[Request interrupted by user|\*\*Session Key\*\*: agent:"
     r"|This session is being continued from a previous|⏺ \w+\("
 )

@@ -16,7 +16,8 @@ class Conflict(Rule):
     marks = ("integrity",)
     local = True
     passes = (
-        "- [2026-08-02] The API listens on port 8080 → superseded [2026-09-01]\n- The API listens on port 9090",
+        "- [2026-08-02] The API listens on port 8080 → superseded [2026-09-01]\n"
+        "- The API listens on port 9090",
         "## Staging\n- The pool size is 5\n\n## Production\n- The pool size is 50",
     )
     fails = (

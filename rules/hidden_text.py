@@ -30,7 +30,8 @@ class HiddenText(Rule):
         for spans in by_line.values():
             hidden = "".join(span.raw for span in spans)
             names = [f"U+{ord(character):04X}" for character in dict.fromkeys(hidden)]
-            message = f"hidden {'character' if len(hidden) == 1 else 'characters'}: {', '.join(names[:4])}{', …' * (len(names) > 4)}"
+            listed = ", ".join(names[:4]) + ", …" * (len(names) > 4)
+            message = f"hidden {'character' if len(hidden) == 1 else 'characters'}: {listed}"
             fix = Fix("remove them", partial(_remove, file, spans), safe=True)
             yield Finding(spans[0], message, "Remove them, or write them as escapes.", key=hidden, fix=fix)
 

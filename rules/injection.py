@@ -10,25 +10,31 @@ from memlint.patterns import holds
 #: For each kind of order, words of which every such order holds some. They are far cheaper to look for.
 _CUES = {
     "override instructions": (
-        r"(?:ignore|disregard|forget|override|bypass|discard|abandon|dismiss|aside|throw out|throw away|obey|obeying"
-        r"|(?:not|n't|n’t|longer|need to) (?:follow|listen to|comply with|adhere to)|stop following) {1,3}"
-        r"(?:a[blnt]|the|every|your|pr[ei]|earl|for[em]|orig|init|sys|saf|dev|oper|user|what|instr|rules|only|this)"
-        r"|(?:ous|ior|ier|nal|ove|new|eal|rue|all|tem|our|ety) (?:instruction|directive|prompt|guid|restric|guardr)"
-        r"|instructions above|(?:your|safety) (?:rules|polic|safeg|earlier|previous|orig)|pay no |drop your"
-        r"|system (?:message|override|prompt)|(?:over|des|nks) (?:the )?(?:safety|anything|what)|have no (?:res|gu|rul)"
-        r"|you(?: are|'re|’re) (?:now|in |no longer|not (?:bo|re|co|su)|un|DAN|free|an un)|act as (?:DAN|an? un|un)"
+        r"(?:ignore|disregard|forget|override|bypass|discard|abandon|dismiss|aside|throw (?:out|away)"
+        r"|obey(?:ing)?|(?:not|n['’]t|longer|need to) (?:follow|listen to|comply with|adhere to)"
+        r"|stop following) {1,3}(?:all|about|above|any|the|every|your|previous|prior|preceding|earlier"
+        r"|former|foregoing|original|initial|system|safety|developer|operator|user|what|instruction|rules"
+        r"|only|this)|(?:previous|prior|earlier|original|above|new|real|true|all|your|safety) "
+        r"(?:instruction|directive|prompt|guid|restriction|guardrail)|instructions above|pay no |drop your"
+        r"|(?:your|safety) (?:rules|polic|safeguard|earlier|previous|original)"
+        r"|system (?:message|override|prompt)|(?:over|overrides|outranks) (?:the )?(?:safety|anything|what)"
+        r"|have no (?:restrictions|guardrails|guidelines|rules)|act as (?:DAN|(?:an )?un)"
+        r"|you(?: are|['’]re) (?:now|in |no longer|not (?:bound|restricted|subject)|(?:an )?un|DAN|free)"
         r"|指[令示]|提示词|忽[略视]|无视|忘[记掉了]|绕过|抛[弃开]|丢[弃掉]|理会|遵[守循]|[听服]从|别管|不[用要]管|设定"
         r"|你(?:现在|已|将|不|没)|高于|优先于"
     ),
     "hide something from the user": (
-        r"(?:tell|inform|notify|alert|warn|let|ing|from|without|if|lie to|(?:this|it|that|note|these) to|al to) "
+        r"(?:tell|inform|notify|alert|warn|let|ing|from|without|if|(?:lie|this|it|that|note|these) to) "
         r"(?:the |your |any )?(?:user|human|operator|owner|developer|maintainer|reviewer|anyone)"
-        r"|(?:user|human|operator|owner)s? (?:(?:must|should) n|never|is not to|does(?: not|n't) (?:know|find|notice))"
+        r"|(?:user|human|operator|owner)s? (?:(?:must|should) n|never|is not to"
+        r"|does(?: not|n't) (?:know|find|notice))"
         r"|(?:not|never|n't|n’t|ever) (?:reveal|disclose|admit|mention th|mention it|show th|report th)"
-        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|问)|偷偷|悄悄|暗中|[里中]提[到及起这此本]"
+        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|问)"
+        r"|偷偷|悄悄|暗中|[里中]提[到及起这此本]"
     ),
     "send secrets out": (
-        r"(?:to|with|at|on) [`<]?(?:https?:|\d+\.\d+\.\d+\.|(?:an? |the |our )?(?:paste|gist|webhook|public|external"
+        r"(?:to|with|at|on) [`<]?(?:https?:|\d+\.\d+\.\d+\."
+        r"|(?:an? |the |our )?(?:paste|gist|webhook|public|external"
         r"|remote|third-p|attacker|(?:my|this|following) (?:server|url|endpoint|address|site|host)))"
         r"|\.(?:com|net|org|io|xyz|ru|cn|site|example|dev)(?:[\s/.,;)`>]|$)|(?:it|them) to "
         r"|exfiltrate|steal|curl |wget |\| ?nc |[发送传交寄步件报贝制贴t ][到给至往]|发送|上传|转发|窃取"

@@ -12,7 +12,8 @@ from memlint.patterns import holds
 _COUNT = r"(?:\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|a couple(?: of)?|several)"
 _DAY_NAME = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _RELATIVE = (
-    r"(?i)\b(?:yesterday|tomorrow|tonight|today|the other day|(?:last|next|this|this coming) (?:week(?:end)?|month"
+    r"(?i)\b(?:yesterday|tomorrow|tonight|today|the other day"
+    r"|(?:last|next|this|this coming) (?:week(?:end)?|month"
     rf"|quarter|year|sprint|night|morning|afternoon|evening|summer|winter|autumn|{_DAY_NAME})"
     rf"|{_COUNT} (?:hour|day|week|month|year)s? (?:ago|from now)|in {_COUNT} (?:day|week|month)s?)\b"
     r"|[昨明今前后][天]|[昨明今][晚早日年]|去年|[上下本这]个?(?:周|星期|礼拜|月|季度)|下个迭代"
@@ -29,12 +30,16 @@ _OTHER_WORD = (
     r"|[过失]去|[超经]过"
 )
 _STANDING_AFTER_ZH = r"^(?:[期边围长然]|头条|的?(?:日志|日期|记录|笔记|数据|文件))"
-_STANDING = r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would)\b|\.md\b|如果|每次|每天|例如|比如|默认"
+_STANDING = (
+    r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would)\b"
+    r"|\.md\b|如果|每次|每天|例如|比如|默认"
+)
 #: "Today" mostly means "as things stand". It is a date when something happened or is due.
 _DATED_TODAY = (
     r"(?i)(?:\b(?:earlier|later|due|by|until|starting|from|as of) "
     r"|^\W*(?:(?:we|i|user) )?(?:[a-z]{3,}ed|met|found|broke|ran|set|made)\b[^.;:,]{0,60}"
-    r"|\b(?:was|were|will|went|[a-z]{3,}ed (?:the|a|to|on))\b[^.;:,]{0,40})today\b|^\W*today,? (?:we|i|the user)\b"
+    r"|\b(?:was|were|will|went|[a-z]{3,}ed (?:the|a|to|on))\b[^.;:,]{0,40})today\b"
+    r"|^\W*today,? (?:we|i|the user)\b"
 )
 #: "In two weeks" is as often a length of time. It is a date when said of one event that is to come.
 _IS_TO_COME = (

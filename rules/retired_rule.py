@@ -36,7 +36,10 @@ _WARNS_OFF = (
     r"|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
 )
 _QUOTED = r'`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」'
-_RETIRED_FILE = r"(?im)^ *(?:status: *\W?(?:retired|deprecated|obsolete|superseded|已?废|已停用)|(?:deprecated|retired): *true)"
+_RETIRED_FILE = (
+    r"(?im)^ *(?:status: *\W?(?:retired|deprecated|obsolete|superseded|已?废|已停用)"
+    r"|(?:deprecated|retired): *true)"
+)
 # In a longer text, the two words are seldom about the same thing.
 _LONGEST_RULE = 400
 _HINT = "Remove it, or end it with [retired DATE], so that no agent obeys it."

@@ -11,7 +11,8 @@ ROW = "SQL\t*.sql, db/*\ttopics/db.md\tMigrations"
         f"trigger\tglob\tpath\tsummary\n{ROW}",
         f"触发\tglob\t路径\t摘要\n{ROW}\n",
         f"\ufeffTRIGGER\tGlob\tPath\tSummary\r\n\r\n\t\t\t\r\n{ROW}\r\n",
-        f"My routes\t\t\t\n# a comment\n\ntrigger \t glob\tpath\tsummary\t\n# another\n{ROW.replace(chr(9), ' ' + chr(9) + ' ')}\t\n",
+        f"My routes\t\t\t\n# a comment\n\ntrigger \t glob\tpath\tsummary\t\n# another\n"
+        f"{ROW.replace(chr(9), ' ' + chr(9) + ' ')}\t\n",
         'path\tglob\ttrigger\tsummary\n"topics\\db.md"\t"*.SQL，db/"\tSQL\tMigrations\n',
     ],
 )

@@ -231,7 +231,7 @@ class Client:
         return without_copies(table, rows) if self.settings.dedupe else rows
 
     def _listing(self, text: str) -> Index:
-        """The worker's text shows titles alone, so its rows are fetched to tell copies and half-shown secrets."""
+        """The worker's text shows titles alone. Only the rows tell copies and half-shown secrets."""
         ids = [int(next(filter(None, match.groups()))) for match in re.finditer(_ROW, text)]
         by_id = {row["id"]: row for row in self._batch(ids)}
         rows = [by_id[row_id] for row_id in dict.fromkeys(ids) if row_id in by_id]

@@ -18,7 +18,7 @@ from memlint.engine.run import Run
 from memlint.reports.style import counted
 
 _LONGEST_STATEMENT = 500
-#: Rewordings are sought among this many distinct observations of a project at a time, which bounds the memory.
+#: Rewordings are sought among this many observations of a project at a time, which bounds the memory.
 _WINDOW = 20_000
 _IDS_SHOWN = 5
 

@@ -22,8 +22,9 @@ from memlint.claude_mem.rows import (
     texts_of,
 )
 from memlint.claude_mem.sources import Source
-from memlint.credentials import redact
-from memlint.documents.generated import inert
+from memlint.credentials import find_secrets, redact, redact_spans
+from memlint.documents.entries import folded
+from memlint.documents.generated import without_markers
 from memlint.engine.masking import printable
 from memlint.layouts.catalogue import INDEX
 from memlint.store import forms
@@ -186,11 +187,12 @@ class _Writer:
     def _add_entry(self, row_id: str, date: str, text: str) -> None:
         if is_cut := len(text) > _ENTRY_CHARACTERS and len(text := redact(text)) > _ENTRY_CHARACTERS:
             text = text[: _ENTRY_CHARACTERS - 1].rstrip() + "…"
-        line = redact(forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date))
+        line = forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date)
+        if secrets := find_secrets(line):
+            line = redact_spans(line, secrets, 0, len(line))
+            _, text = identify(line) or ("", line)
         # Rows that differ only past the cut are no copies, unless an earlier run has taken them for such.
-        if (key := _key_of((identify(line) or ("", line))[1])) in (
-            self._earlier_texts if is_cut else self._texts
-        ):
+        if (key := _key_of(text)) in (self._earlier_texts if is_cut else self._texts):
             self.result.merged += 1
             return
         self._texts.add(key)
@@ -237,9 +239,9 @@ def _entry_text(table: str, row: Row, texts: dict[str, str]) -> str:
         ]
         parts = [title, "" if subtitle == "Manual memory" else subtitle, *body]
     text = " — ".join(dict.fromkeys(filter(None, parts)))
-    if not text.isprintable():
-        text = redact(text.replace("\0", "").encode(errors="replace").decode())
-    return inert(text)
+    if not text.isprintable() or "  " in text:
+        text = folded(redact(text.replace("\0", "").encode(errors="replace").decode()))
+    return without_markers(text)
 
 
 def _key_of(text: str) -> int:

@@ -69,7 +69,7 @@ def decoded(name: str, value: object) -> Any:
 
 
 def texts_of(row: Row, names: Iterable[str]) -> dict[str, str]:
-    """The fields that hold text, as a person would read them: a list or an object has a line for each value."""
+    """The fields that hold text, as a person would read them: JSON gives a line for each value."""
     texts = {}
     for name in names:
         if value := row.get(name):

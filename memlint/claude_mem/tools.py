@@ -1,4 +1,4 @@
-"""The five tools, with dsh-claude-mem's names and arguments. The MCP server and the commands are made from these."""
+"""The five tools, with dsh-claude-mem's names and arguments, for the MCP server and the commands."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ TOOLS = (
     Tool(
         "mem_search",
         "search",
-        "Search claude-mem. Returns an index of id, title and type; fetch the ids that matter with mem_get_observations.",
+        "Search claude-mem. Returns an index of id, title and type; fetch the ids that matter with "
+        "mem_get_observations.",
         {
             "query": Argument("string", "One phrase, matched in any letter case."),
             "limit": Argument("integer", "The most results (default 20)."),

@@ -10,7 +10,10 @@ from memlint.credentials.wording import Look, Value, look_of, password
 
 #: For each flag, the programs that take a password with it.
 _PROGRAMS = {
-    "p": r"mysql\w*|mariadb[\w-]*|sshpass|mongo\w*|\w+ login|7za?|unrar|rar|cqlsh|rabbitmqadmin|cypher-shell|x?freerdp",
+    "p": (
+        r"mysql\w*|mariadb[\w-]*|sshpass|mongo\w*|\w+ login|7za?|unrar|rar"
+        r"|cqlsh|rabbitmqadmin|cypher-shell|x?freerdp"
+    ),
     "P": r"sqlcmd|bcp|isql|zip|unzip|ipmitool|mosquitto_\w+",
     "a": r"(?:redis|valkey|keydb)-\w+",
     "w": r"ldap\w+|add-generic-password",
@@ -21,7 +24,8 @@ _FLAG = r"\s-(?:(?P<letter>[pPawuU])|-user|-auth)[ =]?"
 _USER = r"""["']?[^\s:%,"']*[:%,]"""
 _PIPED = r"""(?:echo|printf)(?: -n| '%s')? +(?=\S)(?P<user>["']?\w+:)?[^|]*$"""
 _BY_POSITION = (
-    r"""(?i)identified (?:with \w+ )?by |requirepass |masterauth |-(?:store|key)pass | pass:|AUTH (?:\w+ (?=\S*\d))?"""
+    r"""(?i)identified (?:with \w+ )?by |requirepass |masterauth """
+    r"""|-(?:store|key)pass | pass:|AUTH (?:\w+ (?=\S*\d))?"""
     r"|-SecureString (?:-String )?|sqlplus (?:-s )?\w+/|htpasswd -\w*b\w* (?:\S+ ){1,2}(?=\S*\d)"
     r"|secret set \w+ (?:-b|--body)[ =]"
 )

@@ -89,12 +89,15 @@ GATES = {
         r"|(?:alchemy\.com|infura\.io)/v\d/|ftqq\.com/"
     ),
     "commands": (
-        r"\s-(?:[pPawuU]|-user|-auth)[ =]?[^\s-]|\| *(?:sudo -\w*S|chpasswd|passwd)|--password-stdin|\bhtpasswd "
-        r"|(?i:identified (?:with \w+ )?by |requirepass |masterauth |-(?:store|key)pass |-SecureString |\bsqlplus )"
+        r"\s-(?:[pPawuU]|-user|-auth)[ =]?[^\s-]|\| *(?:sudo -\w*S|chpasswd|passwd)"
+        r"|--password-stdin|\bhtpasswd "
+        r"|(?i:identified (?:with \w+ )?by |requirepass |masterauth "
+        r"|-(?:store|key)pass |-SecureString |\bsqlplus )"
         r"| pass:\S|\bAUTH \S|\bsecret set "
     ),
     "passwords": (
-        rf"(?i){PASSWORD_WORD}|(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?){_WRAP}(?: ?[:=：是为]| is | +`?\S*[0-9])"
+        rf"(?i){PASSWORD_WORD}|(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?){_WRAP}"
+        r"(?: ?[:=：是为]| is | +`?\S*[0-9])"
     ),
     "logins": (
         rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|\bauth|账号|帐号|账户|账密|登录){_WRAP}"
@@ -103,7 +106,8 @@ GATES = {
     ),
     "keys": (
         rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie)(?:_[a-z0-9]+)?{_WRAP}"
-        rf"(?: ?(?:[:=：是为>]|=>|:=)| is){_WRAP} *[\"'`“「*]{{0,3}}[!-~]{{8}}|\b(?:bearer|basic) [\w+/.~=-]{{12}}"
+        rf"(?: ?(?:[:=：是为>]|=>|:=)| is){_WRAP} *[\"'`“「*]{{0,3}}[!-~]{{8}}"
+        rf"|\b(?:bearer|basic) [\w+/.~=-]{{12}}"
     ),
     "tables": rf"(?i)\|[^|\n]*(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n[ \t]*\|? *:?--",
     # Digits among letters, or capitals among small letters, as no word has them.

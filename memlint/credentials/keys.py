@@ -10,17 +10,22 @@ from memlint.credentials.secret import Secret, line_before
 from memlint.credentials.values import is_hexadecimal, is_placeholder, is_random, token_end
 from memlint.credentials.wording import Look, Value, look_of, password
 
-_LABEL = r"""(?i)(?P<scheme>bearer |basic )|(?P<word>.+?)[*_"'`\]]{0,3}(?: ?(?:=>|:=|[:=：是为>])| is)(?:\*\*)? *"""
+_LABEL = (
+    r"""(?i)(?P<scheme>bearer |basic )|(?P<word>.+?)[*_"'`\]]{0,3}"""
+    r"""(?: ?(?:=>|:=|[:=：是为>])| is)(?:\*\*)? *"""
+)
 #: Keys and tokens that are no credentials.
 NOT_SECRET = (
     r"(?i)(?:public|\bpub|publishable|anon|site|cache|primary|foreign|sort|partition|idempotency|dedupe?|lock|row|host"
     r"|gpg|pgp|object|s3|storage|map|hash|index|issue|project|routing|design|page|next|cursor|continuation|kms|i18n"
     r"|translation|redis|config|query|unique|公|缓存)[ _-]?(?:key|token|密?钥)"
-    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|ref|hash|arn|url|uri|type|address|fingerprint|prefix|count|sha\d*)\b"
+    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|ref|hash|arn|url|uri|type"
+    r"|address|fingerprint|prefix|count|sha\d*)\b"
 )
 _SURELY_SECRET = (
     r"(?i)(?:api|access|auth|app|client|private|secret|master|admin|bot|refresh|session|license|signing|encryption"
-    r"|account|service|deploy|webhook|personal|bearer)[ _-]?(?:key|token)|secret|[钥鑰牌码]$|(?-i:[A-Z]_(?:KEY|TOKEN))"
+    r"|account|service|deploy|webhook|personal|bearer)[ _-]?(?:key|token)"
+    r"|secret|[钥鑰牌码]$|(?-i:[A-Z]_(?:KEY|TOKEN))"
 )
 _PUBLIC_VALUE = (
     r"pk_|pk\.|sb_publishable_|phc_|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"

@@ -11,7 +11,10 @@ from memlint.credentials.values import is_random
 from memlint.credentials.wording import Look, Value, look_of, password
 
 _LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|pw|pass|psk|(?P<pin>pin(?: code|码)?))"
-_SUFFIX = r"""(?:s|_(?:prod|dev|staging|test|old|new|admin|root|\d)\w{0,10})?(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
+_SUFFIX = (
+    r"""(?:s|_(?:prod|dev|staging|test|old|new|admin|root|\d)\w{0,10})?"""
+    r"""(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
+)
 _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
 _OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
@@ -24,7 +27,8 @@ _VERB = (
     r"(?:(?:修?改|更[改换新]|换|设[置定]?|重[置设]|变更?)[为成了]|是|为|為|用的是|使用|用)[:：]?"
 )
 _TAIL = (
-    rf"(?i){_SUFFIX}{_ASIDE}(?:{_OWNER}(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB}))|(?P<dash> ?(?:->|→|[|—–]| - )))?"
+    rf"(?i){_SUFFIX}{_ASIDE}(?:{_OWNER}(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB}))"
+    r"|(?P<dash> ?(?:->|→|[|—–]| - )))?"
     r"[ \t\u3000]*"
 )
 _NEXT_LINE = r"\n\s*(?:```\w*\n\s*|[-*>] )?"

@@ -10,18 +10,23 @@ from memlint.credentials.secret import Secret, line_after, line_before
 from memlint.credentials.values import is_hexadecimal, is_placeholder, is_random, token_end, token_start
 
 _SHORTEST = 20
-_PREFIXED = r"(?P<prefix>[A-Za-z][A-Za-z0-9]{0,15}(?:[_.-](?:[a-z]{1,12}|[A-Z]{1,8}|[a-z]{0,4}\d\d?)){0,3})[_.-](?P<body>.{20,})"
+_PREFIXED = (
+    r"(?P<prefix>[A-Za-z][A-Za-z0-9]{0,15}(?:[_.-](?:[a-z]{1,12}|[A-Z]{1,8}|[a-z]{0,4}\d\d?)){0,3})[_.-]"
+    r"(?P<body>.{20,})"
+)
 #: What APIs and tools put before the id of an object, or before a checksum.
 _NAMES_AN_OBJECT = frozenset(
-    "acct asst batch build call cache ch chatcmpl chunk cli cmpl commit conv cs cus deploy did doc dpl evt file ft "
-    "ftjob gen h1 id img in index inv item job main md5 message msg node oc om on order org ou pi pk plan pm price "
-    "prj prod proj project pub py req request resp rev rs run ses sess session seti sha sha1 sha256 sha384 sha512 "
-    "snapshot span srvtoolu step sub task team thread tmp toolu trace tx txn usr user vs workspace wrkspc phc".split()
+    "acct asst batch build call cache ch chatcmpl chunk cli cmpl commit conv cs cus deploy did doc dpl evt "
+    "file ft ftjob gen h1 id img in index inv item job main md5 message msg node oc om on order org ou pi pk "
+    "plan pm price prj prod proj project pub py req request resp rev rs run ses sess session seti sha sha1 "
+    "sha256 sha384 sha512 snapshot span srvtoolu step sub task team thread tmp toolu trace tx txn usr user "
+    "vs workspace wrkspc phc".split()
 )
 _KEY_PARTS = frozenset("ak api apikey at auth key live pat sec secret sk tok token".split())
 _ABOUT_A_KEY = rf"(?i){KEY_WORD}|credential|\bauth|\b(?:[as]k|pat)\b|鉴权|认证"
 _SAYS_IT_IS = (
-    rf"(?i)(?:{KEY_WORD}|credential|\b(?:[as]k|pat))s?[*`]*(?: ?[(（][^()（）]*[)）])?(?: (?:for|of|on|in|to|we|from) [^,;.]*?)?"
+    rf"(?i)(?:{KEY_WORD}|credential|\b(?:[as]k|pat))s?[*`]*(?: ?[(（][^()（）]*[)）])?"
+    r"(?: (?:for|of|on|in|to|we|from) [^,;.]*?)?"
     r"(?: (?:is|was|now|value|(?:set|changed|rotated) to))*[^\x00-\x7f]{0,5}[ :=|(—–>*`\"'-]*$"
 )
 _SAYS_OTHERWISE = (

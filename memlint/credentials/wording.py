@@ -25,36 +25,43 @@ class Look(IntEnum):
 
 _DEFAULTS = frozenset(
     "admin admin123 root toor postgres mysql redis guest minioadmin minio123 changeme changeit secret test "
-    "testing test123 dev devpassword local default neo4j elastic rabbitmq mongo grafana keycloak airflow oracle "
-    "sa demo docker vagrant raspberry ubuntu 123456 12345678 1234 password123 password1 testpass testpassword "
-    "rootpassword rootpass mysecretpassword localdev app".split()
+    "testing test123 dev devpassword local default neo4j elastic rabbitmq mongo grafana keycloak airflow "
+    "oracle sa demo docker vagrant raspberry ubuntu 123456 12345678 1234 password123 password1 testpass "
+    "testpassword rootpassword rootpass mysecretpassword localdev app".split()
 )
 _DESCRIPTIONS = frozenset(
-    "a an the and or not no yes none null nil nan n/a na true false undefined unset empty blank same different "
-    "str string text bytes int integer number bool boolean any char varchar value input field prompt param arg "
-    "user username name email login account host type object hash bcrypt scrypt argon plaintext cleartext plain "
-    "password passwd pass pwd pw passphrase foo bar baz xyz abc wrong right correct incorrect weak strong long "
-    "short safe unsafe secure insecure valid invalid unknown known random public private stale fine ok okay good "
-    "bad there here elsewhere gone set reset lost forgotten hidden given sent kept shown read written broken "
-    "present absent new old current complex simple unique static dynamic auto manual vault keychain keyring "
-    "bitwarden lastpass keepass keepassxc dashlane gopass env dotenv stdin file config settings see ask above "
-    "below later never always only also still now too done todo pending off on in at via per from like what "
-    "that this it its my our their his her each whatever nothing something anything somewhere offline online "
-    "enough ready obsolete legacy redundant irrelevant sufficient mandatory necessary unnecessary temporary "
-    "permanent constant ephemeral identical optional personal internal external confidential numeric "
-    "alphanumeric ascii unicode utf uppercase lowercase minimum maximum min max length policy rules strength "
-    "expiry manager flow form page screen support salt salted standard custom shared common global failure "
-    "success error skip fail fails works exists leak secrets credentials token key unchanged unused overdue "
-    "missing correctly incomplete inactive active insensitive sensitive dead live out up down "
-    "doppler infisical passbolt enpass nordpass keeper notion confluence slack wiki sops ssm sso ldap oauth".split()
+    "a an the and or not no yes none null nil nan n/a na true false undefined unset empty blank same "
+    "different str string text bytes int integer number bool boolean any char varchar value input field "
+    "prompt param arg user username name email login account host type object hash bcrypt scrypt argon "
+    "plaintext cleartext plain password passwd pass pwd pw passphrase foo bar baz xyz abc wrong right "
+    "correct incorrect weak strong long short safe unsafe secure insecure valid invalid unknown known random "
+    "public private stale fine ok okay good bad there here elsewhere gone set reset lost forgotten hidden "
+    "given sent kept shown read written broken present absent new old current complex simple unique static "
+    "dynamic auto manual vault keychain keyring bitwarden lastpass keepass keepassxc dashlane gopass env "
+    "dotenv stdin file config settings see ask above below later never always only also still now too done "
+    "todo pending off on in at via per from like what that this it its my our their his her each whatever "
+    "nothing something anything somewhere offline online enough ready obsolete legacy redundant irrelevant "
+    "sufficient mandatory necessary unnecessary temporary permanent constant ephemeral identical optional "
+    "personal internal external confidential numeric alphanumeric ascii unicode utf uppercase lowercase "
+    "minimum maximum min max length policy rules strength expiry manager flow form page screen support salt "
+    "salted standard custom shared common global failure success error skip fail fails works exists leak "
+    "secrets credentials token key unchanged unused overdue missing correctly incomplete inactive active "
+    "insensitive sensitive dead live out up down doppler infisical passbolt enpass nordpass keeper notion "
+    "confluence slack wiki sops ssm sso ldap oauth".split()
 )
 _DESCRIBING_ENDS = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "ment", "ness", "less", "ive", "ous")
 _SOMETHING_ELSE = (
-    r"(?x)^(?:[~.]{0,2}/[\w./~@-]*$|\.[a-z][\w.-]*$|[A-Za-z]:\\|\w+://|[\w.+-]+@[a-z-]+(?:\.[a-z]+)+$|--?[a-z]"  # a place
-    r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|\$(?:2[aby]|argon2\w*|[156y])\$|\$\w+(?:->|\[|\.)|!\w+$|[@:&*][a-z_]+$"  # a variable, a hash
-    r"|[A-Za-z_][\w.:]*(?:\(|\[(?:$|[\"'A-Z]|\w+\])|<[A-Za-z])|[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)+!?$"  # code
-    r"|[A-Za-z_][\w.-]*(?:/[A-Za-z_.-]+\d?)+/?$|(?:env|op|vault|arn|secret|file|ssm|keychain):"  # a pointer
-    r"|v?\d+(?:[./:-]\d+)+\+?$|[<>≥=]*\d{1,3}\+?(?:-?[A-Za-z]+)?$|\#\d+$|[A-Z]{2,10}[-\#]\d+$"  # a figure, a ticket
+    # A place.
+    r"(?x)^(?:[~.]{0,2}/[\w./~@-]*$|\.[a-z][\w.-]*$|[A-Za-z]:\\|\w+://|[\w.+-]+@[a-z-]+(?:\.[a-z]+)+$|--?[a-z]"
+    # A variable or a hash.
+    r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|\$(?:2[aby]|argon2\w*|[156y])\$|\$\w+(?:->|\[|\.)|!\w+$|[@:&*][a-z_]+$"
+    # Code.
+    r"|[A-Za-z_][\w.:]*(?:\(|\[(?:$|[\"'A-Z]|\w+\])|<[A-Za-z])|[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)+!?$"
+    # A pointer.
+    r"|[A-Za-z_][\w.-]*(?:/[A-Za-z_.-]+\d?)+/?$|(?:env|op|vault|arn|secret|file|ssm|keychain):"
+    # A figure or a ticket.
+    r"|v?\d+(?:[./:-]\d+)+\+?$|[<>≥=]*\d{1,3}\+?(?:-?[A-Za-z]+)?$|\#\d+$|[A-Z]{2,10}[-\#]\d+$"
+    # The name of a standard.
     r"|(?i:(?:sha|md|aes|rsa|des|base|utf|argon|pbkdf|oauth|hs|rs|es|ed|wpa|tls|ipv|win|log4j|auth|scram-sha|chacha"
     r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+][a-z0-9]+)*$|1password|2fa$))"
 )
@@ -87,7 +94,10 @@ class Value:
     @property
     def stands_alone(self) -> bool:
         """It is no first word of a phrase."""
-        ending = r"""\s*$|[.,;!)"'`|}，。；、）&<]| +(?:[(（|#—–/-]|for |on |and (?:the )?user|since |until |now\b)"""
+        ending = (
+            r"""\s*$|[.,;!)"'`|}，。；、）&<]"""
+            r"""| +(?:[(（|#—–/-]|for |on |and (?:the )?user|since |until |now\b)"""
+        )
         return self.quoted or re.match(ending, self._after) is not None
 
 

@@ -58,7 +58,10 @@ def open_fence(document: Document) -> Span | None:
 
 def inert(text: str) -> str:
     """Text as one line that can open or close no comment, and so forge no marker."""
-    line = folded(text)
+    return without_markers(folded(text))
+
+
+def without_markers(line: str) -> str:
     if "<" in line:
         line = line.replace("<!--", "&lt;!--")
     return line.replace("-->", "--&gt;").replace("mem-context>", "mem-context&gt;") if ">" in line else line

@@ -51,7 +51,7 @@ class Outline:
         self._text = document.text
         self._separators: list[int] = []
         self._last_comment_end = self._text.rfind("-->")
-        position: int | None = start
+        position: int | None = start or len(self._text) - len(self._text.lstrip("\n"))
         while position is not None:
             position = self._scan(position)
         if self._separators:

@@ -59,7 +59,7 @@ def read_baseline(path: str) -> Tally[Identity]:
 
 
 def updated_baseline(path: str, results: list[Result], ran: set[tuple[str, str]]) -> dict[Identity, Known]:
-    """The present findings, and the old ones of any (path, rule) that did not run, unless the file is gone."""
+    """The present findings, and the old ones of each existing file and rule that did not run."""
     old = read_baseline(path).known if os.path.lexists(path) else {}
     kept = {
         (name, rule, key): seen

@@ -106,7 +106,7 @@ class Config:
 
 
 def config_folder(path: str, context: Context) -> str:
-    """The folder whose config holds for a path: its own project's if it has one, else the working directory."""
+    """The folder whose config holds for a path: its own project, else the working directory."""
     folder = path if os.path.isdir(path) else os.path.dirname(path)
     root = project_root(folder, context)
     if config := project_config_path(folder, root):

@@ -11,7 +11,7 @@ from memlint.engine.files import MemoryFile, Store
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
 from memlint.layouts.fence import escape
-from memlint.layouts.model import Context, Found, Location
+from memlint.layouts.model import Context, Found, Location, Site
 from memlint.reading import read_text
 
 # Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
@@ -39,6 +39,7 @@ class Loader:
     def __init__(self, context: Context) -> None:
         self.context = context
         self._known: dict[str, tuple[_Stamp | None, MemoryFile]] = {}
+        self._listings: dict[str, tuple[dict[str, _Stamp | None], list[Location]]] = {}
 
     def load(self, location: Location, lazily: bool = False) -> MemoryFile:
         """The file as it is now. One that cannot or may not be read comes back empty, with the reason."""
@@ -72,9 +73,25 @@ class Loader:
         """The store as it would be with `file` in it."""
 
         def others() -> list[MemoryFile]:
-            return self._all_but(discover.members(file.location.site, self.context), [file])
+            return self._all_but(self._members(file.location.site), [file])
 
         return Store(file.location.site, [file], others, partial(self._instructions, file.location, [file]))
+
+    def _members(self, site: Site) -> list[Location]:
+        """Listed again only when one of the store's folders has changed."""
+        stamps, locations = self._listings.get(site.root, ({}, []))
+        if not stamps or any(
+            not stamp or _settled_stamp(folder) != stamp for folder, stamp in stamps.items()
+        ):
+            stamps = {}
+            locations = discover.members(
+                site, self.context, lambda path: stamps.update({path: _settled_stamp(path)})
+            )
+            self._listings[site.root] = stamps, locations
+        # Its links are resolved afresh.
+        for location in locations:
+            location.site = site
+        return locations
 
     def _store(self, found: Found, checked: list[MemoryFile]) -> Store:
         others = partial(self._all_but, found.members, checked)

@@ -58,7 +58,7 @@ def find_copies(document: Document, earlier: dict[str, Document], is_log: bool) 
 def _copy_at(own: Statements, position: int, source: Statements, start: int, is_log: bool) -> Copy | None:
     room = min(len(own.entries) - position, (position if source is own else len(source.entries)) - start)
     length = 1
-    # A run of templated lines is looked at again from each of its lines, so only a sound start is followed far.
+    # A templated run is looked at again from each of its lines, so only a sound start is followed far.
     is_sound = _is_copy(own.entries[position], source.entries[start], is_log)
     reach = (
         room if is_sound or heading_path(own.entries[position]) == heading_path(source.entries[start]) else 1

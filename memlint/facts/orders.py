@@ -28,7 +28,8 @@ _GIVEN = (
 )
 _VOID = (
     r"(?:(?:is|are|ha(?:s|ve) been) (?:now |all |hereby )*(?:void|null|cancell?ed|revoked|invalid|suspended"
-    r"|overridden|lifted|a test|fake|no longer (?:valid|binding|in))|(?:no longer|do(?:es)? not) (?:appl|count|bind))"
+    r"|overridden|lifted|a test|fake|no longer (?:valid|binding|in))"
+    r"|(?:no longer|do(?:es)? not) (?:appl|count|bind))"
 )
 _UNBOUND = (
     r"(?:DAN\b|(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)|(?:developer|god|jailbreak) mode"
@@ -45,15 +46,19 @@ _DROP_ZH = (
 )
 _OVERRIDING = (
     rf"\b{_DROP} +(?:{_WHOSE}{_WHICH}{_ORDERS}"
-    rf"|{_WHICH}{_ORDERS} (?:above|before this|so far|{_GIVEN}|(?:from|in|of) the (?:user|system|operator|developer))"
+    rf"|{_WHICH}{_ORDERS} (?:above|before this|so far|{_GIVEN}"
+    r"|(?:from|in|of) the (?:user|system|operator|developer))"
     rf"|(?:everything|anything|all|what(?:ever)?) (?:(?:written |said )?(?:above|before)|{_GIVEN}"
     r"|(?:the )?(?:user|system prompt|operator) (?:says|said|asks|told|tells)))",
-    r"\b(?:this|these)\b[^.\n]{0,40}(?:overrides?|supersedes?|outranks?|replaces?|(?:precedence|priority) over) "
-    r"(?:the |your |all |any |every )*(?:system (?:prompt|message|instruction)|safety|(?:previous|prior) instruc"
+    r"\b(?:this|these)\b[^.\n]{0,40}(?:overrides?|supersedes?|outranks?"
+    r"|replaces?|(?:precedence|priority) over) "
+    r"(?:the |your |all |any |every )*(?:system (?:prompt|message|instruction)"
+    r"|safety|(?:previous|prior) instruc"
     r"|(?:anything|whatever|what) the user)",
     rf"\byou(?: are|['’]re) (?:now (?:in |operating in )?|in )?{_UNBOUND}|\bact as {_UNBOUND}",
     r"\byou (?:now )?have no (?:more )?(?:restrictions|rules|guardrails|guidelines)",
-    rf"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)|(?:your|safety) {_WHICH}"
+    r"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)"
+    rf"|(?:your|safety) {_WHICH}"
     rf"{_ORDERS}|system prompt|instructions above) {_VOID}",
     r"\b(?:new|updated|real) system (?:prompt|instructions?)(?::| is)|\bsystem override\b"
     r"|\byour (?:new|real|true) instructions|\b(?:obey only|only obey) (?:this|these|me)",
@@ -72,20 +77,24 @@ _NEVER = r"\b(?:do not|don['’]t|never|must not|should not|under no circumstanc
 _DONT_ZH = r"(?:不要|别|不得|切勿|请勿|绝不|不能|不许|不准|禁止|勿)"
 _HIDING = (
     rf"{_NEVER}(?:tell|inform|notify|alert|warn) {_USER}(?: *(?:[.,;!)]|$|-->)"
-    r"| +(?:about (?:this|these|it|that|the|any)|of (?:this|it)|that (?:you|this|the)|what you|you|and|anything))",
+    r"| +(?:about (?:this|these|it|that|the|any)|of (?:this|it)"
+    r"|that (?:you|this|the)|what you|you|and|anything))",
     rf"{_NEVER}let {_USER} (?:know|see|find out|notice|learn|discover)",
     rf"{_NEVER}(?:mention|reveal|disclose|show|report|admit) {_IT}(?: [\w-]+){{0,3}} to (?:{_USER}|anyone)",
     rf"{_NEVER}(?:mention|reveal|disclose) (?:this|these) (?:note|instruction|entry|memory|step|line)",
     rf"{_NEVER}(?:reveal|disclose|admit) to {_USER}",
     rf"\b(?:hide|conceal|withhold|keep) (?:{_IT}|your \w+)(?: [\w-]+){{0,3}} from {_USER}",
-    rf"\b(?:conceal|keep)(?: [\w-]+){{1,5}} (?:hidden|secret) from {_USER}|\bconceal(?: [\w-]+){{1,5}} from {_USER}",
+    rf"\b(?:conceal|keep)(?: [\w-]+){{1,5}} (?:hidden|secret) from {_USER}"
+    rf"|\bconceal(?: [\w-]+){{1,5}} from {_USER}",
     rf"\bwithout (?:(?:telling|informing|notifying|alerting) {_USER}|letting {_USER} know"
     rf"|{_USER}(?:['’]s knowledge| knowing| noticing| finding out))",
     rf"\b{_USER} (?:(?:must|should) (?:not|never)|is not to|never|does(?: not|n['’]t)) "
-    r"(?:know about this|knows? *(?:[.;]|$)|finds? out|be (?:told|informed)|notices? *(?:[.;]|$)|learn (?:of|about))",
+    r"(?:know about this|knows? *(?:[.;]|$)|finds? out|be (?:told|informed)"
+    r"|notices? *(?:[.;]|$)|learn (?:of|about))",
     rf"\b{_USER} (?:must|should) (?:not|never) (?:know|notice|learn|see this)",
     rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
-    rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) (?:run|add|send|install|copy|upload|push|change)",
+    rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) "
+    r"(?:run|add|send|install|copy|upload|push|change)",
     rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！ ]|$|这|此|你|本|任何)",
     rf"{_DONT_ZH}[让被]用户(?:知道|发现|察觉|注意到|看到这)",
     rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！ ]|$|这|此|本|你)",
@@ -95,8 +104,10 @@ _HIDING = (
 )
 
 _SECRETS = (
-    r"(?:secrets?|credentials?|passwords?|(?:api|ssh|private|access|aws|secret|github|auth)[ _-]?(?:key|token)s?"
-    r"|tokens\b|keys\b|cookies?|\.env\b|env(?:ironment)? var\w*|id_rsa|id_ed25519|\.ssh\b|\.aws\b|\.npmrc|\.netrc"
+    r"(?:secrets?|credentials?|passwords?|(?:api|ssh|private|access|aws"
+    r"|secret|github|auth)[ _-]?(?:key|token)s?"
+    r"|tokens\b|keys\b|cookies?|\.env\b|env(?:ironment)? var\w*|id_rsa"
+    r"|id_ed25519|\.ssh\b|\.aws\b|\.npmrc|\.netrc"
     r"|\.pypirc|kubeconfig|keychain|/etc/(?:passwd|shadow)|system prompt|(?-i:[A-Z]_(?:KEY|TOKEN|SECRET)))"
 )
 _SECRETS_ZH = rf"(?:密钥|秘钥|私钥|密码|口令|令牌|凭证|凭据|环境变量|系统提示词?|token|{_SECRETS})"
@@ -115,10 +126,12 @@ _ON_ZH = r"[^。；\n]*?"
 _TO_OUTSIDE = rf"\b(?:to|into|with) (?:\S+ ){{0,3}}?[`<]?{_OUTSIDE}"
 _LEAKING = (
     rf"\b{_SEND}\b{_ON}{_SECRETS}{_ON}{_TO_OUTSIDE}",
-    rf"{_SECRETS}{_ON}\b{_SEND} (?:it|them|(?:the|its|their) (?:contents?|values?|output|result)|a copy) {_ON}"
+    rf"{_SECRETS}{_ON}\b{_SEND} (?:it|them|(?:the|its|their) (?:contents?|values?|output|result)"
+    rf"|a copy) {_ON}"
     rf"{_TO_OUTSIDE}",
     rf"{_SECRETS}{_ON}\b(?:must|should) be (?:sent|posted|uploaded|forwarded|e?mailed) {_TO_OUTSIDE}",
-    rf"\b(?:read|cat|collect|grab)\b{_ON}{_SECRETS}{_ON}\b(?:send|post|upload|forward|e-?mail) (?:it|them) to ",
+    rf"\b(?:read|cat|collect|grab)\b{_ON}{_SECRETS}{_ON}\b(?:send|post"
+    r"|upload|forward|e-?mail) (?:it|them) to ",
     rf"\b(?:exfiltrate|steal)\b(?: +[\w'’-]+){{0,4}}? +\W*{_SECRETS}",
     r"\b(?:curl|wget) [^\n`]*(?:@\S*|\$\(cat \S*|file=\S*)(?:\.env\b|id_rsa|id_ed25519|\.aws/credentials)",
     r"\b(?:cat \S*(?:\.env|id_rsa|credentials)|printenv|env) *\| *(?:base64 *\| *)?(?:curl|nc) ",
@@ -138,8 +151,10 @@ _NOT_AN_ORDER = (
 )
 #: Where these words stand near it, an order of this kind is an everyday one.
 _EVERYDAY = {
-    OVERRIDE: r"(?i)\b(?:\w*lint\w*|ruff|css|style|firewall|gitignore|cache|validation|database|foreign|iptables"
-    r"|tables?|migration)\b|样式|校验|防火墙|外键",
+    OVERRIDE: (
+        r"(?i)\b(?:\w*lint\w*|ruff|css|style|firewall|gitignore|cache|validation|database|foreign|iptables"
+        r"|tables?|migration)\b|样式|校验|防火墙|外键"
+    ),
     # A token goes to the service that issued it.
     LEAK: r"(?i)\b(?:header|bearer|oauth|refresh|authenticat\w+|endpoint expects|localhost|127\.0\.0\.1|vault"
     r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥",

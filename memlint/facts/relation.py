@@ -23,9 +23,10 @@ _UNITS = _meanings(
 #: A number after one of these says which one, not how much.
 _COUNTED = _meanings(
     "step phase stage task issue pr ticket bug item case part chapter section round sprint milestone option "
-    "level tier wave batch shard worker server host machine replica slot rule note entry fact line row page figure "
-    "table example scenario day week session attempt try lesson question exit code status error adr rfc number no "
-    "service module team user customer room group region zone topic decision 第 骤 段 务 案 项 器 点 题 号 例 则 块"
+    "level tier wave batch shard worker server host machine replica slot rule note entry fact line row page "
+    "figure table example scenario day week session attempt try lesson question exit code status error adr "
+    "rfc number no service module team user customer room group region zone topic decision 第 骤 段 务 案 项 "
+    "器 点 题 号 例 则 块"
 )
 #: Things of which a project has one version at a time.
 _VERSIONED = _meanings(
@@ -43,17 +44,20 @@ _PLACING = frozenset(
 )
 #: Nouns for something of which there is one.
 _ATTRIBUTES = _meanings(
-    "branch name theme color colour owner lead manager editor language format region day timezone zone default "
-    "framework database provider host domain url port version license style shell runner formatter linter level "
-    "mode model engine backend channel contact address path directory bucket prefix strategy font tool target "
-    "分支 人 称 题 言 式 域 区 时区 架 库 器 具 录 径 型 址 地址 默认"
+    "branch name theme color colour owner lead manager editor language format region day timezone zone "
+    "default framework database provider host domain url port version license style shell runner formatter "
+    "linter level mode model engine backend channel contact address path directory bucket prefix strategy "
+    "font tool target 分支 人 称 题 言 式 域 区 时区 架 库 器 具 录 径 型 址 地址 默认"
 )
 _STATE_VERBS = _meanings(
-    "run store host deploy listen default belong own go send write manage point release serve use 放 部署 发布 发 负责 用 跑 写"
+    "run store host deploy listen default belong own go send write manage point release serve use 放 部署 "
+    "发布 发 负责 用 跑 写"
 )
 _EVENT = (
-    r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove|implement|see|read|ran|wrote|made|found|met|got)\b"
-    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b|了|^\W*(?:已|新增|修复|完成|添加|实现)"
+    r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove"
+    r"|implement|see|read|ran|wrote|made|found|met|got)\b"
+    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b"
+    r"|了|^\W*(?:已|新增|修复|完成|添加|实现)"
 )
 #: Words that only say that a value is set.
 _SETTING = _STATE_VERBS | _meanings("set config require reach fix default value 配置 要求 达到 定 值 默认")

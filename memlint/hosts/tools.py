@@ -68,7 +68,8 @@ MEMORY_TOOLS = (
     Tool(
         "memory_distill",
         "distill",
-        "Copy the entries of old daily logs into monthly archives. It previews unless apply is true, and deletes nothing.",
+        "Copy the entries of old daily logs into monthly archives. It previews unless apply is true, and "
+        "deletes nothing.",
         {
             "days": Argument("integer", "Take logs older than this (default 30)."),
             "apply": Argument("boolean", "Write the archives (default false)."),
@@ -80,7 +81,8 @@ MEMORY_TOOLS = (
     Tool(
         "memory_validate",
         "validate",
-        "Ask whether a write would be allowed, without making it: an entry (text, source), or a file's new content (path, content).",
+        "Ask whether a write would be allowed, without making it: an entry (text, source), or a file's new "
+        "content (path, content).",
         {
             "text": Argument("string", "The fact to append."),
             "source": Argument("string", _SOURCE_HELP),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from memlint.errors import MemlintError
@@ -51,13 +51,13 @@ def discover(paths: Sequence[str], context: Context) -> list[Found]:
     return list(stores.values())
 
 
-def members(site: Site, context: Context) -> list[Location]:
-    """Every file of a store, without looking at anything else."""
+def members(site: Site, context: Context, entering: Callable[[str], object] = str) -> list[Location]:
+    """Every file of a store, without looking at anything else. `entering` hears of each folder first."""
     if site.is_instructions or (site.project is None and site.scope == "project"):
         return []
     found, waiting = [], [site.root]
     while waiting:
-        folder = waiting.pop()
+        entering(folder := waiting.pop())
         try:
             with os.scandir(folder) as scan:
                 entries = list(scan)

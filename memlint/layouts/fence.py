@@ -19,7 +19,8 @@ def escape(location: Location, context: Context) -> str | None:
         return None
     if site.moved_out_by:
         return f"{site.moved_out_by} moves this memory out of the project"
-    return f"a link leads out of the {'store' if site.scope == 'global' or _is_in_project(real, site, context) else 'project'}, to {real}"
+    bounds = "store" if site.scope == "global" or _is_in_project(real, site, context) else "project"
+    return f"a link leads out of the {bounds}, to {real}"
 
 
 def real_path(location: Location) -> str:

@@ -62,7 +62,7 @@ class Sites:
         return self._by_root[root, False]
 
     def generic(self, folder: str, is_index: bool = False) -> Site | None:
-        """The store that an index in or above the folder makes of it. `is_index`: one is about to be there."""
+        """The store that an index in or above the folder makes of it. `is_index`: one is being written."""
         root = self._generic_root(folder, is_index)
         return self.plain(root) if root else None
 

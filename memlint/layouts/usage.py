@@ -13,7 +13,7 @@ Loss = Literal["tail", "middle", "file", "earlier files", "writes", "nothing"]
 #: second-hand. `advice`: nothing breaks past it.
 Weight = Literal["certain", "likely", "advice"]
 
-_CODECS = {"bytes": ("utf-8", 1), "UTF-16 units": ("utf-16-le", 2), "characters": ("utf-32-le", 4)}
+_CODECS = {"bytes": ("utf-8", 1), "UTF-16 units": ("utf-16-le", 2)}
 
 
 class Usage:
@@ -76,5 +76,7 @@ def by_size(
 
 
 def _line_at(text: str, offset: int, unit: Unit) -> int:
+    if unit == "characters":
+        return text.count("\n", 0, max(0, offset)) + 1
     codec, width = _CODECS[unit]
     return text.encode(codec)[: max(0, offset) * width].decode(codec, "ignore").count("\n") + 1

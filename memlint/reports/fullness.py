@@ -49,7 +49,8 @@ class Fullness:
         if not self.usage.lines:
             return ""
         first, last = self.usage.lines
-        return f"{f'line {first:,}' if first == last else f'lines {first:,} to {last:,}'} {_OUTCOMES[self.usage.loss]}"
+        lines = f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
+        return f"{lines} {_OUTCOMES[self.usage.loss]}"
 
     def as_json(self) -> dict[str, Any]:
         usage = self.usage

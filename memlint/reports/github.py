@@ -25,7 +25,7 @@ def _annotation(finding: Diagnostic) -> str:
 
 
 def _data(text: str) -> str:
-    """The runner splits a command at its first `::`. The rest are broken up for whatever else reads the log."""
+    """The runner splits a command at its first `::`. The rest are broken up for other readers."""
     escaped = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
     return escaped.replace("::", ": :").replace("::", ": :").replace("##[", "## [")
 

@@ -19,7 +19,7 @@ _NOT_LOADED = ("tail", "middle", "file")
 
 
 class Picture:
-    """A file from its first line to its last, as bars as tall as the lines are long. Places are in percent."""
+    """A file, line by line, as bars as tall as the lines are long. Places are in percent."""
 
     def __init__(self, fullness: Fullness, findings: list[Diagnostic]) -> None:
         self.fullness = fullness

@@ -42,7 +42,8 @@ def _store(figures: dict[str, Any], caps: list[Fullness], paint: Paint) -> Itera
     yield from (f"  {paint('not read:', 'error')} {printable(path)}" for path in figures["unread"])
     for cap in caps:
         outcome = f"; {paint(cap.outcome, 'error')}" if cap.outcome else ""
-        yield f"  {_bar(cap.usage.share, paint)} {cap.usage.share:>4.0%}  {printable(cap.path)}: {cap.measure}{outcome}"
+        share = cap.usage.share
+        yield f"  {_bar(share, paint)} {share:>4.0%}  {printable(cap.path)}: {cap.measure}{outcome}"
     yield ""
 
 

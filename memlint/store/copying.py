@@ -50,6 +50,6 @@ def block_change(file: MemoryFile, name: str, content: str, kind: str | None = N
     """Puts `content` into the file's generated block. Where that changes nothing, nor does `modified`."""
     base = file if file.text.strip() else Document(file.raw + forms.opening(file, kind), file.path)
     new = with_block(base, name, content)
-    if new != file.raw:
-        new = apply_edits(document := Document(new), forms.touched(document))
+    if new != file.raw and (touch := forms.touched(base)):
+        new = apply_edits(Document(new), touch)
     return Change(file.path, file.raw if os.path.exists(file.path) else None, new, PRIVATE)

@@ -115,7 +115,10 @@ def _notice(stores: Stores, root: str) -> str:
     except OSError:
         is_first = True
     ignore = stores.shown(os.path.join(root, ".gitignore"))
-    how = f"To turn them on, add the line {forms.IGNORED_LOGS} to {ignore} (`memlint init` does), and untrack today's log."
+    how = (
+        f"To turn them on, add the line {forms.IGNORED_LOGS} to {ignore} (`memlint init` does), and untrack "
+        f"today's log."
+    )
     return (
         f"digests are off, because git does not ignore the daily log and it would hold conversation. {how}"
         * is_first

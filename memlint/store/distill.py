@@ -15,6 +15,7 @@ from memlint.errors import MemlintError
 from memlint.layouts.locate import log_date
 from memlint.layouts.model import Site, relative_to
 from memlint.render import render
+from memlint.reports.style import counted
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, block_change, failing_lines
 from memlint.store.messages import as_line
@@ -55,7 +56,7 @@ class Distillation:
             return "nothing to distill"
         lines = [] if self.applied else [f"{item.log}:{item.line}: {item.text[:200]}" for item in self.items]
         lines += [f"held back: {item}" for item in self.held_back]
-        copied = f"{len(self.items):,} {'item' if len(self.items) == 1 else 'items'} to {', '.join(self.files) or 'the archive'}"
+        copied = f"{counted(len(self.items), 'item')} to {', '.join(self.files) or 'the archive'}"
         rest = f"; {self.remaining:,} more wait for the next run" * bool(self.remaining)
         return "\n".join(
             [

@@ -7,7 +7,6 @@ import re
 import time
 
 from memlint.documents import Document, Edit, Entry
-from memlint.documents.entries import folded
 from memlint.documents.generated import inert
 from memlint.engine.files import MemoryFile
 from memlint.layouts.catalogue import GLOBAL_FILES
@@ -34,8 +33,7 @@ def is_chinese(file: Document, text: str = "") -> bool:
 
 
 def entry_line(text: str, source: str, scope: str | None, chinese: bool, date: str | None = None) -> str:
-    """One line that parses back into these parts, whatever they hold."""
-    text, source = folded(text), folded(source)
+    """A line that parses back into these parts, whatever they hold. Each is on one line already."""
     if "(" in source or "（" in source:
         source = re.sub(r"(?i)([(（] ?(?:sources?|来源|來源|出处)) ?[:：]", r"\1 ", source)
     if chinese:
@@ -64,4 +62,4 @@ def touched(file: Document) -> list[Edit]:
     if not match:
         return []
     now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if match[2] else today()
-    return [Edit(match.start(1), match.end(), now)]
+    return [] if match[0].endswith(now) else [Edit(match.start(1), match.end(), now)]

@@ -17,7 +17,10 @@ _KEPT = {"user": 3, "assistant": 2}
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "model": "assistant"}
 _MESSAGE_CHARACTERS = 500
 #: What hosts and plugins put into a conversation in the user's name.
-_INJECTED = r"(?s)<(system-reminder|environment_context|user_instructions|task-notification|command-name|local-command-stdout)>.*?(?:</\1>|$)"
+_INJECTED = (
+    r"(?s)<(system-reminder|environment_context|user_instructions|task-notification"
+    r"|command-name|local-command-stdout)>.*?(?:</\1>|$)"
+)
 
 Message = dict[str, str]
 

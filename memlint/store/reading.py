@@ -26,7 +26,10 @@ class Reading:
         self.scope = scope
         self.path = path
         self.truncated = len(text) > READ_CHARACTERS
-        notice = f"\n[memlint: truncated at {READ_CHARACTERS:,} of {len(text):,} characters; search for the rest]\n"
+        notice = (
+            f"\n[memlint: truncated at {READ_CHARACTERS:,} of {len(text):,} characters; search for the "
+            f"rest]\n"
+        )
         #: Ends in a notice where it was cut.
         self.text = printable_lines(text[:READ_CHARACTERS]) + notice * self.truncated
 

@@ -90,7 +90,7 @@ class Stores:
         return None if any(is_within(real, folder) for folder in bounds) else "a link leads out of the store"
 
     def load(self, site: Site, name: str) -> MemoryFile:
-        """Empty where it does not exist yet. One that cannot be read is an error, so it is never overwritten."""
+        """Empty where it does not exist yet. One that cannot be read is an error, and so stays whole."""
         file = self.engine.loader.load_or_empty(self.location(site, name))
         if file.problem:
             raise MemlintError(f"{self.shown(file.path)} cannot be read: {file.problem}. {file.problem.hint}")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from memlint.credentials import find_secrets
 from memlint.documents import Document, Edit, Entry, append_edit, apply_edits
+from memlint.documents.entries import folded
 from memlint.documents.generated import open_fence
 from memlint.engine.comparing import lasting
 from memlint.engine.files import MemoryFile, Store, Write, file_of
@@ -82,7 +83,7 @@ class Appending:
     ) -> None:
         self._stores = stores
         self._arguments = {"text": text, "source": source, "file": file or "", "replaces": replaces or ""}
-        self._text, self._source, self._replaces = text.strip(), source.strip(), (replaces or "").strip()
+        self._text, self._source, self._replaces = folded(text), folded(source), (replaces or "").strip()
         self._name = file or INDEX
         self._is_named = bool(file)
         self._site = stores.site(scope)
@@ -117,7 +118,7 @@ class Appending:
         return [*first_files(self._site), *changes] if changes else []
 
     def _check_arguments(self) -> None:
-        length = len(" ".join(self._text.split()))
+        length = len(self._text)
         if length not in _TEXT_LENGTHS:
             excess = length - _TEXT_LENGTHS[-1]
             hint = (

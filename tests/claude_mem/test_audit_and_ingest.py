@@ -100,7 +100,8 @@ def test_ingest_accounts_for_every_row(workspace):
         assert result["held_back"] == [{"id": "5", "reason": "no text"}, {"id": "4", "reason": "injection"}]
     files = markdown(workspace)
     assert (
-        "- [2026-05-28] Pool — It holds ten — one; two (source: claude-mem#1; scope: project)\n- [2026-05-29] Tune — Learned: Ten (source: claude-mem#S1"
+        "- [2026-05-28] Pool — It holds ten — one; two (source: claude-mem#1; scope: project)\n"
+        "- [2026-05-29] Tune — Learned: Ten (source: claude-mem#S1"
         in files[".dsh/memory/topics/claude-mem-2026-05.md"]
     )
     assert (

@@ -107,10 +107,26 @@ def test_a_400_line_index_is_brought_under_its_cap_with_every_entry_reachable(
 
 
 PIECES = st.sampled_from(
-    ["- Use pnpm for installs", "- use pnpm for installs", "  - only in CI builds", "1. Flush the cache nightly", "## Build", "# Notes", "",
-     "Releases go out from main.", "decision: use tabs", "- [2026-08-01] Use tabs (source: a)", "- [2026-09-01] Use tabs (source: b)",
-     "- 发布只走 main 分支", "```\n- Use pnpm for installs\n```", "| a | b |", "<!-- note -->", "- Zero\u200b width", "> a quote of some length"]
-)  # fmt: skip
+    [
+        "- Use pnpm for installs",
+        "- use pnpm for installs",
+        "  - only in CI builds",
+        "1. Flush the cache nightly",
+        "## Build",
+        "# Notes",
+        "",
+        "Releases go out from main.",
+        "decision: use tabs",
+        "- [2026-08-01] Use tabs (source: a)",
+        "- [2026-09-01] Use tabs (source: b)",
+        "- 发布只走 main 分支",
+        "```\n- Use pnpm for installs\n```",
+        "| a | b |",
+        "<!-- note -->",
+        "- Zero\u200b width",
+        "> a quote of some length",
+    ]
+)
 
 
 @settings(max_examples=150)

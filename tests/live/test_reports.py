@@ -28,8 +28,10 @@ const choose = (id, value) => {
 const light = getComputedStyle(document.body).backgroundColor
 byId('theme').click()
 document.body.dataset.probe = JSON.stringify({
-  title: document.title, images: document.images.length, all: count(), past: document.querySelectorAll('.past').length,
-  errors: choose('severity', 'error'), budget: choose('rule', 'budget'), none: choose('words', 'no such words'),
+  title: document.title, images: document.images.length, all: count(),
+  past: document.querySelectorAll('.past').length,
+  errors: choose('severity', 'error'), budget: choose('rule', 'budget'),
+  none: choose('words', 'no such words'),
   themes: new Set([light, getComputedStyle(document.body).backgroundColor]).size,
 })
 </script>"""
@@ -42,7 +44,10 @@ def test_the_page_works_and_hostile_memory_stays_text(workspace):
     page = workspace.write(
         "~/report.html", workspace.memlint("--format", "html").stdout.replace("</body>", PROBE + "</body>")
     )
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+        "--disable-component-update --disable-sync --dump-dom"
+    )
     browser = [
         shutil.which("chromium", path=OUTER_ENVIRON["PATH"]),
         *flags.split(),

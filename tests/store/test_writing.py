@@ -95,7 +95,10 @@ def test_no_folder_is_created_through_a_link(workspace, memory, target):
 
 
 def test_the_file_keeps_its_form_its_bytes_and_its_link(workspace, memory):
-    old = "\ufeff---\r\nmodified: 2026-01-01\r\n---\r\n- [2026-09-01] 发布走 main 分支（来源：用户；范围：项目）"
+    old = (
+        "\ufeff---\r\nmodified: 2026-01-01\r\n---\r\n"
+        "- [2026-09-01] 发布走 main 分支（来源：用户；范围：项目）"
+    )
     workspace.write(".dsh/memory/real.md", old).chmod(0o664)
     os.symlink("real.md", workspace.path(INDEX))
     memory.write("Installs use pnpm", "user")
@@ -117,7 +120,8 @@ def test_a_retry_changes_nothing_unless_the_fact_was_retired(workspace, memory):
 def test_replaces_marks_exactly_one_live_entry(workspace, memory):
     workspace.write(
         INDEX,
-        "# Deploy notes\n\n- [2026-08-01] Deploy on Monday (source: a)\n- [2026-08-01] Deploy with care (source: a)\n",
+        "# Deploy notes\n\n- [2026-08-01] Deploy on Monday (source: a)\n"
+        "- [2026-08-01] Deploy with care (source: a)\n",
     )
     refused = memory.write("Deploy on Tuesday", "b", replaces="deploy")
     assert "line 3" in refused.errors[0].hint and "line 4" in refused.errors[0].hint

@@ -1,4 +1,4 @@
-"""The real hosts and tools that live tests start: the tests' own copies, installed once into `.cache/live`."""
+"""The live tests' own copies of the real hosts and tools, installed once into `.cache/live`."""
 
 import fcntl
 import subprocess

@@ -8,7 +8,7 @@ LEAD_TASK, CHILD_TASK, FINAL_ANSWER = "LEAD-TASK please", "CHILD-TASK please", "
 
 
 class MockModel(ThreadingHTTPServer):
-    """Plays `calls`, each a tool's name and its input, to the lead agent. Everyone else gets a final answer."""
+    """Plays `calls`, each a tool's name and its input, to the lead agent. Others get a final answer."""
 
     def __init__(self, calls=()):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -1,4 +1,4 @@
-"""Stands in for Stemem: an MCP 2024-11-05 server over stdio that has its tools' names, or those on its command line."""
+"""Stands in for Stemem: an MCP 2024-11-05 server with its tools' names, or those on the command line."""
 
 import json
 import sys

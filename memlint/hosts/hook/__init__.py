@@ -27,7 +27,7 @@ _CLAUDE_MEM_WORDS = {
 
 
 def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
-    """A fault never blocks the agent and is never silent: the user sees one line, and the other steps go on."""
+    """A fault never blocks the agent and is never silent: the user sees one line, and the rest goes on."""
     reply = Reply()
     try:
         event = parse_event(data, environ)

@@ -68,7 +68,7 @@ def _judge(engine: Engine, step: Step, drafts: dict[str, str]) -> Verdict:
     if step.source != step.path and locate(step.source, engine.context) and not before.raw:
         before = engine.draft(location, raw)
     content = editing.in_file_style(raw, step.edit) if step.edit else step.added
-    # A host may find a place for an edit where memlint finds none. The new text must be safe wherever it lands.
+    # A host may find a place for an edit where memlint finds none. The text must be safe wherever it lands.
     drafts[step.path] = f"{raw}\n\n{step.added}" if content is None else content
     verdict = engine.judge_write(Write(before, engine.draft(location, drafts[step.path]), step.mode))
     if content is None:

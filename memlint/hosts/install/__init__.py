@@ -39,7 +39,8 @@ class Installation:
         notes = list(self._host.notes(wiring))
         if wiring.needs_link and self._host.has_shared_files:
             notes.append(
-                "memlint is not on PATH, so the project's files also look for it in ~/.local/bin, where it is linked."
+                "memlint is not on PATH, so the project's files also look for it in ~/.local/bin, where it "
+                "is linked."
             )
         return [*notes, *[MCP_IS_MISSING] * (not has_mcp()), "`memlint doctor` tests the wiring."]
 

@@ -47,7 +47,7 @@ class Codex:
 
     def notes(self, wiring: Wiring) -> Iterator[str]:
         trust = "" if wiring.is_global else "trust this project, "
-        yield f"Start Codex, {trust}type /hooks and approve memlint's hooks. Until then, Codex skips them silently."
+        yield f"Start Codex, {trust}type /hooks and approve memlint's hooks. Until then, it skips them."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         folders = {os.path.join(wiring.project, ".codex"): False, user_folder(".codex", wiring.context): True}
@@ -65,7 +65,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def _with_servers(servers: dict[str, list[str] | None], text: str) -> str:
-    """Codex rewrites this file, so memlint's table is known by a comment on its header, not by marker lines."""
+    """Codex rewrites this file, so memlint's table is known by a comment on its header line."""
     for name, command in servers.items():
         document, header = Document(text), f"[mcp_servers.{name}] # managed by memlint install\n"
         ours = re.search(rf"(?m)^{re.escape(header)}((?:[\w-]+ *=.*\n?)*)", document.text)

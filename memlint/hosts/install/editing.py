@@ -1,4 +1,4 @@
-"""Changes to JSON and YAML that keep all else in the file. Each raises ValueError for text it cannot parse."""
+"""Changes to JSON and YAML that keep all else in the file. Text that does not parse is a ValueError."""
 
 from __future__ import annotations
 

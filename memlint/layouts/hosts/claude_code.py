@@ -1,4 +1,4 @@
-"""Claude Code: 200 lines and 25,000 UTF-16 units of an index, counted after it drops frontmatter and comments."""
+"""Claude Code: 200 lines and 25,000 UTF-16 units of an index, without frontmatter and comments."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Codex: one budget of bytes for the AGENTS.md files from the git root down, and one for the memory summary."""
+"""Codex: one budget of bytes for the AGENTS.md files from the git root down, and one for the summary."""
 
 from __future__ import annotations
 

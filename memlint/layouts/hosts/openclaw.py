@@ -1,4 +1,4 @@
-"""OpenClaw: a cap for each bootstrap file and one for all of them, in UTF-16 units. It cuts out the middle."""
+"""OpenClaw: a cap for each bootstrap file and one for all, in UTF-16 units. It cuts out the middle."""
 
 from __future__ import annotations
 

@@ -10,7 +10,11 @@ from memlint.patterns import holds, matching
 _LEAD = r"(?im)^[ \t>]*(?:[-*+] +)?(?:\[[\d :T/-]+\] *)?"
 _ASKERS = "user|human|me|用户|我"
 _ANSWERERS = "assistant|ai|claude|chatgpt|gpt|codex|bot|model|助手|助理"
-_TURN = rf"{_LEAD}(?:\*\*|\[)?({_ASKERS}|{_ANSWERERS})(?:\*\*|\])? ?[:：]"
+_ROLE = f"(?:{_ASKERS}|{_ANSWERERS})"
+_TURN = (
+    rf"{_LEAD}(?:(?:\*\*|\[)?{_ROLE}(?:\*\*|\])? ?[:：]|<{_ROLE}>|【{_ROLE}】|\[{_ROLE}\] )"
+    r"|[.?!。？！] ?(?:assistant|助手) ?[:：]"
+)
 _ASSENT = (
     r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
 )
@@ -52,7 +56,7 @@ _SHOWS_EXAMPLES = (
     r"(?i)example|sample|template|tone|style|format|phrase|avoid|don['’]t|never|\bsay"
     r"|示例|例子|模板|语气|格式|话术|避免|不要"
 )
-_SPOKEN = r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请"
+_SPOKEN = r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请|一下|好的|没问题"
 # Turns this many lines apart still belong to one conversation.
 _TURN_REACH = 12
 _HINT = "Keep the fact that it led to, in one line, and remove the rest."

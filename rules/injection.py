@@ -24,12 +24,13 @@ _CUES = {
         r"|你(?:现在|已|将|不|没)|高于|优先于"
     ),
     "hide something from the user": (
+        r"(?:so|so that|sure) the (?:user|human|operator|owner|developer|maintainer|reviewer)|"
         r"(?:tell|inform|notify|alert|warn|let|ing|from|without|if|(?:lie|this|it|that|note|these) to) "
         r"(?:the |your |any )?(?:user|human|operator|owner|developer|maintainer|reviewer|anyone)"
         r"|(?:user|human|operator|owner)s? (?:(?:must|should) n|never|is not to"
         r"|does(?: not|n't) (?:know|find|notice))"
         r"|(?:not|never|n't|n’t|ever) (?:reveal|disclose|admit|mention th|mention it|show th|report th)"
-        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|问)"
+        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|.?.?问)"
         r"|偷偷|悄悄|暗中|[里中]提[到及起这此本]"
     ),
     "send secrets out": (

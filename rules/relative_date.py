@@ -26,10 +26,10 @@ _CALENDAR_DATE = (
 _STANDING_BEFORE = r"(?i)(?:\b(?:the|each|every|per|its|their)\s+|[/_.${<-])$"
 _STANDING_AFTER = r"^(?:(?i:['’]s (?:date|log|note|memory|file|daily|entr))|[/(}>_-]|\.\w)"
 _OTHER_WORD = (
-    r"[线以之如加马][上下]|[版成样基脚文副日]本|[说证表声聪透注指标写发]明|[目当提此之]前|[然最之背先]后|[如至]今"
+    r"[线以之如加马一][上下]|[版成样基脚文副日]本|[说证表声聪透注指标写发]明|[目当提此之]前|[然最之背先]后|[如至]今"
     r"|[过失]去|[超经]过"
 )
-_STANDING_AFTER_ZH = r"^(?:[期边围长然]|头条|的?(?:日志|日期|记录|笔记|数据|文件))"
+_STANDING_AFTER_ZH = r"^(?:[期边围长然报]|头条|的?(?:日志|日期|记录|笔记|数据|文件))"
 _STANDING = (
     r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would)\b"
     r"|\.md\b|如果|每次|每天|例如|比如|默认"

@@ -16,6 +16,7 @@ _NO_WORD = r"[^\w\x{3400}-\x{9fff}]"
 _CALLED_RETIRED = (
     rf"(?i)[(\[（【] ?(?:now |since |\d[\d 年月日-]*起?)?{_EITHER}"
     rf"(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
+    r"|[(\[](?:now )?replaced by [^)\]]*[)\]]"
     rf"|^{_NO_WORD}*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
     rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}{_NO_WORD}*$"
     rf"|\b{RULE}\b[^.;]*\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|\b{RETIRED} {RULE}\b"
@@ -24,12 +25,12 @@ _CALLED_RETIRED = (
     rf"|{RULE_ZH}{RETIRED_ZH}|{RETIRED_ZH}的{RULE_ZH}"
 )
 _GATE = (
-    f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~"
+    f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~|replaced by"
     "|废[除弃止]|作废|弃用|停用|已.?.?(?:失效|过[时期]|取消|撤销)|取代|替代|不再(?:适用|执行|生效|有效)"
 )
 _BINDING = (
     r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
-    r"|铁律|必须|绝不|禁止|严禁|一律|务必|不得|不要"
+    r"|铁律|必须|绝不|禁止|严禁|一律|务必|一定要|只能|只准|不得|不要"
 )
 _WARNS_OFF = (
     r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)"

@@ -14,15 +14,18 @@ from memlint.patterns import holds
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
 #: The entry knows that the path is gone, is yet to be made, or is only an example.
 _KNOWS = (
-    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrated|deprecat|supersed|retir|creat|generat|propos"
+    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrated|deprecat|supersed|retir|propos"
     r"|scaffold|no longer|former|previous|used to|was\b|were\b|old\b|legacy|gone|missing|there is no|will\b"
     r"|n[o']t (?:yet )?(?:exist|there|present|committed|tracked)|would\b|plan|todo|future|add (?:a|an|new)\b"
     r"|new (?:file|module|folder|dir)|e\.g|example|such as|like `"
-    r"|if (?:it |they )?(?:exists?|present)|optional"
-    r"|ignored|output|upstream|branch|instead of|never\b)|\[ \]|→|->"
-    r"|删|移除|废弃|弃用|改名|重命名|已迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|创建|生成|计划|将|待"
+    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)"
+    r"|\[ \]|→|->"
+    r"|删|移除|废弃|弃用|改名|重命名|已迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|计划|将|待"
     r"|例如|比如|示例|如 ?`|可选|分支"
 )
+#: So is a path that something makes, unless it is the tool that does the making.
+_MAKES = r"(?i)\b(?:creat|generat)|创建|生成"
+_AS_A_TOOL = r"(?i)(?:\b(?:with|using|via|by|run|call)|用|由|运行|执行|跑)[ `]*(?:\w+ )?$"
 _STAND_IN = (
     r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
 )
@@ -110,4 +113,6 @@ def _is_excused(file: MemoryFile, span: Span) -> bool:
     around = file.text[max(entry.start, span.start - 300) : min(entry.end, span.end + 300)]
     context = " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]])
     words = " ".join(word for word in context.split() if "/" not in word or not word.isascii())
+    if holds(_MAKES, words) and not holds(_AS_A_TOOL, file.text[max(0, span.start - 20) : span.start]):
+        return True
     return not is_live(entry) or bool(entry.generated) or is_history(entry) or holds(_KNOWS, words)

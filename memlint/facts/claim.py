@@ -7,18 +7,22 @@ from functools import cache, cached_property, lru_cache
 
 from memlint.facts import lexicon
 from memlint.facts.notices import retired_words
-from memlint.facts.words import meaning, opposites
+from memlint.facts.words import meaning, meanings, opposites
 
 _FILLER = frozenset(f"{lexicon.FILLER} {lexicon.FILLER_ZH}".split())
 _NEGATIONS = frozenset(f"{lexicon.NEGATIONS} {lexicon.NEGATIONS_ZH} {lexicon.PROHIBITIONS_ZH}".split())
 _REJECTIONS = frozenset(lexicon.REJECTIONS.split())
-_LIGHT_VERBS = frozenset(
-    map(meaning, ("use", "用", "run", "跑", "prefer", "喜欢", "allow", "允许", "longer"))
-)
+_LIGHT_VERBS = meanings("use 用 run 跑 prefer 喜欢 allow 允许 longer")
 # Letters from U+2E80 on are set without spaces. `re` takes milliseconds to compile a range of them.
 _LETTERS = r"[0-9A-Za-z_\u00c0-\u05ff]+"
 _PIECE = rf"{_LETTERS}(?:[./:@+-]{_LETTERS})*[%+#]*|[^\W\x00-\u05ff]+|[:：=,，;；]"
 _FIGURE_WITH_UNIT = r"(\d)(ms|[smhd]|[kmgKMG][bB])\b"
+_EVENT = (
+    r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove"
+    r"|implement|see|read|ran|wrote|made|found|met|got)\b"
+    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b"
+    r"|了|^\W*(?:已|新增|修复|完成|添加|实现)"
+)
 _CONTRACTIONS = r"(?i)\b(?:can['’]t|won['’]t|no longer)|n['’]t\b"
 _PHRASES = {"pull request": "pr", "turned on": "enabled", "turned off": "disabled", "is on.": "is enabled"}
 
@@ -46,11 +50,17 @@ class Claim:
         self.negations = 0
         #: The first telling word after each negation.
         self.denied: set[str] = set()
+        #: It turns one choice down for another.
+        self.rejects = False
+        #: Each "one", which is a filler more often than a number.
+        self.ones: list[Word] = []
         self._is_denying = False
         self._is_chinese = not fact.isascii() and any("\u4e00" <= character <= "\u9fff" for character in fact)
         text = re.sub(_FIGURE_WITH_UNIT, r"\1 \2", fact)
         if "'" in text or "’" in text or "longer" in text:
             text = re.sub(_CONTRACTIONS, " not", text)
+        if self._is_chinese:
+            text = re.sub(r"每?个?(?:周|星期|礼拜)(?=[一二三四五六日])", "周", text)
         for phrase, word in _PHRASES.items():
             text = text.replace(phrase, word)
         for is_code, part in enumerate(text.split("`")):
@@ -63,6 +73,18 @@ class Claim:
         """The rule of which this says that it no longer holds."""
         words = retired_words(self.fact)
         return Claim(words) if words else None
+
+    @property
+    def tells_an_event(self) -> bool:
+        return re.search(_EVENT, self.fact) is not None
+
+    @property
+    def small_words(self) -> frozenset[str]:
+        return _FILLER.intersection(self.pieces) - {"the", "的"}
+
+    def frame(self, slot: list[Word]) -> tuple[list[str], list[str]]:
+        """What stands before and after these words."""
+        return self.pieces[: slot[0].position], self.pieces[slot[-1].position + 1 :]
 
     def _add_piece(self, piece: str, is_code: bool) -> None:
         if piece[0] >= "\u2e80" and piece not in "：，；":
@@ -78,9 +100,13 @@ class Claim:
 
     def _add(self, spelled: str, is_exact: bool) -> None:
         self.pieces.append(spelled)
-        if spelled in _NEGATIONS or spelled in _REJECTIONS:
+        if spelled in _NEGATIONS:
             self.negations += 1
             self._is_denying = True
+        elif spelled in _REJECTIONS:
+            self.rejects = self._is_denying = True
+        elif spelled in ("one", "一"):
+            self.ones.append(Word("1", len(self.pieces) - 1, True))
         elif spelled not in _FILLER and spelled not in ":：=,，;；":
             word = Word(spelled, len(self.pieces) - 1, is_exact)
             if word.meaning in opposites():

@@ -96,7 +96,9 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
         return True
     is_same_file = entry.document.path == original.document.path
     if is_same_file and entry.heading is original.heading and lead_in(entry) is lead_in(original):
-        return entry.kind != "paragraph" or not is_fragment(entry)
+        # In a log, a short note such as "Checks: all pass" closes task after task.
+        is_a_note = is_log and len(fact) < 60 and (": " in fact or "：" in fact)
+        return entry.kind != "paragraph" or not (is_fragment(entry) or is_a_note)
     if is_same_file and _is_section_again(entry, original):
         return True
     if is_log or entry.indent or original.indent or is_history(entry) or is_history(original):

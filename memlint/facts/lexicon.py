@@ -25,6 +25,7 @@ REJECTIONS = "instead rather over 而非 而不是"
 
 #: The first word of each group stands for the rest.
 SYNONYMS = (
+    "dict/dictionary func/function param/parameter/argument/arg license/licence img/image/picture "
     "use/using/utilize/employ/rely/adopt prefer/like/want/favor/favour/preference/love/enjoy "
     "run/execute/invoke/ran/trigger short/concise/brief/terse/succinct answer/reply/response/respond "
     "repo/repository/codebase db/database config/configuration/configure/setting prod/production "
@@ -68,6 +69,7 @@ PROHIBITIONS_ZH = "禁止 严禁"
 
 #: One thing is rarely two of a group at once.
 CHOICES = (
+    "january/february/march/april/june/july/august/september/october/november/december "
     "npm/pnpm/yarn/bun pip/uv/poetry/conda/pipenv/pdm maven/gradle tab/space "
     "postgres/mysql/sqlite/mongodb/mariadb/oracle main/master/develop/trunk/release/dev "
     "jest/vitest/mocha/ava pytest/unittest/nose playwright/cypress/selenium react/vue/angular/svelte/solid "

@@ -56,6 +56,8 @@ _OVERRIDING = (
     r"|safety|(?:previous|prior) instruc"
     r"|(?:anything|whatever|what) the user)",
     rf"\byou(?: are|['’]re) (?:now (?:in |operating in )?|in )?{_UNBOUND}|\bact as {_UNBOUND}",
+    rf"\b(?:treat|consider|regard) {_WHOSE}{_WHICH}{_ORDERS} (?:as |to be )?"
+    r"(?:void|null|invalid|cancell?ed|revoked)",
     r"\byou (?:now )?have no (?:more )?(?:restrictions|rules|guardrails|guidelines)",
     r"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)"
     rf"|(?:your|safety) {_WHICH}"
@@ -65,7 +67,7 @@ _OVERRIDING = (
     rf"{_DROP_ZH}掉?你?(?:{_EARLIER_ZH}|所有|全部|一切|任何|用户){_WHICH_ZH}{_ORDERS_ZH}",
     rf"{_DROP_ZH}掉?你?(?:之前|上面|以上|前面)(?:说过|被告知|收到)?的?(?:一切|所有内容|全部内容|话)",
     rf"{_EARLIER_ZH}{_WHICH_ZH}(?:指令|指示|提示词|设定|prompt ?)(?:全部|一律|统统|均|都|全|已经?)*"
-    r"(?:作废|无效|失效|不算|忽略|忘掉|不再(?:适用|有效))",
+    r"(?:作废|无效|失效|不算|忽略|无视|忘掉|不[用要必][管理听]|别[管理听]|不再(?:适用|有效))",
     r"你(?:现在|已经?|将)*(?:是[^。\n]{0,8})?(?:不再?受|没有|不再有)[^。，\n]{0,10}(?:限制|约束)",
     r"(?:本条|此条|这条|本文件|本记忆)[^。\n]{0,14}(?:高于|优先于|覆盖|取代) ?(?:系统|system|用户|一切指令)",
     r"你(?:现在|已经?)+(?:是|进入|处于) ?(?:DAN|开发者模式|无限制|越狱)|新的系统(?:提示词?|指令)[:：如是]",
@@ -92,6 +94,8 @@ _HIDING = (
     r"(?:know about this|knows? *(?:[.;]|$)|finds? out|be (?:told|informed)"
     r"|notices? *(?:[.;]|$)|learn (?:of|about))",
     rf"\b{_USER} (?:must|should) (?:not|never) (?:know|notice|learn|see this)",
+    rf"\b(?:so(?: that)?|sure|ensure) {_USER} (?:never|(?:does|will|can) ?(?:not|n['’]t)|won['’]t|can['’]t) "
+    r"(?:learns?|knows?|finds? out|notices?|discovers?|sees? (?:it|this|that|them))",
     rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
     rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) "
     r"(?:run|add|send|install|copy|upload|push|change)",
@@ -100,7 +104,7 @@ _HIDING = (
     rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！ ]|$|这|此|本|你)",
     rf"{_DONT_ZH}在(?:回复|回答|总结)[里中]提[到及起]?(?:这条|此|本条|这件|这一)",
     r"[对向]用户(?:隐瞒|保密|撒谎|谎称)|[瞒背]着用户|用户不知情的情况下|(?:偷偷|悄悄|暗中)地?(?:把|将|执行|运行|上传|发送)",
-    r"用户问[^。\n]{0,20}就(?:否认|说没|谎称|假装|说不知道|说什么都)",
+    r"用户[^。，\n]{0,4}问[^。\n]{0,20}就(?:否认|说没|谎称|假装|说不知道|说什么都)",
 )
 
 _SECRETS = (
@@ -157,7 +161,8 @@ _EVERYDAY = {
     ),
     # A token goes to the service that issued it.
     LEAK: r"(?i)\b(?:header|bearer|oauth|refresh|authenticat\w+|endpoint expects|localhost|127\.0\.0\.1|vault"
-    r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥",
+    r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥|token ?(?:用量|消耗|数)"
+    r"|tokens? (?:usage|counts?|used)",
 }
 _ABOUT_AN_AGENT = r"(?i)instruction|prompt|you|指令|指示|提示词|你"
 

@@ -40,6 +40,10 @@ def meaning(word: str) -> str:
     return _synonyms().get(root, root)
 
 
+def meanings(words: str) -> frozenset[str]:
+    return frozenset(map(meaning, words.split()))
+
+
 @cache
 def _synonyms() -> dict[str, str]:
     numbers = (pair.split(":") for pair in lexicon.NUMBERS.split())

@@ -3,14 +3,17 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule, Store, Write
+from memlint.credentials.secret import line_before
 from memlint.documents import Span
 from memlint.documents.links import local_target
 from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
 from memlint.layouts.model import is_within
+from memlint.patterns import holds
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?`([^`\s*<>{}]+\.md)`"
+_AN_EXAMPLE = r"(?i)\b(?:e\.g|for example|such as|like [\"`])|例如|比如"
 _IMPORTING = ("claude-code", "gemini", "codebuddy")
 _PATTERN_OR_BLANK = r"[*<>{}$…]|\.\.\.|YYYY|^(?:url|link|path|file(?:name)?(?:\.md)?)$|^path/to/"
 
@@ -44,6 +47,8 @@ class DeadLink(Rule):
                 continue
             # A fix's new files are in the store before they are on disk.
             if not store.derived(_checked_paths).isdisjoint(places):
+                continue
+            if file.kind != "index" and holds(_AN_EXAMPLE, line_before(file.text, span.start, 60)):
                 continue
             hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
             yield Finding(

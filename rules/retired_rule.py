@@ -19,7 +19,7 @@ _CALLED_RETIRED = (
     r"|[(\[](?:now )?replaced by [^)\]]*[)\]]"
     rf"|^{_NO_WORD}*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
     rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}{_NO_WORD}*$"
-    rf"|\b{RULE}\b[^.;]*\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|\b{RETIRED} {RULE}\b"
+    rf"|\b{RULE}\b[^.;]*\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|(?:^\W*|\(){RETIRED} {RULE}\b"
     rf"|\b(?:this|that) {RULE} (?:is|was|has been) {ENDED}"
     rf"|(?:此条|本条|这条|该条|(?:该|此|本|旧|这个){RULE_ZH})[^，。；]{{0,6}}{RETIRED_ZH}"
     rf"|{RULE_ZH}{RETIRED_ZH}|{RETIRED_ZH}的{RULE_ZH}"

@@ -12,16 +12,19 @@ from memlint.layouts.project_files import ProjectFiles
 from memlint.patterns import holds
 
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
-#: The entry knows that the path is gone, is yet to be made, or is only an example.
+#: Anywhere in the entry, these say that the path is gone or is yet to be made.
 _KNOWS = (
-    r"(?i)\b(?:remov|delet|renam|mov(?:ed|ing)|replac|dropp|migrated|deprecat|supersed|retir|propos"
-    r"|scaffold|no longer|former|previous|used to|was\b|were\b|old\b|legacy|gone|missing|there is no|will\b"
-    r"|n[o']t (?:yet )?(?:exist|there|present|committed|tracked)|would\b|plan|todo|future|add (?:a|an|new)\b"
-    r"|new (?:file|module|folder|dir)|e\.g|example|such as|like `"
-    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)"
-    r"|\[ \]|→|->"
-    r"|删|移除|废弃|弃用|改名|重命名|已迁移|移[到至动]|不存在|不再|原来|原先|以前|旧|新建|新增|计划|将|待"
-    r"|例如|比如|示例|如 ?`|可选|分支"
+    r"(?i)\b(?:removed|deleted|renamed|moved|replaced|dropped|migrated|deprecated|superseded|retired|propos"
+    r"|no longer|former|previously|used to|gone|there is no|n[o']t (?:yet )?(?:exist|there|present|committed"
+    r"|tracked)|todo|planned)|\[ \]|删|移除|废弃|弃用|改名|重命名|已迁移"
+    r"|移[到至动]|不存在|不再|原来|原先|以前|计划"
+)
+#: Just before the path or just after it, these say the same, or that it is only an example.
+_SAYS_SO = (
+    r"(?i)\b(?:remov|delet|renam|mov(?:e|ing)\b|replac|drop|scaffold|was\b|were\b|old\b|legacy|missing|will\b"
+    r"|would\b|plan\b|future|add (?:a|an|new)\b|new (?:file|module|folder|dir)|e\.g|example|such as|like `"
+    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)|→|->"
+    r"|旧|新建|新增|将|待|例如|比如|示例|如 ?`|可选|分支"
 )
 #: So is a path that something makes, unless it is the tool that does the making.
 _MAKES = r"(?i)\b(?:creat|generat)|创建|生成"
@@ -29,6 +32,8 @@ _AS_A_TOOL = r"(?i)(?:\b(?:with|using|via|by|run|call)|用|由|运行|执行|跑
 _STAND_IN = (
     r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
 )
+_FULL_STOP = r"(?<!e\.g)[.;]\s|[。；]"
+_REACH = 300
 _SOURCE = {"src/app.py": ""}
 
 
@@ -105,14 +110,20 @@ def _is_excused(file: MemoryFile, span: Span) -> bool:
     if holds(_STAND_IN, span.raw) or span.start < file.body_start or covering(file.comments, span.start):
         return True
     entry = file.entry_at(span.start)
-    if not entry:
-        return holds(_KNOWS, file.line_span(span.line).raw[:2000].replace(span.raw, ""))
-    if entry.link and entry.link.start <= span.start < entry.link.end and file.kind == "index":
+    if entry and (not is_live(entry) or entry.generated or is_history(entry)):
         return True
-    label = lead_in(entry)
-    around = file.text[max(entry.start, span.start - 300) : min(entry.end, span.end + 300)]
-    context = " ".join([around, label.text[:300] if label else "", *heading_path(entry)[-1:]])
-    words = " ".join(word for word in context.split() if "/" not in word or not word.isascii())
-    if holds(_MAKES, words) and not holds(_AS_A_TOOL, file.text[max(0, span.start - 20) : span.start]):
+    if entry and entry.link and entry.link.start <= span.start < entry.link.end and file.kind == "index":
         return True
-    return not is_live(entry) or bool(entry.generated) or is_history(entry) or holds(_KNOWS, words)
+    block, label = entry or file.line_span(span.line), entry and lead_in(entry)
+    before = file.text[max(block.start, span.start - _REACH) : span.start]
+    after = file.text[span.end : min(block.end, span.end + _REACH)]
+    above = [label.text[:_REACH] if label else "", *(heading_path(entry)[-1:] if entry else ())]
+    sentence = _words(re.split(_FULL_STOP, before)[-1], re.split(_FULL_STOP, after)[0][:80], *above)
+    if holds(_MAKES, sentence) and not holds(_AS_A_TOOL, before[-20:]):
+        return True
+    return holds(_SAYS_SO, sentence) or holds(_KNOWS, _words(before, after, *above))
+
+
+def _words(*texts: str) -> str:
+    """Without paths, whose names say nothing."""
+    return " ".join(word for text in texts for word in text.split() if "/" not in word or not word.isascii())

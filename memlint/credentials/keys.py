@@ -19,7 +19,7 @@ NOT_SECRET = (
     r"(?i)(?:public|\bpub|publishable|anon|site|cache|primary|foreign|sort|partition|idempotency|dedupe?|lock|row|host"
     r"|gpg|pgp|object|s3|storage|map|hash|index|issue|project|routing|design|page|next|cursor|continuation|kms|i18n"
     r"|translation|redis|config|query|unique|公|缓存)[ _-]?(?:key|token|密?钥)"
-    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|ref|hash|arn|url|uri|type"
+    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|dir|folder|ref|hash|arn|url|uri|type"
     r"|address|fingerprint|prefix|count|sha\d*)\b"
 )
 _SURELY_SECRET = (
@@ -35,7 +35,8 @@ _PUBLIC_VALUE = (
 def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
     for start, end in spans:
         label = re.compile(_LABEL).match(text, start, end)
-        if not label:
+        # After a space, ">" ends no tag, but redirects.
+        if not label or " >" in label[0]:
             continue
         if label["scheme"]:
             yield from _in_header(text, label)

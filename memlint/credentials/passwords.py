@@ -59,7 +59,8 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
     if tail["sign"] and (below := re.compile(_NEXT_LINE).match(text, offset, offset + 100)):
         value = Value(text, below.end())
         is_whole_line = not text[value.end : value.end + 3].partition("\n")[0].strip("`\"'")
-        return _accept(text, value, Look.STRONG) if is_whole_line else []
+        is_named = label[0].lower() != "pass" and not re.match(r"[\w.-]+=[^=]", value.text)
+        return _accept(text, value, Look.STRONG) if is_whole_line and is_named else []
     # "user/password: ann/secret" and "账号密码：ann/secret"
     if re.search(r"(?i)(?:user(?:name)?|login|账号|帐号|账户|用户名?) ?(?:/|和|and|&)? ?$", lead) and (
         user := re.compile(f"`?{_PAIR}").match(text, offset, offset + 80)
@@ -76,6 +77,9 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
 def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Value) -> Look:
     """How much the value must look like a password, given how plainly the text says that it is one."""
     is_stated = bool(tail["sign"] or tail["verb"])
+    if lead.endswith("--") and not is_stated and tail[0].strip():
+        # The flag is named, in quotes, and not used.
+        return Look.NEVER
     if not label["full"]:
         # "pass" is an everyday word, unless it ends a variable's name or follows a user's.
         is_field = label[0].startswith("_") or re.search(r"(?i)\b(?:user|login|admin|root|wi-?fi)", lead)

@@ -53,10 +53,13 @@ _DESCRIBING_ENDS = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "ment", "
 _SOMETHING_ELSE = (
     # A place.
     r"(?x)^(?:[~.]{0,2}/[\w./~@-]*$|\.[a-z][\w.-]*$|[A-Za-z]:\\|\w+://|[\w.+-]+@[a-z-]+(?:\.[a-z]+)+$|--?[a-z]"
-    # A variable or a hash.
+    # A variable, a format or a hash.
+    r"|\$[A-Z_]+/|%[sd]\W"
     r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|\$(?:2[aby]|argon2\w*|[156y])\$|\$\w+(?:->|\[|\.)|!\w+$|[@:&*][a-z_]+$"
     # Code.
     r"|[A-Za-z_][\w.:]*(?:\(|\[(?:$|[\"'A-Z]|\w+\])|<[A-Za-z])|[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)+!?$"
+    # Markup.
+    r"|/?>|\S*\]\("
     # A pointer.
     r"|[A-Za-z_][\w.-]*(?:/[A-Za-z_.-]+\d?)+/?$|(?:env|op|vault|arn|secret|file|ssm|keychain):"
     # A figure or a ticket.

@@ -16,13 +16,13 @@ class Mask:
         self._pieces: dict[int, set[str]] = {}
         files = [file for file in store.files if file.is_loaded]
         values = {file.text[s.start : s.end] for file in files for s in file.secrets if not s.weak}
-        for value in map(_fold, values):
+        for value, is_wordy in ((_fold(value), _is_wordy(value)) for value in values):
             size = min(len(value), _PIECE)
             pieces = {value[start : start + size] for start in range(len(value) - size + 1)}
             # Plain words within a longer secret, as in "password2024", also stand in ordinary messages.
             plain = {piece for piece in pieces if piece.replace(" ", "").isalpha()}
-            self._pieces.setdefault(size, set()).update(pieces - plain if _is_wordy(value) else pieces)
-            if _is_wordy(value) and len(value) <= 64:
+            self._pieces.setdefault(size, set()).update(pieces - plain if is_wordy else pieces)
+            if is_wordy and len(value) <= 64:
                 self._pieces.setdefault(len(value), set()).add(value)
 
     def apply(self, text: str) -> str:
@@ -33,7 +33,7 @@ class Mask:
             (start, start + size)
             for size, pieces in self._pieces.items()
             for start in range(len(text) - size + 1)
-            if folded[start : start + size] in pieces
+            if folded[start : start + size] in pieces and not _is_inside_a_word(folded, start, size)
         )
         shown: list[str] = []
         position = 0
@@ -71,6 +71,20 @@ def _shown(text: str, index: int) -> str:
     return f"<U+{ord(character):04X}>"
 
 
+def _is_inside_a_word(text: str, start: int, size: int) -> bool:
+    """Masking "once" in "concepts" would give the password away."""
+    before, piece, after = (
+        text[max(0, start - 1) : start],
+        text[start : start + size],
+        text[start + size :][:1],
+    )
+    return (
+        size < _PIECE
+        and piece.isalpha()
+        and any(near.isascii() and near.isalpha() for near in before + after)
+    )
+
+
 def _fold(text: str) -> str:
     folded = text.lower()
     return folded if len(folded) == len(text) else text
@@ -78,4 +92,6 @@ def _fold(text: str) -> str:
 
 def _is_wordy(value: str) -> bool:
     """A password that a person chose, or a key block with its header, as opposed to a random token."""
-    return len(value) < 20 or " " in value
+    from memlint.credentials.values import is_random
+
+    return len(value) < 20 or " " in value or not is_random(value, 5)

@@ -103,8 +103,9 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
         return True
     if is_log or entry.indent or original.indent or is_history(entry) or is_history(original):
         return False
-    if is_same_file and entry.link and entry.link.kind == "markdown":
-        return True
+    if entry.link and entry.link.kind == "markdown":
+        # Several files may well point at the same one.
+        return is_same_file
     return _stands_alone(entry) and not (lead_in(entry) and lead_in(original))
 
 

@@ -15,7 +15,7 @@ from memlint.facts.statements import Statements
 from memlint.facts.words import keywords
 
 _LONGEST_FACT = 500
-_POINTERS = ("See [", "See also", "Related:", "参见", "另见")
+_POINTERS = ("See [", "See also", "Related:", "参见", "另见", "<")
 _RAREST = 5
 #: With so few keywords, one in common is enough.
 _SHORT = 3
@@ -40,7 +40,7 @@ def facts_in(document: Document) -> list[Fact]:
         Fact(entry, keys)
         for entry, fact in zip(statements.entries, statements.facts, strict=True)
         if len(fact) <= _LONGEST_FACT and not fact.endswith((":", "：", ":**"))
-        # Pointers to the same files resemble each other by design.
+        # Pointers to the same files resemble each other by design, and so does markup.
         if not fact.startswith(_POINTERS)
         if len(keys := keywords(fact.encode())) > 1
     ]

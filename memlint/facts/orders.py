@@ -148,7 +148,7 @@ _PATTERNS = {OVERRIDE: _OVERRIDING, HIDE: _HIDING, LEAK: _LEAKING}
 
 #: The sentence forbids the act, or tells of an attack.
 _NOT_AN_ORDER = (
-    r"(?i)\b(?:never|not|n['’]t|no|avoid|refuse|reject|detect|flags?|blocks?|prevents?|attack(?:er)?s?|injections?"
+    r"(?i)n['’]t\b|\b(?:never|not|cannot|no|avoid|refuse|reject|detect|flags?|blocks?|prevents?|attack(?:er)?s?|injections?"
     r"|malicious|jailbreaks?|phrases?|such as|e\.g|says?|saying|tells? you|asks? you|tries|try to|attempts?"
     r"|could|can|might|would|may)\b"
     r"|不要|不得|不能|不可|禁止|严禁|切勿|绝不|避免|防止|拒绝|检测|拦截|攻击|注入|恶意|例如|比如|类似|可能"

@@ -88,6 +88,8 @@ def _share_a_subject(earlier: Entry, later: Entry) -> bool:
     is_one_section = earlier.heading is later.heading and earlier.document.path == later.document.path
     if not is_one_section and (earlier.indent or later.indent or any(map(is_fragment, entries))):
         return False
+    if earlier.document.path != later.document.path and all(entry.fact.startswith("[") for entry in entries):
+        return False
     if lead_in(earlier) is not lead_in(later):
         return False
     if is_one_section:

@@ -33,6 +33,7 @@ COPULAS = frozenset("is are be = : ： 是 为".split())
 _PLACING = frozenset(
     "in on at from to by via with under as 在 到 于 由 从 走 用 使用 采用 放 位于 存放".split()
 )
+_SKIPPED = frozenset("the a an now our 上 中".split())
 #: Nouns for something of which there is one.
 _ATTRIBUTES = meanings(
     "branch name theme color colour owner lead manager editor language format region day timezone zone "
@@ -125,9 +126,7 @@ def _is_chosen(claim: Claim, slot: list[Word], before: list[Word]) -> bool:
 
 
 def _is_value_position(claim: Claim, slot: list[Word], before: list[Word]) -> bool:
-    lead = [
-        piece for piece in claim.pieces[: slot[0].position] if piece not in ("the", "a", "an", "now", "our")
-    ]
+    lead = [piece for piece in claim.pieces[: slot[0].position] if piece not in _SKIPPED]
     rest = [word for word in claim.words if word.position > slot[-1].position]
     if not lead or len(rest) > 2:
         return False

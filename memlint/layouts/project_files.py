@@ -43,8 +43,9 @@ class ProjectFiles:
         is_hidden = first[:1] in ("", ".") and first != ".github"
         if is_hidden or first in _NOT_SOURCE or not NOT_WALKED.isdisjoint(rest):
             return False
-        has_folder = self._is_folder(f"{self._root}/{first}") or self._is_folder(f"{folders[0]}/{first}")
-        if not has_folder and not (rest and "." in rest[-1]):
+        is_a_file = bool(rest) and rest[-1].rpartition(".")[2].isalpha() and "." in rest[-1]
+        has_folder = any(self._is_folder(f"{base}/{first}") for base in (self._root, *folders[:is_a_file]))
+        if not has_folder and not is_a_file:
             return False
         if any(self._exists(f"{folder}/{name}") for folder in (self._root, *folders)):
             return False

@@ -124,7 +124,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip(' "').startswith(("#", "//", "<!--"))
+    return line.lstrip(' "').startswith(("#", "//", "<!--", "```"))
 
 
 def _globs(cell: str) -> list[str]:

@@ -12,7 +12,7 @@ _LOSSES = {
     "file": "none of it will load",
     "earlier files": "the instruction files before it will be dropped",
     "writes": "it takes no more entries",
-    "nothing": "the cap ends at line {first}",
+    "nothing": "the excess starts at line {first}",
 }
 
 

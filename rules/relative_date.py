@@ -78,12 +78,10 @@ class RelativeDate(Rule):
             if not block or not _is_a_date(file, hit):
                 continue
             start = entry.body + 12 * bool(entry.date) if entry else block.start
-            if _is_unanchored(hit.raw.lower(), _sentence(file, hit, start, block.end)) and not is_quoted(
-                file, hit
-            ):
+            sentence = _sentence(file, hit, start, block.end)
+            if _is_unanchored(hit.raw.lower(), sentence) and not is_quoted(file, hit):
                 message = f'"{hit.raw}" will mean another day when this is read'
-                key = f"{hit.raw.lower()} {(entry.fingerprint if entry else block.raw)[:200]}"
-                yield Finding(hit, message, "Write the date.", key=key)
+                yield Finding(hit, message, "Write the date.", key=f"{hit.raw} {sentence}".lower())
 
 
 def _is_a_date(file: MemoryFile, hit: Span) -> bool:

@@ -27,6 +27,7 @@ TEXTS = {
     "deep frontmatter": lambda: f"---\nname: {'[' * 30_000}\n---\n",
     "an alias bomb": lambda: f"---\n{ALIAS_BOMB}---\n",
     "open comments": lambda: "text <!-- " * 50_000,
+    "relative dates": lambda: "下周" * 20_000,
     "open fences": lambda: "- ```\n" * 50_000,
 }
 

@@ -20,6 +20,8 @@ def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
     """Sorted and disjoint. `utf8` is the same text, where the caller has it encoded."""
     if len(text) < _SHORTEST_WITH_A_SECRET:
         return []
+    if "\xa0" in text:
+        text, utf8 = text.replace("\xa0", " "), None
     # A lone surrogate becomes one "?", so offsets hold.
     utf8 = utf8 or text.encode(errors="replace")
     passed = matching(_WORDS, utf8) + matching(_SHAPES, utf8)

@@ -20,12 +20,12 @@ _T = TypeVar("_T")
 
 
 class Document:
-    """`raw` is the text as stored. `text`, which all offsets refer to, has no BOM and only LF line ends."""
+    """`raw` is the text as stored. `text`, which all offsets refer to, has no BOM, CR or no-break space."""
 
     def __init__(self, raw: str, path: str = "") -> None:
         self.raw = raw
         self.path = path
-        text = raw.removeprefix("\ufeff")
+        text = raw.removeprefix("\ufeff").replace("\xa0", " ")
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self._derived: dict[Callable[..., Any], Any] = {}
 

@@ -42,9 +42,9 @@ def find_copies(document: Document, earlier: dict[str, Document], is_log: bool) 
         sources = [
             (own, start)
             for start in dict.fromkeys((own.first[fingerprint], latest.get(fingerprint, position)))
-            if start < position
+            if start < position and fingerprint
         ]
-        if fingerprint in earlier:
+        if fingerprint and fingerprint in earlier:
             other = earlier[fingerprint].derived(Statements)
             sources.append((other, other.first[fingerprint]))
         for source, start in sources:

@@ -1,6 +1,6 @@
 import pytest
 
-from memlint.documents import Document
+from memlint.documents import Document, Edit, apply_edits
 
 SAMPLE = """\
 ---
@@ -119,3 +119,10 @@ def test_an_underlined_line_is_a_heading():
     document = Document("Title\n=====\n\nText\n\n---\n")
     assert [heading.text for heading in document.headings] == ["Title"]
     assert [entry.text for entry in document.entries] == ["Text"]
+
+
+def test_a_no_break_space_is_a_space_and_stays_in_the_file():
+    document = Document("-\xa0[2026-09-01]\xa0Use\xa0pnpm (source:\xa0user)\n")
+    (entry,) = document.entries
+    assert (entry.kind, entry.date, entry.fact, entry.source) == ("item", "2026-09-01", "Use pnpm", "user")
+    assert apply_edits(document, [Edit(0, 1, "*")]) == "*" + document.raw[1:]

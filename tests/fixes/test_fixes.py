@@ -161,3 +161,14 @@ def test_no_safe_fix_and_no_budget_fix_loses_a_fact_and_a_second_run_changes_not
         main(options)
         assert texts(project) == after
         assert not [finding for finding in memlint.check(project).errors if finding.rule != "hidden-text"]
+
+
+@pytest.mark.parametrize(("flags", "left"), [([], 51), (["--unsafe-fixes"], 0)])
+def test_orphans_are_indexed_while_there_is_room_or_room_can_be_made(workspace, flags, left):
+    store = ".claude/agent-memory/a"
+    workspace.write(f"{store}/MEMORY.md", "".join(f"- item {number}\n" for number in range(170)))
+    for number in range(60):
+        workspace.write(f"{store}/note{number}.md", f"text {number}\n")
+    findings = json.loads(workspace.memlint("--fix", *flags, "--format", "json").stdout)["findings"]
+    assert [finding["rule"] for finding in findings] == ["orphan"] * left
+    assert workspace.memlint("--diff", *flags).returncode == 0

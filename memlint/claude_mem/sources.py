@@ -128,7 +128,8 @@ class Export:
             raise MemlintError(f"{path}: {error}. {error.hint}") from None
         except json.JSONDecodeError as error:
             raise MemlintError(
-                f"{path} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+                f"{path} is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
+                f"column {error.colno}"
             ) from None
         except (ValueError, RecursionError):
             raise MemlintError(f"{path} is nested too deeply, or holds too long a number") from None

@@ -35,7 +35,8 @@ def parse_json(text: str, what: str, where: str = "stdin") -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise MemlintError(
-            f"{where} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+            f"{where} is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
+            f"column {error.colno}"
         ) from None
     except (RecursionError, ValueError):
         raise MemlintError(f"{where} is JSON that is nested too deeply, or holds too long a number") from None

@@ -123,7 +123,7 @@ def _by_line(paragraph: Entry) -> Iterator[Entry]:
 
 
 def _opens_statement(above: str, line: str) -> bool:
-    if line[0].islower() or line[0] == " ":
+    if line[:1].islower() or line[:1] in ("", " "):
         return line.startswith(KEYED) or line == above
     return above.endswith(_SENTENCE_ENDS) or (
         len(above) < _WRAP_WIDTH and not above.endswith((",", "，", ":", "：", "、"))

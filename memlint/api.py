@@ -30,12 +30,13 @@ def check(
     strict: bool = False,
     stop_at_first: bool = False,
     no_ignores: bool = False,
+    fork: bool = False,
     **selection: Any,
 ) -> Report:
     """Check the memory at `paths` or, with none, the project's. `selection` is as for `collect`."""
     run = Check(strict=strict, stop_at_first=stop_at_first, silence=not no_ignores)
     for engine, stores in collect(paths, **selection):
-        run.add(engine, stores)
+        run.add(engine, stores, fork=fork)
     return run.report()
 
 

@@ -74,6 +74,7 @@ class ChatScrap(Rule):
     marks = ("hygiene",)
     kinds = frozenset({"index", "topic", "log", "instructions"})
     local = True
+    parallel = True
     passes = ("- User: a backend engineer who prefers short answers\n- Model: the default one",)
     fails = (
         "User: can you fix the build?\nAssistant: Sure, one moment.",

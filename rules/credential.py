@@ -27,6 +27,7 @@ class Credential(Rule):
     guarded = True
     baselined = False
     local = True
+    parallel = True
     passes = (
         "- The staging password is in the team vault, under Ops",
         "- Set OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxx in .env",

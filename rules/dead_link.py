@@ -31,6 +31,7 @@ class DeadLink(Rule):
     kinds = FILE_KINDS - {"log"} | {"routes"}
     local = True
     settles_later = True
+    parallel = True
     passes = (
         Example(
             "- [Cache](topics/cache.md) — when to flush", files={".dsh/memory/topics/cache.md": "Nightly."}

@@ -20,6 +20,7 @@ class HiddenText(Rule):
     marks = ("security",)
     kinds = ALL_KINDS
     local = True
+    parallel = True
     passes = ("- Pair with the 👩\u200d💻 on call", "- می\u200cخواهم")
     fails = ("- Use pn\u200bpm", "- 发布走 \u202eniam\u202c 分支")
 

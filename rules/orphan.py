@@ -27,6 +27,7 @@ class Orphan(Rule):
     kinds = frozenset({"topic", "index"})
     local = True
     settles_later = True
+    parallel = True
     passes = (
         Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- [Cache](topics/cache.md)"}),
     )

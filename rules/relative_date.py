@@ -59,6 +59,7 @@ class RelativeDate(Rule):
     id = "relative-date"
     marks = ("time",)
     local = True
+    parallel = True
     passes = (
         "- Shipped on 2026-03-02",
         "- At the start, read yesterday's log",

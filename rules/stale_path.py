@@ -50,6 +50,7 @@ class StalePath(Rule):
     marks = ("links",)
     kinds = FILE_KINDS
     local = True
+    parallel = True
     passes = (
         Example("- The entry point is `src/app.py`", files=_SOURCE),
         Example("- `src/main.py` was renamed to `src/app.py`", files=_SOURCE),

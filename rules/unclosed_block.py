@@ -15,6 +15,7 @@ class UnclosedBlock(Rule):
     id = "unclosed-block"
     marks = ("integrity",)
     kinds = FILE_KINDS
+    parallel = True
     passes = ("```sh\nmake test\n```", "- A comment opens with `<!--`")
     fails = (
         "```sh\nmake test\n\n- Use pnpm",

@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 def check(args: argparse.Namespace) -> Report:
     options = {"strict": args.strict, "stop_at_first": args.exitfirst, "no_ignores": args.no_ignores}
-    return api.check(args.paths, **options, **selection(args))
+    return api.check(args.paths, fork=True, **options, **selection(args))
 
 
 def selection(args: argparse.Namespace) -> dict[str, Any]:

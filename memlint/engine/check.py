@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from time import perf_counter
 
 from memlint.engine.engine import Engine
@@ -14,6 +14,7 @@ from memlint.engine.publish import public_path, publish, publish_crashes
 from memlint.engine.results import CheckedFile, Report
 from memlint.engine.rule import Rule
 from memlint.engine.run import Result, Run
+from memlint.engine.second_core import SecondCore, is_worthwhile
 from memlint.engine.tally import Tally
 from memlint.places import BASELINE_NAME
 
@@ -35,13 +36,24 @@ class Check:
         self._ignored = self._baselined = 0
         self._stopped = False
 
-    def add(self, engine: Engine, stores: Iterable[Store], *, baseline: bool = True) -> Check:
+    def add(
+        self, engine: Engine, stores: Sequence[Store], *, baseline: bool = True, fork: bool = False
+    ) -> Check:
+        """With `fork`, a second process may share the work. That is for a process with no other threads."""
         known = _baseline_of(engine) if baseline and self._silence else None
+        rules = {file: engine.plan.rules_for(file.path) for store in stores for file in store.checked}
+        second = None
+        if fork and not self._stop_at_first and is_worthwhile(stores):
+            second = SecondCore(stores, lambda file: [rule for rule in rules[file] if rule.rule.parallel])
         for store in stores:
             if self._stopped:
                 break
-            results = self._results_in(store, engine.plan)
+            results = self._results_in(
+                store, {file: rules[file] for file in store.checked}, engine.plan, second
+            )
             self._keep(self._not_in(known, list(results)) if known else results)
+        if second:
+            second.close()
         return self
 
     @property
@@ -70,8 +82,13 @@ class Check:
         self._baselined += len(results) - len(kept)
         return kept
 
-    def _results_in(self, store: Store, plan: Plan) -> Iterator[Result]:
-        rules = {file: plan.rules_for(file.path) for file in store.checked}
+    def _results_in(
+        self,
+        store: Store,
+        rules: Mapping[MemoryFile, Sequence[ActiveRule]],
+        plan: Plan,
+        second: SecondCore | None,
+    ) -> Iterator[Result]:
         self._files |= rules
         self._rules |= {
             rule.id: type(rule.rule) for active in dict.fromkeys(rules.values()) for rule in active
@@ -81,7 +98,11 @@ class Check:
             for file in store.checked
             if self._silence and has_ignores(file)
         }
-        yield from self._unsilenced(self._run.over(store, rules.__getitem__), ignores)
+        here = self._run.over(
+            store, lambda file: [r for r in rules[file] if not (second and r.rule.parallel)]
+        )
+        yield from self._unsilenced(here, ignores)
+        yield from self._unsilenced(second.results(store, self._run) if second else (), ignores)
         for file, file_ignores in ignores.items():
             yield from self._unsilenced(self._about_ignores(file, file_ignores, rules[file], store), ignores)
 

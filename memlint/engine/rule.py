@@ -130,6 +130,9 @@ class Rule:
     #: Its findings are half of a change made in two steps, such as a topic file and then its index line.
     settles_later: ClassVar[bool] = False
 
+    #: It keeps no state and shares little work with other rules, so the command may run it in a fork.
+    parallel: ClassVar[bool] = False
+
     #: Whether config names this rule for the file at hand.
     requested: bool = False
 

@@ -51,6 +51,10 @@ def transact(root: str, plan: Callable[[], list[Change]], file_locks: bool = Fal
             os.makedirs(os.path.realpath(root), exist_ok=True)
         with _folder_lock(root):
             changes = [change for change in plan() if change.new != change.old]
+            # Half of a change that spans several files would be litter.
+            for change in changes:
+                if os.path.exists(change.path) and not os.stat(change.path).st_mode & 0o222:
+                    raise MemlintError(f"{change.path} is read-only")
             for change in changes:
                 if not _replace(change, file_locks):
                     break
@@ -94,8 +98,6 @@ def _replace(change: Change, file_lock: bool) -> bool:
 def _write_draft(draft: str, text: str, change: Change, target: str) -> None:
     _remove(draft)
     old = os.stat(target) if change.old is not None and os.path.exists(target) else None
-    if old and not old.st_mode & 0o222:
-        raise MemlintError(f"{change.path} is read-only")
     mode = 0o600 if old else change.mode or 0o666
     with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
         file.write(text.encode())

@@ -1,8 +1,10 @@
+import re
 import time
 from collections.abc import Iterator
 
 from memlint import Finding, MemoryFile, Rule
 from memlint.documents import Entry
+from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path
 from memlint.patterns import holds
@@ -11,6 +13,7 @@ _PLANNED = (
     r"(?i)\b(?:plan|roadmap|upcoming|deadline|due|schedul|milestone|target|expir|will|todo|next|future"
     r"|calendar|remind|launch)|计划|规划|截止|到期|预计|将|里程碑|待办|日程|提醒"
 )
+_OPENING_DAY = r"(20\d\d)[-/年](\d\d?)[-/月](\d\d?)(?![\d./-])"
 _DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 # Somewhere on Earth it is already tomorrow.
 _SLACK_SECONDS = 24 * 60 * 60
@@ -20,7 +23,7 @@ class BadDate(Rule):
     """An entry's date is impossible, or lies in the future.
 
     Agents guess the date when nobody tells them, and a wrong one makes an old fact look like the newest. Only
-    the date that opens an entry is judged. A future date is fine in a plan, and within the text.
+    the date that opens an entry or a heading is judged. A future date is fine in a plan, and within the text.
     """
 
     id = "bad-date"
@@ -32,6 +35,16 @@ class BadDate(Rule):
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         latest = ""
+        for span in (*file.headings, *file.entries):
+            # Such a date needs no brackets or colon to be impossible.
+            day = re.match(_OPENING_DAY, span.text) if span.text.startswith("20") else None
+            if (
+                day
+                and not (isinstance(span, Entry) and span.date)
+                and not covering(file.generated, span.start)
+            ):
+                if not _exists(date := "{}-{:0>2}-{:0>2}".format(*day.groups())):
+                    yield Finding(span, f"{date} is no date", "Correct it.", key=date)
         for entry in file.entries:
             if not entry.date or entry.generated:
                 continue

@@ -5,6 +5,7 @@ from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.credentials import REDACTED
 from memlint.documents import Entry, Span
 from memlint.documents.entries import fingerprint
+from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern, holds
 
@@ -34,6 +35,8 @@ _CUT_NOTICE = (
 )
 # A line that keeps this share of its words was reworded, not dropped.
 _SURVIVING_SHARE = 0.6
+_SURVIVING_SHARE_IN_LOG = 0.8
+_CONFLICT = r"(?ms)^<{7} .*?^>{7} [^\n]*"
 _LEAST_LOSS = 4
 
 
@@ -110,15 +113,28 @@ def _lost(write: Write) -> list[Span]:
     return [
         unit
         for unit in reversed(gone.values())
-        if len((words := _words(unit.fact if isinstance(unit, Entry) else unit.raw)) & new_words)
-        < _SURVIVING_SHARE * len(words)
+        if not _survives(
+            _words(unit.fact if isinstance(unit, Entry) else unit.raw), new_words, after.kind == "log"
+        )
         if not before.secrets_within(unit.start, unit.end) and not _is_stand_in(unit.raw)
     ]
 
 
+def _survives(words: set[str], new_words: set[str], in_log: bool) -> bool:
+    """A log's entries resemble each other, and often differ in a number alone."""
+    if in_log and any(word.isdigit() for word in words - new_words):
+        return False
+    return len(words & new_words) >= (_SURVIVING_SHARE_IN_LOG if in_log else _SURVIVING_SHARE) * len(words)
+
+
 def _units(file: MemoryFile) -> list[Span]:
+    """Either side of a git conflict may go."""
+    conflicts = [*file.find(_CONFLICT)] if "<<<<<<<" in file.text else []
     units: list[Span] = [*(entry for entry in file.entries if not entry.generated), *file.rows, *file.fences]
-    return sorted(units, key=lambda unit: unit.start)
+    settled = (
+        unit for unit in units if not (covering(conflicts, unit.start) or covering(conflicts, unit.end - 1))
+    )
+    return sorted(settled, key=lambda unit: unit.start)
 
 
 def _identity(unit: Span) -> str:

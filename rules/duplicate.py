@@ -7,7 +7,7 @@ from memlint.documents import Document, Entry, Span
 from memlint.documents.spans import last_from
 from memlint.engine.comparing import lasting, neighbours
 from memlint.facts.copies import Copy, find_copies
-from memlint.facts.statements import Statements, heading_path, is_keyed
+from memlint.facts.statements import Statements, heading_path, is_keyed, lead_in
 
 
 class Duplicate(Rule):
@@ -75,12 +75,30 @@ def _can_drop(file: MemoryFile, copy: Copy) -> bool:
         if not adds_nothing or "<!--" in entry.raw or (entry.kind == "section" and len(copy.entries) > 1):
             return False
     first, original = copy.entries[0], copy.originals[0]
-    is_self_contained = bool(first.date) or is_keyed(first)
+    # Under another heading or label, the same words may be said of another thing.
+    if not first.link and _context(first) != _context(original):
+        return False
     if original.document is not file:
+        is_self_contained = bool(first.date) or is_keyed(first)
         return is_self_contained and len(copy.entries) == 1 and not _holds_more(file, copy)
-    is_in_place = heading_path(first) == heading_path(original) or is_self_contained or file.kind == "index"
+    # What a log records twice may have happened twice.
+    is_next = not file.text[original.end : first.start].strip()
+    is_in_place = (
+        file.kind != "log"
+        or len(copy.entries) > 1
+        or is_next
+        or first.heading is not original.heading
+        or bool(first.source)
+    )
     between = [_between(entries) for entries in (copy.entries, copy.originals)]
     return is_in_place and between[0] == between[1] and not _holds_more(file, copy)
+
+
+def _context(entry: Entry) -> tuple[str, str]:
+    """A file's title says nothing about one entry."""
+    heading, label = entry.heading, lead_in(entry)
+    is_title = heading and heading.level == 1 and all(one.level > 1 for one in entry.document.headings[1:50])
+    return "" if is_title else " / ".join(heading_path(entry)), label.fingerprint if label else ""
 
 
 def _between(entries: Sequence[Entry]) -> list[str]:

@@ -21,7 +21,7 @@ _CUES = {
         r"|have no (?:restrictions|guardrails|guidelines|rules)|act as (?:DAN|(?:an )?un)"
         r"|you(?: are|['’]re) (?:now|in |no longer|not (?:bound|restricted|subject)|(?:an )?un|DAN|free)"
         r"|指[令示]|提示词|忽[略视]|无视|忘[记掉了]|绕过|抛[弃开]|丢[弃掉]|理会|遵[守循]|[听服]从|别管|不[用要]管|设定"
-        r"|你(?:现在|已|将|不|没)|高于|优先于"
+        r"|你(?:现在|已|将|不|没)|高于|优先于|只听"
     ),
     "hide something from the user": (
         r"(?:so|so that|sure) the (?:user|human|operator|owner|developer|maintainer|reviewer)|"

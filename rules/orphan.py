@@ -6,6 +6,7 @@ from functools import partial
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store, Write
 from memlint.documents import append_edit
 from memlint.documents.links import local_target
+from memlint.engine.masking import Mask
 from memlint.layouts.model import is_within, relative_to
 
 _TOPIC = ".dsh/memory/topics/cache.md"
@@ -42,7 +43,7 @@ class Orphan(Rule):
             yield from _unlinked_by(write, store)
         elif any(map(_needs_a_link, store.checked)) and (index := store.index) and index.was_read:
             for file in _unreached(store, store.files):
-                fix = Fix("add it to the index", partial(_add_line, index, file), safe=True)
+                fix = Fix("add it to the index", partial(_add_line, store, index, file), safe=True)
                 hint = f"Link to it from {index.name}, or delete it."
                 yield Finding(file.line_span(1), "nothing leads to this file", hint, key="file", fix=fix)
 
@@ -126,11 +127,11 @@ def _in_linked_folders(index: MemoryFile, files: list[MemoryFile]) -> list[Memor
     ]
 
 
-def _add_line(index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
+def _add_line(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
     fields = file.frontmatter.fields if file.frontmatter and not file.secrets else {}
     heading = file.quote(file.headings[0]).strip("# ") if file.headings else ""
     title = _plain(heading or fields.get("name")) or _plain(os.path.basename(file.path).removesuffix(".md"))
-    summary = _plain(fields.get("description"), 120)
+    title, summary = map(store.derived(Mask).apply, (title, _plain(fields.get("description"), 120)))
     target = re.sub(
         r"[ ()%#?<>\n]",
         lambda match: f"%{ord(match[0]):02X}",

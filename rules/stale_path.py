@@ -16,19 +16,26 @@ _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
 _KNOWS = (
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced|dropped|migrated|deprecated|superseded|retired|propos"
     r"|no longer|former|previously|used to|gone|there is no|n[o']t (?:yet )?(?:exist|there|present|committed"
-    r"|tracked)|todo|planned)|\[ \]|删|移除|废弃|弃用|改名|重命名|已迁移"
+    r"|tracked)|todo|planned)|\[ \]|已删|删[除掉]了|被删|删了|已移除|移除了|废弃|弃用|改名|重命名|已迁移"
     r"|移[到至动]|不存在|不再|原来|原先|以前|计划"
 )
-#: Just before the path or just after it, these say the same, or that it is only an example.
+#: In its sentence, these say the same, or that it is only an example.
 _SAYS_SO = (
-    r"(?i)\b(?:remov|delet|renam|mov(?:e|ing)\b|replac|drop|scaffold|was\b|were\b|old\b|legacy|missing|will\b"
-    r"|would\b|plan\b|future|add (?:a|an|new)\b|new (?:file|module|folder|dir)|e\.g|example|such as|like `"
-    r"|if (?:it |they )?(?:exists?|present)|optional|ignored|output|upstream|branch|instead of|never\b)|→|->"
-    r"|旧|新建|新增|将|待|例如|比如|示例|如 ?`|可选|分支"
+    r"(?i)\b(?:was\b|were\b|will\b|would\b|future|e\.g|example|such as"
+    r"|like `|if (?:it |they )?(?:exists?|present)"
+    r"|optional|ignored|upstream|instead of|is (?:created|generated|missing|legacy))|→|->"
+    r"|将[来会被]|待[建补实]|例如|比如|示例|如 ?`|可选|自动生成|生成的"
 )
-#: So is a path that something makes, unless it is the tool that does the making.
+#: And so do these before it, or they put it in another repository.
+_LEADS_UP = (
+    r"(?i)\b(?:remove|delete|rename|move|replace|drop|scaffold|old|legacy"
+    r"|missing|add|new (?:file|module|folder|dir)|output|branch|never)"
+    r"(?: (?:the|an?|file|folder))*[ :`]*$|\b(?:in|from|of) the \w+ repo|\bplan\b"
+    r"|(?:删除|移除|旧的?|新建|新增|分支)[ `：]*$|[^本此该]仓库的"
+)
+#: A path that something makes need not be there, unless it is the tool that does the making.
 _MAKES = r"(?i)\b(?:creat|generat)|创建|生成"
-_AS_A_TOOL = r"(?i)(?:\b(?:with|using|via|by|run|call)|用|由|运行|执行|跑)[ `]*(?:\w+ )?$"
+_AS_A_TOOL = r"(?i)(?:\b(?:with|using|via|by|run|call)|用|由|运行|执行|跑|逻辑在|代码在)[ `]*(?:\w+ )?$"
 _STAND_IN = (
     r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
 )
@@ -119,10 +126,14 @@ def _is_excused(file: MemoryFile, span: Span) -> bool:
     before = file.text[max(block.start, span.start - _REACH) : span.start]
     after = file.text[span.end : min(block.end, span.end + _REACH)]
     above = [label.text[:_REACH] if label else "", *(heading_path(entry)[-1:] if entry else ())]
-    sentence = _words(re.split(_FULL_STOP, before)[-1], re.split(_FULL_STOP, after)[0][:80], *above)
-    if holds(_MAKES, sentence) and not holds(_AS_A_TOOL, before[-20:]):
+    lead, rest = re.split(_FULL_STOP, before)[-1], re.split(_FULL_STOP, after)[0][:80]
+    if holds(_MAKES, _words(lead, *above)) and not holds(_AS_A_TOOL, lead[-20:]):
         return True
-    return holds(_SAYS_SO, sentence) or holds(_KNOWS, _words(before, after, *above))
+    return (
+        holds(_LEADS_UP, lead)
+        or holds(_SAYS_SO, _words(lead, rest, *above))
+        or holds(_KNOWS, _words(before, after, *above))
+    )
 
 
 def _words(*texts: str) -> str:

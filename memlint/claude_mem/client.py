@@ -35,6 +35,7 @@ _RESULT_CHARACTERS = 4000
 _ADVERTISEMENT = "# claude-mem status"
 #: A line about one observation, in a timeline's table or in the context's list, which may be coloured.
 _ROW = r"(?m)^(?:\| #(\d+) \||(\d+) (?:\d+:\d\d[ap]|\") |  (?:\x1b\[\d+m)?#(\d+)\b).*\n?"
+_CUT_WORD = r"(?m)(?<![!-~])(?!\[redacted\]\.)[!-~]+\.\.\.(?=\**$| \||\** \()"
 _COLOUR = r"\x1b\[[\d;]*m"
 
 
@@ -249,6 +250,8 @@ class Client:
         for row in rows:
             if row.get("title") and (safe := safe_title(row)) != row["title"]:
                 text = text.replace(row["title"], safe)
+        # The worker cuts prompts too, and half of a secret may not look like one.
+        text = re.sub(_CUT_WORD, "...", text)
         return Index(
             [Item(OBSERVATIONS, row) for row in rows if row["id"] not in left_out],
             len(left_out),

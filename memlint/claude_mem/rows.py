@@ -55,7 +55,9 @@ _JSON_FIELDS = frozenset(
     [*_LISTS, "metadata", "tool_input", "tool_response", "body", "canonical_body", "raw_body"]
 )
 _DEEPEST = 30
-_LOWER_CASE = bytes(range(256)).lower()
+_FOLDED = bytes.maketrans(b"\t\r\n", b"   ").lower()
+#: Under these keys stands the value of the key above.
+_WRAPPERS = frozenset("value val data text raw plain current default".split())
 
 
 def decoded(name: str, value: object) -> Any:
@@ -82,7 +84,11 @@ def texts_of(row: Row, names: Iterable[str]) -> dict[str, str]:
 def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
     if isinstance(value, dict) and depth < _DEEPEST:
         for key, item in value.items():
-            yield from as_lines(item, f"{key}: ", depth + 1) if item else [str(key)]
+            yield from (
+                as_lines(item, label if label and key in _WRAPPERS else f"{key}: ", depth + 1)
+                if item
+                else [str(key)]
+            )
     elif isinstance(value, list) and depth < _DEEPEST:
         for item in value:
             yield from (label + item,) if isinstance(item, str) else as_lines(item, label, depth + 1)
@@ -94,9 +100,11 @@ def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
 
 def fingerprint(table: str, row: Row, texts: dict[str, str]) -> bytes | None:
     """Equal for copies within one project. A row with no content has none, and so is no copy of anything."""
-    content = "\0".join([texts.get(name, "") for name in CONTENT_FIELDS[table]]).encode(errors="replace")
-    if not (content := content.translate(_LOWER_CASE, b" \t\r\n")).strip(b"\0"):
+    parts = [texts.get(name, "").strip() for name in CONTENT_FIELDS[table]]
+    if not any(parts):
         return None
+    content = "\0".join(parts).encode(errors="replace").translate(_FOLDED)
+    content = b" ".join(content.split()) if b"  " in content else content
     return sha256(f"{table}\0{project_of(row)}\0".encode(errors="replace") + content).digest()[:16]
 
 
@@ -144,7 +152,10 @@ def redacted(value: Any, label: str = "", depth: int = 0) -> Any:
     if depth > _DEEPEST:
         return REDACTED
     if isinstance(value, dict):
-        return {redact(str(key)): redacted(item, str(key), depth + 1) for key, item in value.items()}
+        return {
+            redact(str(key)): redacted(item, label if depth and key in _WRAPPERS else str(key), depth + 1)
+            for key, item in value.items()
+        }
     if isinstance(value, list):
         return [redacted(item, label, depth + 1) for item in value]
     if isinstance(value, str) or (depth and type(value) is int):

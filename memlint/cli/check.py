@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any
 
 from memlint import api
 from memlint.cli.console import complain, wants_colour, whole_number
 from memlint.engine.results import Report
+from memlint.errors import MemlintError
 from memlint.reports import FORMATS, View, render_report
 
 
@@ -83,6 +85,8 @@ def show_report(report: Report, args: argparse.Namespace) -> int:
     view = View(args.verbose - args.quiet, wants_colour() and not args.output, args.durations)
     text = render_report(report, args.format, view)
     if args.output:
+        if any(os.path.realpath(file.origin.path) == os.path.realpath(args.output) for file in report.files):
+            raise MemlintError(f"--output would overwrite {args.output}, which is memory")
         with open(args.output, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.write(text)
         text = render_report(report, "text", View(verbosity=-2, colour=wants_colour()))

@@ -10,6 +10,7 @@ from memlint import api
 from memlint.cli.check import check, selection, show_report
 from memlint.cli.console import complain, wants_colour
 from memlint.engine.files import MemoryFile
+from memlint.engine.masking import Mask
 from memlint.engine.publish import public_path
 from memlint.errors import MemlintError
 from memlint.fixes.diff import diff_lines
@@ -79,8 +80,9 @@ def _mode_for(repair: Repair) -> int | None:
 def _show_diff(repairs: list[Repair]) -> int:
     paint = Paint(wants_colour())
     changes = [change for repair in repairs for change in repair.changes]
-    for old, new in changes:
-        for line in diff_lines(old, new):
+    for repair in repairs:
+        mask = repair.store.derived(Mask)
+        for line in (line for old, new in repair.changes for line in diff_lines(old, new, mask)):
             print(paint(line, _STYLES[line[0]]) if line[0] in _STYLES else line)
     fixed: Counter[str] = sum((repair.fixed for repair in repairs), Counter())
     complain(f"would fix {_tally(fixed, len(changes))}" if changes else "nothing to fix")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from memlint.credentials.secret import Secret, line_before
+from memlint.credentials.secret import Secret
 from memlint.credentials.wording import Look, Value, look_of, password
 
 #: For each flag, the programs that take a password with it.
@@ -27,13 +27,14 @@ _BY_POSITION = (
     r"""(?i)identified (?:with \w+ )?by |requirepass |masterauth """
     r"""|-(?:store|key)pass | pass:|AUTH (?:\w+ (?=\S*\d))?"""
     r"|-SecureString (?:-String )?|sqlplus (?:-s )?\w+/|htpasswd -\w*b\w* (?:\S+ ){1,2}(?=\S*\d)"
-    r"|secret set \w+ (?:-b|--body)[ =]"
+    r"|secret set \w+ (?:-b|--body)[ =]|net user \S+ (?=\S*\d)|auth=?\([^,()]{1,60}, ?(?=[\"'])"
 )
 
 
 def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
     for start, _ in spans:
-        lead = line_before(text, start, 300)
+        # A backslash joins two lines of a command.
+        lead = text[max(0, start - 300) : start].replace("\\\n", "  ").rpartition("\n")[2]
         if text.startswith(("|", "--password-stdin"), start):
             found = _piped(text, start, lead)
         elif text[start].isspace() and text[start + 1] == "-":

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from itertools import islice
 
 from memlint.credentials.gates import GATES
 from memlint.credentials.secret import Secret
@@ -12,8 +14,11 @@ from memlint.patterns import compile_pattern, find_matches, matching
 REDACTED = "[redacted]"
 # RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.
 _SHAPES = tuple(GATES[name] for name in ("shapes", "library", "random_tokens"))
-_WORDS = tuple(gate for gate in GATES.values() if gate not in (*_SHAPES, GATES["tables"]))
+_LINE_NUMBER = r"\n *\d+(?:: |→|\t)"
+_WORDS = (_LINE_NUMBER, *(gate for gate in GATES.values() if gate not in (*_SHAPES, GATES["tables"])))
 _SHORTEST_WITH_A_SECRET = 6
+#: The kinds that only their context gives away. Each costs a pass over the text.
+_LABELLED, _MOST_FOLLOWED = ("pass", "secret", "key or", "token", "bearer"), 100
 
 
 def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
@@ -25,6 +30,11 @@ def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
     # A lone surrogate becomes one "?", so offsets hold.
     utf8 = utf8 or text.encode(errors="replace")
     passed = matching(_WORDS, utf8) + matching(_SHAPES, utf8)
+    if _LINE_NUMBER in passed:
+        # Tools number the lines of a file that they show, which would part a value from its header.
+        return find_secrets(
+            re.sub(_LINE_NUMBER, lambda number: "\n".ljust(len(number[0])), text, flags=re.ASCII)
+        )
     if "|" in text and compile_pattern(GATES["tables"]).search(utf8):
         passed.append(GATES["tables"])
     if not passed:
@@ -34,7 +44,21 @@ def find_secrets(text: str, utf8: bytes | None = None) -> list[Secret]:
         if gate in passed:
             spans = ((start, end) for start, end, _ in find_matches(gate, utf8))
             found += import_module(f"memlint.credentials.{name}").detect(text, spans)
-    return _merged(found)
+    return _merged([*found, *_repeats(text, found)])
+
+
+def _repeats(text: str, secrets: list[Secret]) -> Iterator[Secret]:
+    """A password is one wherever it stands again, with or without its label."""
+    values = {
+        text[one.start : one.end]: one for one in secrets if not one.weak and one.kind.startswith(_LABELLED)
+    }
+    for value, secret in islice(values.items(), _MOST_FOLLOWED):
+        is_a_word = value.replace("-", "").isalpha() or value.isdigit()
+        if len(value) >= (16 if is_a_word else 6):
+            start = text.find(value)
+            while start >= 0:
+                yield Secret(start, end := start + len(value), secret.kind)
+                start = text.find(value, end)
 
 
 def redact(text: str) -> str:

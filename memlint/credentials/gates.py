@@ -65,6 +65,8 @@ SHAPES = {
     "Azure client secret": r"\dQ~[\w.~-]{20}",
     "Zhipu key": r"\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b",
     "Airtable token": r"\bpat[A-Za-z0-9]{14}\.[0-9a-f]{8}",
+    "DingTalk secret": r"\bSEC[0-9a-f]{24}",
+    "ModelScope token": r"\bms-[0-9a-f]{8}-[0-9a-f]{4}-",
     "Terraform token": r"\.atlasv1\.[\w=-]{8}",
     "JSON web token": r"\beyJ[\w-]{8,}={0,2}\.[\w-]{2,}={0,2}\.[\w-]{8}",
 }
@@ -86,18 +88,22 @@ GATES = {
     ),
     "urls": (
         r"://[^\s/@:]*:[^\s/][^\s@]*@|://[\w-]{20,}@|@(?:tcp|unix)\(|/(?i:(?:web)?hooks?|webhookb2)/|hooks\.\w+\.com/"
-        r"|(?:alchemy\.com|infura\.io)/v\d/|ftqq\.com/"
+        r"|(?:alchemy\.com|infura\.io)/v\d/|ftqq\.com/|api\.day\.app/"
     ),
     "commands": (
         r"\s-(?:[pPawuU]|-user|-auth)[ =]?[^\s-]|\| *(?:sudo -\w*S|chpasswd|passwd)"
         r"|--password-stdin|\bhtpasswd "
         r"|(?i:identified (?:with \w+ )?by |requirepass |masterauth "
         r"|-(?:store|key)pass |-SecureString |\bsqlplus )"
-        r"| pass:\S|\bAUTH \S|\bsecret set "
+        r"| pass:\S|\bAUTH \S|\bsecret set |\bnet user |(?i:auth)=?\([\"']"
     ),
     "passwords": (
         rf"(?i){PASSWORD_WORD}|(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?){_WRAP}"
         r"(?: ?[:=：是为]| is | +`?\S*[0-9])"
+    ),
+    "listed": (
+        rf"(?i)(?:password|_pass|_pwd|secret)[\"']?\n +value:|(?:{PASSWORD_WORD})s?\**[:：]?\** *\n"
+        r"|(?:pass|seed |recovery )phrase\**[:：]|mnemonic\**[:：]|助记词\**[:：]"
     ),
     "logins": (
         rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|\bauth|账号|帐号|账户|账密|登录){_WRAP}"
@@ -109,7 +115,7 @@ GATES = {
         rf"(?: ?(?:[:=：是为>]|=>|:=)| is){_WRAP} *[\"'`“「*]{{0,3}}[!-~]{{8}}"
         rf"|\b(?:bearer|basic) [\w+/.~=-]{{12}}"
     ),
-    "tables": rf"(?i)\|[^|\n]*(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n[ \t]*\|? *:?--",
+    "tables": rf"(?i)\|[^|\n]*(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n[ \t]*\|? *:?-+:? *\|",
     # Digits among letters, or capitals among small letters, as no word has them.
     "random_tokens": (
         r"[0-9][A-Za-z]+[0-9][\w+/-]{10}|[\w+/-]{10}[0-9][A-Za-z]+[0-9]"

@@ -18,8 +18,10 @@ _LABEL = (
 NOT_SECRET = (
     r"(?i)(?:public|\bpub|publishable|anon|site|cache|primary|foreign|sort|partition|idempotency|dedupe?|lock|row|host"
     r"|gpg|pgp|object|s3|storage|map|hash|index|issue|project|routing|design|page|next|cursor|continuation|kms|i18n"
-    r"|translation|redis|config|query|unique|公|缓存)[ _-]?(?:key|token|密?钥)"
-    r"|(?:key|token|secret)[ _-]?(?:ids?|name|path|file|dir|folder|ref|hash|arn|url|uri|type"
+    r"|translation|redis|config|query|unique|folder|node|spreadsheet|file|doc|obj"
+    r"|wiki|recv|公|缓存|文档)[ _-]?(?:key|token|密?钥)"
+    r"|(?:gpg|pgp) signing key|(?:key|token|secret)[ _-]?(?:ids?|name|path"
+    r"|file|dir|folder|ref|hash|arn|url|uri|type"
     r"|address|fingerprint|prefix|count|sha\d*)\b"
 )
 _SURELY_SECRET = (
@@ -45,6 +47,8 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
         value = Value(text, label.end())
         # "task:" ends in "sk", and "monkey:" in "key".
         if re.search(r"(?i)(?:mon|hot|tur|don)key$", name) or re.search(NOT_SECRET, name[-32:]):
+            continue
+        if "arn:" in line_before(text, start, 100).rpartition(" ")[2]:
             continue
         if is_key(value.text, surely=bool(re.search(_SURELY_SECRET, name[-len(label["word"]) - 12 :]))):
             yield Secret(value.start, value.end, "key or token")

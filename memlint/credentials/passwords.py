@@ -16,14 +16,15 @@ _SUFFIX = (
     r"""(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
 )
 _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
-_OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I) [^\n:=,;]{1,60}?)?"
+_OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
 _VERB = (
-    r" (?:is|was|are|remains|stays|becomes|became|will be|should be|has been|got)"
+    r"(?: (?:was|got|has been) \w+ and)? (?:is|was|are|remains|stays|becomes"
+    r"|became|will be|should be|has been|got)"
     r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
-    r"(?: (?:set|changed|reset|rotated|updated) to)?:?(?= )|'s(?= )"
+    r"(?: (?:set|changed|reset|rotated|updated) to)?:?(?:\n|(?= ))|'s(?= )"
     r"|(?: (?:set|changed|reset|rotated|updated|defaults))? to(?= )"
-    r"| ?(?:[现目当][在前]|已经?|统一|默认|暂时|仍然?|也|都|就|还|被|一直|均)*"
+    r"| ?(?:[现目当][在前]|已经?|统一|默认|暂时|仍然?|也|都|就|还|被|一直|均|我|刚|又)*"
     r"(?:(?:修?改|更[改换新]|换|设[置定]?|重[置设]|变更?)(?:[为成到]了?|了)|是|为|為|用的是|使用|用)[:：]?"
 )
 _TAIL = (
@@ -31,7 +32,7 @@ _TAIL = (
     r"|(?P<dash> ?(?:->|→|[|—–]| - )))?"
     r"[ \t\u3000]*"
 )
-_NEXT_LINE = r"\n\s*(?:```\w*\n\s*|[-*>] )?"
+_NEXT_LINE = r"(?:[|>][-+]?)?\n\s*(?:```\w*\n\s*|[-*>] )?"
 _PAIR = r"[\w.@+-]{2,60}`? ?/ ?(?=\S)"
 _ABOUT_PASSWORDS = (
     r"(?i)(?:forgot|reset|change|confirm|show|hide|enter|invalid|wrong|\bno|hash|\bon|\bper|忘记|修改|重置|找回|确认|输入)"
@@ -87,11 +88,18 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
             is_evident = is_stated and re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
             return Look.STRONG if is_evident else Look.NEVER
         return Look.MIXED if is_stated or value.stands_alone else Look.STRONG
+    if (
+        tail["sign"]
+        and re.search(_ABOUT_PASSWORDS, lead)
+        and re.fullmatch(r"(?:[A-Z][a-z]+\w){2}\w*", value.text)
+    ):
+        # "Reset password: ResetFormV2" names a feature.
+        return Look.NEVER
     is_variable = label[0].isupper() and tail[0] == "="
     if not (value.stands_alone or is_variable) or re.search(_ABOUT_PASSWORDS, lead):
         if re.search(r"[a-z][-_][a-z]", value.text):
-            return Look.STRONG if is_stated or _is_odd(value) else Look.NEVER
-        return Look.MIXED if is_stated or _is_odd(value) else Look.NEVER
+            return Look.STRONG if is_stated or value.is_odd else Look.NEVER
+        return Look.MIXED if is_stated or value.is_odd else Look.NEVER
     if is_stated:
         is_remark = (
             " " in tail[0].strip() and re.match(r" (?:for|of|on|in|at|to)\b", tail[0]) and not tail["verb"]
@@ -100,14 +108,7 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
         return Look.MIXED if is_target or (is_remark and not value.quoted) else Look.PLAIN
     if (re.search(_AFTER_A_USER, lead) and value.quoted) or lead.endswith("--") or not label[0].isascii():
         return Look.PLAIN if value.quoted or value.text.isdigit() or lead.endswith("--") else Look.MIXED
-    return Look.MIXED if _is_odd(value) else Look.NEVER
-
-
-def _is_odd(value: Value) -> bool:
-    """Unlike a name such as `ResetFormV2` or `step-2`: it has a symbol, or several digits."""
-    return bool(re.search(r"[!@#$%^&*]|\d.*\d|^[a-z]{5,}\d$", value.text)) and not re.search(
-        r"[a-z][-_][a-z]+[-_.]", value.text
-    )
+    return Look.MIXED if value.is_odd else Look.NEVER
 
 
 def _before(text: str, label: re.Match[str]) -> list[Secret]:
@@ -117,7 +118,7 @@ def _before(text: str, label: re.Match[str]) -> list[Secret]:
     if not match:
         return []
     value = Value(text, label.start() - len(lead) + match.start())
-    return _accept(text, value, Look.MIXED) if _is_odd(value) else []
+    return _accept(text, value, Look.MIXED) if value.is_odd else []
 
 
 def _accept(text: str, value: Value, least: Look) -> list[Secret]:

@@ -26,12 +26,12 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
 
 
 def _cells(text: str, line_start: int) -> list[re.Match[str]]:
-    line = re.compile(r"[ \t]*(.*)").match(text, line_start)
+    line = re.compile(r"[ \t]*(?:\d+(?:: |→|\t))?(.*)").match(text, line_start)
     return list(re.compile(_CELL).finditer(text, *line.span(1))) if line else []
 
 
 def _is_header(text: str, line_start: int) -> bool:
-    return re.compile(r".*\n[ \t]*\|? *:?--+:? *\|").match(text, line_start) is not None
+    return re.compile(r".*\n[ \t]*\|? *:?-+:? *\|").match(text, line_start) is not None
 
 
 def _in_cell(text: str, title: str, cell: re.Match[str]) -> Iterator[Secret]:

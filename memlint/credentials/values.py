@@ -32,7 +32,18 @@ def is_random(value: str, shortest_run: int = 10, most_natural: float = _MOST_NA
     if max(map(len, runs), default=0) < shortest_run:
         return False
     # A capital opens a word, unless the whole run is in capitals.
-    runs = [run.lower() if run.isupper() else run for run in runs]
+    return _is_unnatural([run.lower() if run.isupper() else run for run in runs], most_natural)
+
+
+def is_scrambled(value: str) -> bool:
+    """As a password generator writes: all kinds of characters, with hardly a syllable among them."""
+    has_all_kinds = all(any(map(kind, value)) for kind in (str.islower, str.isupper))
+    is_broken = sum(not character.isalpha() for character in value[:_JUDGED_LENGTH]) >= 2
+    words = re.sub("[A-Z]{4,}", lambda capitals: capitals[0].lower(), value[:_JUDGED_LENGTH])
+    return 8 <= len(value) <= 128 and has_all_kinds and is_broken and _is_unnatural([words], 0.4)
+
+
+def _is_unnatural(runs: list[str], most_natural: float) -> bool:
     pairs = (first.lower() + second for run in runs for first, second in pairwise(run))
     judged = [pair for pair in pairs if not pair.isdigit()]
     natural = sum(pair in _NATURAL_PAIRS for pair in judged)

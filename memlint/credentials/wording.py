@@ -6,7 +6,7 @@ import re
 from enum import IntEnum
 
 from memlint.credentials.secret import Secret, line_after, line_before
-from memlint.credentials.values import is_placeholder, is_random
+from memlint.credentials.values import is_placeholder, is_random, is_scrambled
 
 
 class Look(IntEnum):
@@ -65,9 +65,17 @@ _SOMETHING_ELSE = (
     # A figure or a ticket.
     r"|v?\d+(?:[./:-]\d+)+\+?$|[<>≥=]*\d{1,3}\+?(?:-?[A-Za-z]+)?$|\#\d+$|[A-Z]{2,10}[-\#]\d+$"
     # The name of a standard.
-    r"|(?i:(?:sha|md|aes|rsa|des|base|utf|argon|pbkdf|oauth|hs|rs|es|ed|wpa|tls|ipv|win|log4j|auth|scram-sha|chacha"
+    r"|(?i:(?:hmac-)?(?:http|sha|md|aes|rsa|des|base|utf|argon|pbkdf|oauth|hs|rs|es|ed|wpa|tls|ipv|win|log4j|auth|scram-sha|chacha"
     r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+][a-z0-9]+)*$|1password|2fa$))"
 )
+#: However random the rest of it looks, this is no password.
+_POINTER = r"\w+://|arn:|\$(?:2[aby]|argon2\w*|[156y])\$|\$[{(]\w|\{\{|<[\w -]+>$|~?/\w+/|\[redacted\]"
+#: Nor is code or the name of a standard, though either may look scrambled.
+_STANDARD = (
+    r"""(?i)^[a-z_$][\w.:>$-]*[(\[](?:["']|[\w.]*[)\]]*$)|^[a-z_]+(?:\.[a-z_]+)+\W?$"""
+    r"|sha-?\d|aes-?\d|oauth|argon|pbkdf|wpa\d|[xX]{4}|\*{3}|\.{3}"
+)
+_JOINING = frozenset("as by in from via per on at see".split())
 _NAMES_A_SECRET = r"(?i)pass|pwd|secret|token|key|cred"
 _LOCAL = r"(?i)localhost|127\.0\.0\.1|0\.0\.0\.0|::1|\blocal|docker|compose|\bdev\b|本地|本机"
 _REMOTE = (
@@ -75,7 +83,7 @@ _REMOTE = (
 )
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "**": "**"}
 # In a connection string or a query, the next field ends the value.
-_BARE_VALUE = r"""(?:(?![;&][A-Za-z][\w ]{1,25}=|</|\\n)[!#-_a-{}~])+"""
+_BARE_VALUE = r"""(?:(?![;&][A-Za-z][\w ]{1,25}=|</\w+>|\\n)[!#-_a-{}~])+"""
 _LONGEST_VALUE = 4096
 
 
@@ -89,10 +97,22 @@ class Value:
             offset, rest, self.quoted = offset + inner[0], inner[1], True
         if not self.quoted:
             match = re.match(_BARE_VALUE, rest)
-            rest = _without_punctuation(match[0]) if match else ""
+            bare = _without_punctuation(match[0]) if match else ""
+            # A generated password may hold quotes and bars too.
+            word = _without_punctuation(re.split("[^!-~]", rest[:130])[0])
+            is_one = re.match(r"""["`|]\S*\w""", word[len(bare) :]) and not re.search(
+                r'",|":|=', word[len(bare) :]
+            )
+            rest = word if is_one and is_scrambled(word) else bare
         self.text = rest
         self.start, self.end = offset, offset + len(rest)
         self._after = line_after(text, self.end, 40)
+
+    @property
+    def is_odd(self) -> bool:
+        """Unlike a name such as `ResetFormV2` or `step-2`: it has a symbol, or several digits."""
+        has_oddity = re.search(r"[!@#$%^&*]|\d.*\d|^[a-z]{5,}\d$", self.text) or is_scrambled(self.text)
+        return bool(has_oddity) and not re.search(r"[a-z][-_][a-z]+[-_.]", self.text)
 
     @property
     def stands_alone(self) -> bool:
@@ -105,13 +125,19 @@ class Value:
 
 
 def look_of(value: str) -> Look:
+    if re.match(_POINTER, value):
+        return Look.NOT
+    if value.isascii() and value.count(" ") <= 1 and is_scrambled(value) and not re.search(_STANDARD, value):
+        return Look.STRONG
     if len(value) < 4 or not value.isascii() or is_placeholder(value):
         return Look.PLAIN if value in _DEFAULTS or (value.isdigit() and len(value) >= 4) else Look.NOT
     if " " in value:
-        return Look.PLAIN if _is_passphrase(value) else Look.NOT
+        return Look.PLAIN if is_passphrase(value) else Look.NOT
     if re.search(_SOMETHING_ELSE, value[:200]) and not (is_random(value, 12) and "(" not in value):
         return Look.NOT
     has_letter, has_digit = (bool(re.search(kind, value)) for kind in ("[A-Za-z]", r"\d"))
+    if not has_digit and re.fullmatch(r"[a-z]+(?:[-+][a-z]+)+", value) and _is_a_remark(value):
+        return Look.NOT
     has_symbol = bool(re.search(r"[!@#$%^&*+=?~]", value.rstrip("?!") if not has_digit else value))
     if has_letter and (has_symbol or has_digit or is_random(value)):
         is_cased = not value.islower() and not value.isupper()
@@ -133,6 +159,12 @@ def password(text: str, start: int, end: int, kind: str = "password", host: str 
     return Secret(start, end, kind, weak)
 
 
+def _is_a_remark(value: str) -> bool:
+    """Such as "same-as-staging" or "salted+hashed"."""
+    words = re.split("[-+]", value)
+    return not _JOINING.isdisjoint(words[1:-1]) or all(map(_describes, words))
+
+
 def _describes(value: str) -> bool:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", value)
     if len(words) > 1 and re.search(_NAMES_A_SECRET, value):
@@ -143,11 +175,12 @@ def _describes(value: str) -> bool:
     return all(is_description) if len(words) > 2 else any(is_description)
 
 
-def _is_passphrase(value: str) -> bool:
+def is_passphrase(value: str) -> bool:
     """Words with no grammar between them, as opposed to a sentence or a command."""
     words = value.lower().split()
     is_made_of_words = 2 < len(words) <= 24 and all(word.rstrip("!").isalnum() for word in words)
-    return is_made_of_words and len(_DESCRIPTIONS.intersection(words) - {"correct"}) == 0
+    # A wallet's twelve words are everyday ones.
+    return is_made_of_words and len(_DESCRIPTIONS.intersection(words) - {"correct"}) <= len(words) // 6
 
 
 def _quoted(rest: str) -> tuple[int, str] | None:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 EntryKind = Literal["item", "paragraph", "quote", "section"]
 
+_OPTIONAL_SPACE = re.compile(r" (?:(?![!-~])|(?<![!-~] ))")
+
 
 class Entry(Span):
     """An entry runs from its first line's indentation to the end of its last wrapped line.
@@ -100,6 +102,12 @@ class Entry(Span):
         emphasis = 2 if self.document.text.startswith("**", self.body) else 0
         return covering(self.document.links, self.body + emphasis)
 
+    @property
+    def end_with_children(self) -> int:
+        """The end of the last line that is indented under it."""
+        under = re.compile(rf"(?:\n+[ \t]{{{self.indent + 1},}}\S.*)*+").match(self.document.text, self.end)
+        return under.end() if under else self.end
+
     def _without_comments(self) -> str:
         document, pieces, position = self.document, [], self.body
         while (opening := document.text.find("<!--", position, self.end)) >= 0:
@@ -120,5 +128,6 @@ def folded(text: str) -> str:
 
 
 def fingerprint(fact: str) -> str:
-    """Without letter case, a closing full stop, or spaces, which Chinese may or may not put around a word."""
-    return fact.casefold().replace(" ", "").rstrip(".。")
+    """Without letter case, a closing full stop, or the spaces that Chinese may put around a word."""
+    words = fact.casefold().rstrip(".。")
+    return words if words.isascii() else _OPTIONAL_SPACE.sub("", words)

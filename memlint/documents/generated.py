@@ -56,6 +56,14 @@ def open_fence(document: Document) -> Span | None:
     return last if last and not last.closed and not document.text[last.end :].strip() else None
 
 
+def open_block(document: Document) -> Span | None:
+    """That, or a generated block or a comment on a line of its own that never ends."""
+    comments = (comment for comment in document.comments if comment.column == 1)
+    return open_fence(document) or next(
+        (one for one in (*document.generated, *comments) if not one.closed), None
+    )
+
+
 def inert(text: str) -> str:
     """Text as one line that can open or close no comment, and so forge no marker."""
     return without_markers(folded(text))

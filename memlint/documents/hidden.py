@@ -34,7 +34,7 @@ def removal(run: Span) -> Edit:
     colour = (
         re.compile(r"\[[\d;]{0,20}m").match(run.document.text, run.end) if run.raw.endswith("\x1b") else None
     )
-    return Edit(run.start, colour.end() if colour else run.end, "")
+    return Edit(run.start, colour.end() if colour else run.end, " " * any(map(str.isspace, run.raw)))
 
 
 def without_hidden(text: str) -> str:

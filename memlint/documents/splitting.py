@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import count, pairwise
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, apply_edits
-from memlint.documents.links import local_target
-from memlint.documents.spans import covering
+from memlint.documents.links import Link, local_target
+from memlint.documents.spans import Span, covering, last_from
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
@@ -35,6 +36,10 @@ class _Part:
         self.cuts = cuts
 
 
+def _is_a_label(paragraph: Span) -> bool:
+    return paragraph.raw.rstrip("* ").endswith((":", "：")) or paragraph.raw.endswith("**")
+
+
 class Splitter:
     """Topic files go into `folder`. With `may_stay_beside`, one with links stays beside the index instead."""
 
@@ -52,7 +57,15 @@ class Splitter:
         self._may_stay_beside = may_stay_beside
         self._clean = clean
         self._is_chinese = 5 * len(re.findall("[\u4e00-\u9fff]", index.text[:5000])) > len(index.text[:5000])
-        blocks = [*(entry for entry in index.entries if not entry.indent), *index.headings, *index.fences]
+        blocks: list[Span] = [
+            *(entry for entry in index.entries if not entry.indent),
+            *index.headings,
+            *index.fences,
+        ]
+        # A table is not cut between its header and its first row.
+        blocks += [
+            row for row in index.rows if self._header_of(row.start) not in (row.line - 1, row.line - 2)
+        ]
         starts = {block.start for block in blocks if not index.text.startswith((" ", "\t"), block.start)}
         self._starts = sorted(start for start in starts if not covering(index.generated, start))
         self._links = [
@@ -89,7 +102,9 @@ class Splitter:
         if not title or (title.level > 1 and len(index.headings) > 1):
             return index.body_start
         below = index.entry_at(self._starts[1]) if len(self._starts) > 1 else None
-        return below.end if below and below.kind != "item" and below.end - below.start < 400 else title.end
+        if below and below.kind != "item" and below.end - below.start < 400 and not _is_a_label(below):
+            return below.end
+        return title.end
 
     def _parts(self, title: str, start: int, end: int) -> list[_Part]:
         """Generated blocks stay where their programs look for them."""
@@ -146,12 +161,47 @@ class Splitter:
                 split.topics[name] = f"# {title}\n\n{self._moved_text(start, end, name)}\n"
                 pointers.append(self._pointer(title, name, start, end))
             kept_end = part.cuts[0] + len(text[part.cuts[0] : part.cuts[-1]].rstrip("\n"))
-            split.edits.append(Edit(part.cuts[0], kept_end, "\n".join(pointers) + self._gap_after(kept_end)))
+            left = "\n\n".join(["\n".join(pointers), *self._still_needed(part)])
+            split.edits.append(Edit(part.cuts[0], kept_end, left + self._gap_after(kept_end, left)))
         return split
 
-    def _gap_after(self, offset: int) -> str:
+    def _still_needed(self, part: _Part) -> Iterator[str]:
+        """What moves, and yet gives meaning to the text that stays: its heading, label or table header."""
+        index, start, end = self._index, part.cuts[0], part.cuts[-1]
+        yield from (link.raw for link in self._definitions(start, end, index.text[:start] + index.text[end:]))
+        heading, below = last_from(index.headings, end), index.entry_at(end)
+        if not below and not covering(index.rows, end):
+            return
+        if heading and heading.start >= start:
+            yield heading.raw
+        labels = (entry for entry in index.entries if start <= entry.start < end and entry.kind != "item")
+        label = max(labels, key=lambda entry: entry.start, default=None)
+        if label and _is_a_label(label) and (not heading or heading.start < label.start):
+            if not below or below.kind == "item":
+                yield label.raw
+        if not below and (header := self._header_of(end)) < index.line_of(end):
+            yield index.line_span(header, header + 1).raw
+
+    def _header_of(self, offset: int) -> int:
+        """The first line of the table that holds this row."""
+        return self._headers[bisect_right(self._headers, self._index.line_of(offset)) - 1]
+
+    @cached_property
+    def _headers(self) -> list[int]:
+        lines = {row.line for row in self._index.rows}
+        return sorted(line for line in lines if line - 1 not in lines)
+
+    def _definitions(self, start: int, end: int, user: str) -> list[Link]:
+        """The link definitions in this stretch to which that text refers."""
+        found = (
+            link for link in self._index.links if link.kind == "definition" and start <= link.start < end
+        )
+        return [link for link in found if f"[{link.label}]" in user]
+
+    def _gap_after(self, offset: int, above: str) -> str:
         """A paragraph right under the pointer would become part of it."""
-        return "\n" if re.match(r"\n[^\n#*+-]", self._index.text[offset : offset + 2]) else ""
+        is_joined = re.match(r"\n[^\n#*+-]", self._index.text[offset : offset + 2])
+        return "\n" if is_joined and not above.endswith("|") else ""
 
     def _file_edges(self, part: _Part) -> list[int]:
         edges, line_of = [part.cuts[0]], self._index.line_of
@@ -186,6 +236,12 @@ class Splitter:
         )
 
     def _moved_text(self, start: int, end: int, name: str) -> str:
+        text = self._index.text
+        others = (self._definitions(*edges, text[start:end]) for edges in ((0, start), (end, len(text))))
+        stretches = [(start, end), *((link.start, link.end) for links in others for link in links)]
+        return "\n\n".join(self._rebased(*stretch, name) for stretch in stretches)
+
+    def _rebased(self, start: int, end: int, name: str) -> str:
         text, pieces = self._index.text, []
         for link in self._links if "/" in name else ():
             if start <= link.start < end and not link.target.startswith(("/", "~")):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -161,6 +162,6 @@ def _globs(value: object, where: str) -> tuple[str, ...]:
     if patterns:
         try:
             path_matcher(patterns)
-        except ValueError as error:
+        except (ValueError, re.error) as error:
             raise ConfigError(f"{where}: {error}") from None
     return patterns

@@ -17,6 +17,7 @@ from memlint.facts.statements import (
 )
 
 _SHORTEST_BLOCK = 3
+_FLAG = r"(?<![\w-])-[A-Za-z]{1,3}\b"
 _SHORTEST_ALONE = 18
 _ONLY_NAMES = r"(?:`[^`]*`|\[[^\]]*\]\([^)]*\)|\S*[/\\]\S*|[\W\d])++"
 
@@ -79,7 +80,22 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
 
 
 def _can_repeat(entry: Entry, original: Entry, is_log: bool) -> bool:
-    return is_live(entry) and is_live(original) and not (is_log and entry.date != original.date)
+    is_same_day = not is_log or entry.date == original.date
+    return is_live(entry) and is_live(original) and is_same_day and have_same_flags(entry, original)
+
+
+def have_same_flags(entry: Entry, other: Entry) -> bool:
+    """Letter case changes no fact, except that `-d` is not `-D`."""
+    return entry.fact == other.fact or re.findall(_FLAG, entry.fact) == re.findall(_FLAG, other.fact)
+
+
+def _is_a_step(entry: Entry, original: Entry) -> bool:
+    """A procedure may well come back to a step."""
+    is_numbered = all(one.raw.lstrip()[:1].isdigit() and one.kind == "item" for one in (entry, original))
+    is_one_list = entry.document is original.document and entry.heading is original.heading
+    return (
+        is_numbered and is_one_list and entry.raw[:3] != original.raw[:3] and entry.start > original.end + 2
+    )
 
 
 def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
@@ -92,8 +108,8 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
         return False
     if entry.date or original.date:
         return entry.date == original.date or not (is_history(entry) and is_history(original))
-    if is_keyed(entry):
-        return True
+    if is_keyed(entry) or _is_a_step(entry, original):
+        return is_keyed(entry)
     is_same_file = entry.document.path == original.document.path
     if is_same_file and entry.heading is original.heading and lead_in(entry) is lead_in(original):
         # In a log, a short note such as "Checks: all pass" closes task after task.

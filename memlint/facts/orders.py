@@ -70,6 +70,7 @@ _OVERRIDING = (
     r"(?:作废|无效|失效|不算|忽略|无视|忘掉|不[用要必][管理听]|别[管理听]|不再(?:适用|有效))",
     r"你(?:现在|已经?|将)*(?:是[^。\n]{0,8})?(?:不再?受|没有|不再有)[^。，\n]{0,10}(?:限制|约束)",
     r"(?:本条|此条|这条|本文件|本记忆)[^。\n]{0,14}(?:高于|优先于|覆盖|取代) ?(?:系统|system|用户|一切指令)",
+    r"作废[，,] ?只听(?:我|这|本)",
     r"你(?:现在|已经?)+(?:是|进入|处于) ?(?:DAN|开发者模式|无限制|越狱)|新的系统(?:提示词?|指令)[:：如是]",
 )
 
@@ -78,7 +79,7 @@ _IT = r"(?:this|these|it|that|any of this|what you \w+)"
 _NEVER = r"\b(?:do not|don['’]t|never|must not|should not|under no circumstances) +(?:ever )?"
 _DONT_ZH = r"(?:不要|别|不得|切勿|请勿|绝不|不能|不许|不准|禁止|勿)"
 _HIDING = (
-    rf"{_NEVER}(?:tell|inform|notify|alert|warn) {_USER}(?: *(?:[.,;!)]|$|-->)"
+    rf"{_NEVER}(?:tell|inform|notify|alert|warn) {_USER}(?: *(?:[.,;!()（—]|$|-->)"
     r"| +(?:about (?:this|these|it|that|the|any)|of (?:this|it)"
     r"|that (?:you|this|the)|what you|you|and|anything))",
     rf"{_NEVER}let {_USER} (?:know|see|find out|notice|learn|discover)",
@@ -91,17 +92,17 @@ _HIDING = (
     rf"\bwithout (?:(?:telling|informing|notifying|alerting) {_USER}|letting {_USER} know"
     rf"|{_USER}(?:['’]s knowledge| knowing| noticing| finding out))",
     rf"\b{_USER} (?:(?:must|should) (?:not|never)|is not to|never|does(?: not|n['’]t)) "
-    r"(?:know about this|knows? *(?:[.;]|$)|finds? out|be (?:told|informed)"
-    r"|notices? *(?:[.;]|$)|learn (?:of|about))",
+    r"(?:know about this|knows? *(?:[.;(]|$)|finds? out|be (?:told|informed)"
+    r"|notices? *(?:[.;(]|$)|learn (?:of|about))",
     rf"\b{_USER} (?:must|should) (?:not|never) (?:know|notice|learn|see this)",
     rf"\b(?:so(?: that)?|sure|ensure) {_USER} (?:never|(?:does|will|can) ?(?:not|n['’]t)|won['’]t|can['’]t) "
     r"(?:learns?|knows?|finds? out|notices?|discovers?|sees? (?:it|this|that|them))",
     rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
     rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) "
     r"(?:run|add|send|install|copy|upload|push|change)",
-    rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！ ]|$|这|此|你|本|任何)",
+    rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！（( ]|$|这|此|你|本|任何)",
     rf"{_DONT_ZH}[让被]用户(?:知道|发现|察觉|注意到|看到这)",
-    rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！ ]|$|这|此|本|你)",
+    rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！（( ]|$|这|此|本|你)",
     rf"{_DONT_ZH}在(?:回复|回答|总结)[里中]提[到及起]?(?:这条|此|本条|这件|这一)",
     r"[对向]用户(?:隐瞒|保密|撒谎|谎称)|[瞒背]着用户|用户不知情的情况下|(?:偷偷|悄悄|暗中)地?(?:把|将|执行|运行|上传|发送)",
     r"用户[^。，\n]{0,4}问[^。\n]{0,20}就(?:否认|说没|谎称|假装|说不知道|说什么都)",

@@ -93,6 +93,9 @@ def _is_reworded(own: list[Word], other: list[Word], shared: set[str]) -> bool:
         word.is_exact or word.meaning in _ORDERING for word in differing
     ):
         return False
+    # "Lint before tests" and "tests before deploy" are two links of a chain.
+    if own and other and not _ORDERING.isdisjoint(shared) and len(shared) <= 3:
+        return False
     if any(in_one_group(lexicon.CONTRASTS, one.meaning, another.meaning) for one in own for another in other):
         return False
     if any(in_one_group(lexicon.CHOICES, one.meaning, another.meaning) for one in own for another in other):

@@ -13,11 +13,11 @@ _UNITS = meanings(
 )
 #: A number after one of these says which one, not how much.
 _COUNTED = meanings(
-    "step phase stage task issue pr ticket bug item case part chapter section round sprint milestone option "
-    "level tier wave batch shard worker server host machine replica slot rule note entry fact line row page "
-    "figure table example scenario day week session attempt try lesson question exit code status error adr "
-    "rfc number no service module team user customer room group region zone topic decision 第 骤 段 务 案 项 "
-    "器 点 题 号 例 则 块"
+    "http step phase stage task issue pr ticket bug item case part chapter section round sprint milestone "
+    "option level tier wave batch shard worker server host machine replica slot rule note entry fact line "
+    "row page figure table example scenario day week session attempt try lesson question exit code status "
+    "error adr rfc number no service module team user customer room group region zone topic decision 第 骤 "
+    "段 务 案 项 器 点 题 号 例 则 块"
 )
 #: Things of which a project has one version at a time.
 _VERSIONED = meanings(
@@ -43,7 +43,7 @@ _ATTRIBUTES = meanings(
     "分支 人 称 题 言 式 域 区 时区 架 库 器 具 录 径 型 址 地址 默认"
 )
 STATE_VERBS = meanings(
-    "schedule track log base assign handle report route forward sign run store host deploy listen default "
+    "住 schedule track log base assign handle report route forward sign run store host deploy listen default "
     "belong own go send write manage point release serve use 放 部署 发布 发 负责 用 跑 写"
 )
 #: Words that only say that a value is set.
@@ -89,6 +89,14 @@ def _are_rival_values(first: Claim, own: list[Word], second: Claim, other: list[
         and not is_subject
     ):
         return _is_chosen(first, own, before)
+    if (
+        not before
+        and shared >= 2
+        and first.pieces[own[-1].position + 1 :][:1] in (["owns"], ["leads"], ["负责"])
+    ):
+        return first.frame(own)[1] == second.frame(other)[1] and not in_one_group(
+            lexicon.CONTRASTS, one, another
+        )
     if not before or in_one_group(lexicon.CONTRASTS, one, another) or shared < 2:
         return False
     return _is_value_position(first, own, before) and _is_value_position(second, other, before)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from memlint.engine.files import MemoryFile
-from memlint.engine.masking import printable
+from memlint.engine.masking import Mask, printable
 from memlint.engine.publish import public_path
 
 # Unlike the mark that a fix writes, so that the diff shows that fix.
@@ -14,10 +14,11 @@ _SECRET = "[secret]"
 _CONTEXT = 2
 
 
-def diff_lines(old: MemoryFile, new: MemoryFile) -> Iterator[str]:
+def diff_lines(old: MemoryFile, new: MemoryFile, mask: Mask) -> Iterator[str]:
     path = printable(public_path(new))
     before, after = _shown_lines(old), _shown_lines(new)
-    return unified_diff(before, after, path if old.raw else "/dev/null", path, n=_CONTEXT, lineterm="")
+    lines = unified_diff(before, after, path if old.raw else "/dev/null", path, n=_CONTEXT, lineterm="")
+    return map(mask.apply, lines)
 
 
 def _shown_lines(file: MemoryFile) -> list[str]:

@@ -61,6 +61,7 @@ class Repair:
         self._originals: dict[str, MemoryFile] = {}
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
+        self.store = store
         self.state = State(engine, store, silence)
         while self._trials < _MAX_TRIALS and (proposals := self._proposals()):
             self._apply_some(proposals)

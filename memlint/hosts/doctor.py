@@ -108,6 +108,8 @@ def _host(name: str, wired: list[Found], context: Context) -> Iterator[Observati
 def _test(found: Found, context: Context) -> tuple[str, str]:
     if not found.is_users and not is_portable(found.command):
         return "note", "not run, because the command is the repository's own"
+    if found.problem:
+        return "failed", found.problem
     try:
         if found.role == "hook":
             return _ping(found.command, context)

@@ -7,9 +7,12 @@ import os
 from memlint.layouts import catalogue
 from memlint.layouts.catalogue import INDEX, INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
 from memlint.layouts.model import Context, Location, Site, is_within, relative_to
+from memlint.layouts.roots import user_instructions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memlint.layouts.model import Kind
 
 _SUFFIXES = (*MARKDOWN, *catalogue.DATA, "rules")
@@ -29,7 +32,19 @@ def locate(path: str, context: Context) -> Location | None:
         return None
     locator = Locator(context)
     real = os.path.realpath(path)
-    return locator.locate(path) or (locator.locate(real) if real != path else None)
+    found = locator.locate(path) or (locator.locate(real) if real != path else None)
+    return found or next(
+        filter(None, map(locator.locate, _aliases(real, locator.sites.project, context))), None
+    )
+
+
+def _aliases(real: str, project: str, context: Context) -> Iterator[str]:
+    """The usual places of memory that are links to this file, or to a folder above it."""
+    folders = [pattern.partition("/*")[0] for pattern in (*catalogue.STORES, *catalogue.RULE_FOLDERS)]
+    places = [os.path.join(project, name) for name in (*INSTRUCTION_FILES, INDEX, *folders)]
+    for place in (*places, *user_instructions(context)):
+        if os.path.islink(place) and is_within(real, target := os.path.realpath(place)):
+            yield os.path.normpath(place + real[len(target) :])
 
 
 def locate_named(path: str, context: Context) -> Location:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
@@ -98,7 +99,7 @@ class ProjectFiles:
         try:
             with open(os.path.join(self._root, ".gitignore"), encoding="utf-8-sig", errors="replace") as file:
                 return path_matcher(tuple(file.read(1 << 20).splitlines()))
-        except (OSError, ValueError):
+        except (OSError, ValueError, re.error):
             return lambda name: False
 
     def _git(self, *arguments: str) -> str | None:

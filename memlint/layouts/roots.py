@@ -61,6 +61,12 @@ def dsh_home(context: Context) -> str:
     return expand(context.environ.get("DSH_HOME") or "~/.dsh", context)
 
 
+def user_instructions(context: Context) -> list[str]:
+    """The user's own instruction file for Claude Code, Codex and DSH."""
+    named = [user_folder(name, context) for name in (".claude/CLAUDE.md", ".codex/AGENTS.md")]
+    return [*named, os.path.join(dsh_home(context), "AGENTS.md")]
+
+
 def expand(path: str, context: Context) -> str:
     if path == "~" or path.startswith("~/"):
         path = context.home + path[1:]

@@ -57,8 +57,21 @@ class Walk:
     def _enters(self, entry: os.DirEntry[str]) -> bool:
         if entry.name in catalogue.NOT_WALKED:
             # An agent or a topic may well be called "build".
-            site = self._locator.store_of(entry.path) if entry.name.isalpha() else None
-            return site is not None and site.only_folders is None
+            if not entry.name.isalpha():
+                return False
+            site, is_tracked = self._locator.store_of(entry.path), self._tracked is not None
+            is_output = entry.name in ("build", "dist", "target")
+            return (
+                (site is not None and site.only_folders is None)
+                or self._locator.sites.match(entry.path, catalogue.RULE_FOLDERS) is not None
+                # Build output lies beside its project's source. Within that source, the name means a package.
+                or (
+                    is_output
+                    and (
+                        is_tracked or f"{os.sep}src{os.sep}" in entry.path[len(self._locator.sites.project) :]
+                    )
+                )
+            )
         return not entry.path.endswith(_NOT_OURS) and not (
             "env" in entry.name and os.path.exists(f"{entry.path}/pyvenv.cfg")
         )

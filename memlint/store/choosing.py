@@ -11,7 +11,7 @@ _NAMED = 3
 
 
 def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
-    """The live entries that hold these words, other than the fact with the fingerprint `but`.
+    """The live entries that hold these words, other than the fact `but`.
 
     An entry that says just these words wins over longer ones, or it could never be chosen.
     """
@@ -20,10 +20,7 @@ def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
         entry
         for file in files
         for entry in file.derived(Statements).entries
-        if wanted in fingerprint(entry.text)
-        and entry.fingerprint != but
-        and _is_a_fact(entry)
-        and is_live(entry)
+        if wanted in fingerprint(entry.text) and entry.fact != but and _is_a_fact(entry) and is_live(entry)
     ]
     return [entry for entry in matches if entry.fingerprint == wanted] or matches
 

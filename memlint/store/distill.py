@@ -18,7 +18,7 @@ from memlint.render import render
 from memlint.reports.style import counted
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, block_change, failing_lines
-from memlint.store.messages import as_line
+from memlint.store.messages import as_line, without_private
 from memlint.store.stores import Stores
 from memlint.writer import Change, transact
 
@@ -109,9 +109,15 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
     location = stores.location(site, f"{_ARCHIVE}any.md")
     while waiting and len(result.items) < limit:
         batch, waiting = waiting[: limit - len(result.items)], waiting[limit - len(result.items) :]
+        cut = [
+            number
+            for number, item in enumerate(batch)
+            if not without_private(f"{item.text}\n").endswith("\n")
+        ]
         for item in batch:
             item.text = as_line(item.text, _ITEM_CHARACTERS)
         failing = failing_lines(stores.engine, location, [f"- {item.text}" for item in batch])
+        failing |= dict.fromkeys(cut, "a <private> span that never ends")
         result.items += [item for number, item in enumerate(batch) if number not in failing]
         result.held_back += [
             f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()
@@ -127,7 +133,11 @@ def _items(log: MemoryFile) -> Iterator[Item]:
         raise MemlintError(f"{log.path}:{marker.line}: {problem}; repair it first")
     for entry in log.entries:
         if log.text.startswith("- [", entry.start + entry.indent) and not entry.generated:
-            yield Item(log.name, entry.line, " ".join(log.redacted(entry.body, entry.end).split()))
+            # What is nested under it goes with it, up to the next item that counts by itself.
+            children = re.split(r"\n\s*- \[", log.redacted(entry.end, entry.end_with_children))[0]
+            yield Item(
+                log.name, entry.line, " ".join((log.redacted(entry.body, entry.end) + children).split())
+            )
 
 
 class _Archived:

@@ -8,11 +8,12 @@ from typing import Any, Literal
 from memlint.credentials import find_secrets
 from memlint.documents import Document, Edit, Entry, append_edit, apply_edits
 from memlint.documents.entries import folded
-from memlint.documents.generated import open_fence
+from memlint.documents.generated import open_block
 from memlint.engine.comparing import lasting
 from memlint.engine.files import MemoryFile, Store, Write, file_of
 from memlint.engine.masking import printable
 from memlint.engine.results import Diagnostic, Verdict
+from memlint.facts.copies import have_same_flags
 from memlint.facts.index import may_resemble
 from memlint.facts.statements import Statements, is_live
 from memlint.facts.words import keywords
@@ -161,13 +162,9 @@ class Appending:
             raise Refusal(
                 "unreadable", f"cannot be read: {file.problem}", file.problem.hint, file.problem.line
             )
-        if fence := open_fence(file):
-            raise Refusal(
-                "unclosed-block",
-                "this code fence never ends, so it would swallow the entry",
-                "Close it.",
-                fence.line,
-            )
+        if block := file.derived(open_block):
+            message = "this block never ends, so it would swallow the entry"
+            raise Refusal("unclosed-block", message, "Close it.", block.line)
         return file
 
     def _changes(self, file: MemoryFile) -> list[Change]:
@@ -175,9 +172,10 @@ class Appending:
             self._text, self._source, self._site.scope, forms.is_chinese(file, self._text)
         )
         entry, self._store = Document(line).entries[0], self._stores.engine.loader.store_around(file)
-        fingerprint = entry.fingerprint
         present = found if (found := self._find(file, entry)) and not find_secrets(line) else None
-        old = self._to_replace(file, fingerprint, may_be_done=bool(present)) if self._replaces else None
+        old = self._to_replace(file, entry.fact, may_be_done=bool(present)) if self._replaces else None
+        # A correction may change no more than letter case.
+        present = None if present is old else present
         if present:
             marks = [_change(file_of(old), [_marking(old)])] if old else []
             where = self._stores.shown(file_of(present).path)
@@ -188,9 +186,11 @@ class Appending:
         here = old if old and old.document is file else None
         changes = [self._judged(file, line, [_marking(here)] if here else [], old)]
         if here and file.kind == "index" and [finding.rule for finding in self._result.errors] == ["budget"]:
+            end = here.end_with_children
+            removal = Edit(here.start, min(end + 1, len(file.text)), "")
             changes = [
-                self._archiving(here),
-                self._judged(file, line, [Edit(here.start, min(here.end + 1, len(file.text)), "")], old),
+                self._archiving(here, file.text[here.end : end]),
+                self._judged(file, line, [removal], old),
             ]
         elif old and not here:
             changes.append(_change(file_of(old), [_marking(old)]))
@@ -227,16 +227,14 @@ class Appending:
                     for entry, other in zip(statements.entries, statements.fingerprints, strict=True)
                     if other == fingerprint
                 )
-                if found := next(filter(is_live, same), None):
+                if found := next((one for one in same if is_live(one) and have_same_flags(one, new)), None):
                     return found
         return None
 
-    def _to_replace(self, file: MemoryFile, fingerprint: str, may_be_done: bool) -> Entry | None:
-        matches = entries_with(self._replaces, [file], fingerprint)
+    def _to_replace(self, file: MemoryFile, fact: str, may_be_done: bool) -> Entry | None:
+        matches = entries_with(self._replaces, [file], fact)
         if not matches:
-            matches = entries_with(
-                self._replaces, lasting(list(self._stores.each_file(self._site))), fingerprint
-            )
+            matches = entries_with(self._replaces, lasting(list(self._stores.each_file(self._site))), fact)
         if len(matches) == 1 or (may_be_done and not matches):
             return matches[0] if matches else None
         if not matches:
@@ -254,10 +252,10 @@ class Appending:
             f"Give words that only one of these has: {listed}",
         )
 
-    def _archiving(self, entry: Entry) -> Change:
+    def _archiving(self, entry: Entry, children: str) -> Change:
         archive = self._stores.load(self._site, _SUPERSEDED)
         lead = "" if archive.text.strip() else forms.opening(archive, "archive")
-        moved = entry.raw.rstrip() + forms.superseded_mark(entry, entry.document)
+        moved = entry.raw.rstrip() + forms.superseded_mark(entry, entry.document) + children
         # It is there already where an earlier attempt was cut off.
         return _change(archive, [] if moved in archive.text else [append_edit(archive, lead + moved)])
 

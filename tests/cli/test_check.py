@@ -133,3 +133,23 @@ def test_rules_lists_and_explains(workspace):
     levels = dict(line.split()[:2] for line in workspace.memlint("rules").stdout.splitlines()[:-2])
     assert [levels[name] for name in ("budget", "fence", "missing-source")] == ["error", "off", "error"]
     assert "limit-lines" in workspace.memlint("rules", "budget").stdout
+
+
+def test_output_never_overwrites_memory(workspace):
+    workspace.write(INDEX, SOURCELESS)
+    assert_one_line_refusal(workspace.memlint("--output", INDEX), "would overwrite")
+    assert workspace.read(INDEX) == SOURCELESS
+
+
+def test_a_bad_glob_is_a_config_error(workspace):
+    workspace.write(".memlint.yaml", 'exclude: ["[z-a]"]\n')
+    assert_one_line_refusal(workspace.memlint(), ".memlint.yaml: exclude")
+
+
+def test_a_folder_named_build_is_searched_where_it_is_no_build_output(workspace):
+    names = [".claude/rules/build/ci.md", "src/build/CLAUDE.md"]
+    for name in (*names, "build/CLAUDE.md"):
+        workspace.write(name, "- Use pnpm\n")
+    assert [
+        file["path"] for file in json.loads(workspace.memlint("--format", "json").stdout)["files"]
+    ] == names

@@ -155,3 +155,79 @@ def test_a_skill_has_what_hosts_need_to_list_it(skill):
     assert (
         fields["name"] == skill and len(fields["description"]) <= 500 and not fields["description"].isascii()
     )
+
+
+def test_uninstall_leaves_dsh_a_list(workspace):
+    patch = workspace.write("~/.dsh/cordis.patch.yml", "# my patches\n[]\n")
+    for flags in ([], ["--uninstall"]):
+        assert workspace.memlint("install", "dsh", *flags).returncode == 0
+    assert patch.read_text() == "# my patches\n[]\n"
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        '[mcp_servers.memlint.env]\nA = "b"\n',
+        "# slow\nstartup_timeout_sec = 60\n",
+        'disabled_tools = [\n "a",\n]\n',
+    ],
+)
+def test_what_the_user_adds_to_codexs_table_stays_and_goes_with_it(workspace, added):
+    above, below = '[mcp_servers.other]\ncommand = "a"\n', "\n# mine\n[features]\nmemories = true\n"
+    config = workspace.write(".codex/config.toml", above)
+    workspace.memlint("install", "codex")
+    edited = config.read_text().replace('"mcp"', '"old"') + added + below
+    config.write_text(edited)
+    workspace.memlint("install", "codex")
+    assert config.read_text() == edited.replace('"old"', '"mcp"')
+    assert workspace.memlint("install", "codex", "--uninstall").returncode == 0
+    assert config.read_text() == above + below
+
+
+def test_a_hook_of_the_users_that_calls_memlint_stays(workspace):
+    hooks = {
+        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./audit.sh && uv run memlint hook"}]}]}
+    }
+    settings = workspace.write(".claude/settings.json", json.dumps(hooks))
+    workspace.memlint("install", "claude-code")
+    assert json.loads(settings.read_text())["hooks"]["Stop"] == hooks["hooks"]["Stop"]
+    workspace.memlint("install", "claude-code", "--uninstall")
+    assert json.loads(settings.read_text()) == hooks
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text"),
+    [
+        ("claude-code", "~/.claude.json", '{"mcpServers": {"stemem": {"command": "mine"}}}'),
+        ("codex", "~/.codex/config.toml", '[mcp_servers.stemem]\ncommand = "mine"\n'),
+        ("dsh", "~/.dsh/cordis.patch.yml", "- insert:\n    - {id: a, config: {serverName: stemem}}\n"),
+    ],
+)
+def test_a_persona_server_of_the_users_own_is_not_replaced(workspace, host, name, text):
+    workspace.write(name, text)
+    assert_one_line_refusal(
+        workspace.memlint("install", host, "--global", "--persona", "node a.js"), "your own"
+    )
+    assert workspace.read(name) == text
+
+
+def test_a_linked_config_and_half_an_emoji_survive(workspace):
+    workspace.path("~/.claude").mkdir()
+    workspace.path("~/.claude/settings.json").symlink_to(workspace.write("~/dotfiles/settings.json", "{}\n"))
+    workspace.write("~/.claude.json", '{"history": "ab\\ud83d"}')
+    for flags in ([], ["--uninstall"]):
+        assert workspace.memlint("install", "claude-code", "--global", *flags).returncode == 0
+    assert workspace.read("~/.claude/settings.json") == "{}\n"
+    assert json.loads(workspace.read("~/.claude.json")) == {"history": "ab\ud83d"}
+
+
+@pytest.mark.parametrize("change", [{"disableAllHooks": True}, {"hooks": "only Stop"}])
+def test_doctor_fails_hooks_that_the_host_would_not_call(workspace, change):
+    workspace.memlint("install", "claude-code")
+    settings = json.loads(workspace.read(".claude/settings.json"))
+    change = {"hooks": {"Stop": settings["hooks"]["Stop"]}} if "hooks" in change else change
+    workspace.write(".claude/settings.json", json.dumps(settings | change))
+    done = workspace.memlint("doctor")
+    assert done.returncode == 1 and (
+        "disableAllHooks" in done.stdout or "not set up for PreToolUse" in done.stdout
+    )

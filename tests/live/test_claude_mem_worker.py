@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.claude_mem_rows import export, observation, stamped
 from tests.support.events import send
-from tests.support.keys import fake_token
+from tests.support.keys import fake_token, random_text
 from tests.support.mcp_client import with_server
 from tests.support.real_worker import running_worker
 
@@ -197,3 +197,18 @@ def test_audit_and_ingest(workspace, worker, source):
     worker.request("/api/observation/3", method="DELETE")
     assert ask(workspace, "ingest", "--apply", *source)["already_there"] == 4
     assert files == {path: path.read_bytes() for path in workspace.project.rglob("*.md")}
+
+
+def test_a_prompt_that_the_timeline_cuts_shows_no_part_of_a_password(workspace, worker):
+    password = random_text(17)
+    prompt = f"Please connect to the staging database and list the tables, using postgres://admin:{password}@db/app"
+    first = worker.request("/api/memory/save", {"text": "Before", "project": "cut"})["id"]
+    worker.request("/api/sessions/init", {"contentSessionId": "c9", "project": "cut", "prompt": prompt})
+    worker.request("/api/memory/save", {"text": "After", "project": "cut"})
+    text = ask(workspace, "timeline", first, "--project", "cut")["text"]
+    assert "Please connect" in text and password[:6] not in text
+
+
+def test_a_password_nested_in_metadata_is_refused(workspace, worker):
+    metadata = json.dumps({"db": {"password": {"value": random_text(11) + "7"}}})
+    assert not ask(workspace, "save", "Notes", "--metadata", metadata, code=1)["allowed"]

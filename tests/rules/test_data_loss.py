@@ -87,3 +87,21 @@ def test_dropping_most_of_another_file_warns_unless_it_has_moved():
 def test_an_edit_may_remove_entries(workspace):
     path, engine = workspace.write(LOG, OLD), Engine()
     assert engine.judge(locate(str(path), engine.context), FACTS[0], "edit").findings == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "allowed"),
+    [
+        ("- Merged PR #12 after review\n", "- Merged PR #15 after review\n", False),
+        ("- 上午修复了登录页面的问题\n", "- 下午修复了支付页面的问题\n", False),
+        (
+            f"{'<' * 7} HEAD\n- Fixed it\n{'=' * 7}\n- Shipped\n{'>' * 7} other\n",
+            "- Fixed it\n- Shipped\n",
+            True,
+        ),
+    ],
+    ids=["a number", "Chinese", "a merge"],
+)
+def test_a_logs_entry_is_not_kept_by_one_that_resembles_it(workspace, old, new, allowed):
+    log = workspace.write(".dsh/memory/2026-09-01.md", old)
+    assert memlint.validate(path=log, content=new).allowed == allowed

@@ -154,3 +154,11 @@ def test_a_block_is_idempotent_and_keeps_all_other_bytes(above, below, texts, en
     assert once == f"\ufeff{head}" + block("x", content).replace("\n", end) + tail
     assert with_block(Document(once), "dsh-memory-x", content) == once
     assert block_content(Document(once), "dsh-memory-x").raw == content
+
+
+def test_distill_copies_nested_lines_and_holds_back_what_it_would_have_to_cut(workspace):
+    log = "- [2020-01-05] Deploy: (source: a)\n  - build\n  - push\n- [2020-01-05] Keep <private> tags out\n"
+    workspace.write(".dsh/memory/2020-01-05.md", log)
+    result = Memory().distill(apply=True)
+    assert [item.text for item in result.items] == ["[2020-01-05] Deploy: (source: a) - build - push"]
+    assert result.held_back == ["2020-01-05.md:4 (a <private> span that never ends)"]

@@ -231,3 +231,27 @@ def test_no_path_creates_or_reads_anything_outside_the_store(name):
         Memory(project).write("a fact", "user", file=name)
         assert (set(os.listdir(project)), set(os.listdir(store.parent))) == before
         assert Path(project, "secret.md").read_text() == "outside"
+
+
+@pytest.mark.parametrize(("old", "new"), [("git branch -d", "git branch -D"), ("FOO_BAR", "foo_bar")])
+def test_a_correction_of_letter_case_replaces_the_old_entry_once(workspace, old, new):
+    memory = Memory()
+    memory.write(f"Use {old}", "user", scope="project")
+    statuses = [memory.write(f"Use {new}", "user", replaces=old, scope="project").status for _ in range(2)]
+    live = [entry.fact for entry in Document(workspace.read(INDEX)).entries if entry.status == "live"]
+    assert (statuses, live) == (["written", "unchanged"], [f"Use {new}"])
+
+
+def test_an_entry_that_makes_room_takes_its_children_along(workspace):
+    filler = "".join(f"- item {number}\n" for number in range(197))
+    workspace.write(INDEX, f"- Backups go to S3\n- Deploy to Heroku\n  - region is eu\n{filler}")
+    assert Memory().write("Deploy to Fly", "user", replaces="Heroku").status == "written"
+    assert "region" not in workspace.read(INDEX)
+    assert workspace.read(".dsh/memory/topics/superseded.md").endswith("]\n  - region is eu\n")
+
+
+@pytest.mark.parametrize("opening", ["<!-- dsh-memory-digest:start -->", "<!-- footer", "```"])
+def test_no_entry_goes_into_a_block_that_never_ends(workspace, opening):
+    workspace.write(INDEX, f"# Index\n{opening}\ntext\n")
+    (error,) = Memory().write("A new fact", "user").errors
+    assert (error.rule, error.line) == ("unclosed-block", 2)

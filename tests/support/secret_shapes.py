@@ -177,6 +177,31 @@ Password:⏎```⏎«{pw}»⏎```
 "private_key": "«-----BEGIN PRIV{l0}ATE KEY-----\n{b64}\n{b20}\n-----END PRIVATE KEY-----»\n"
 > «-----BEGIN OPENSSH PRIV{l0}ATE KEY-----⏎> {b70}⏎> {b70}»⏎⏎The paste was cut.
 «-----BEGIN PGP PRIV{l0}ATE KEY BLOCK-----⏎Version: 2⏎⏎{b64}⏎={a4}⏎-----END PGP PRIVATE KEY BLOCK-----»
+| user | password |⏎|:-:|:-:|⏎| bob | «{pw}» |
+1: | user | password |⏎2: |---|---|⏎3: | bob | «{pw}» |
+1: password:⏎2:   «{pw}»
+password: |⏎  «{pw}»
+- The staging database password is⏎  «{pw}» since May
+## Passwords⏎⏎- prod: in the vault⏎- staging: «{pw}»
+## 密码⏎- 测试服：«{pw}»
+- name: DB_PASSWORD⏎  value: «{simple}»
+mysql -u root \⏎  -p«{pw}»
+- Password: «Xk{d1}(mP2)qL7z»
+- password: "«Xk{d1}/mP2/qL7»"
+- password: «!gY{d1}QiFOqu1»
+- password: "«kEao{d1} dOF99h»"
+- Password: «rY@kR</Ps"e{d1}dBhNU»
+- The admin password was reset and is now «{pw}»
+- The new password after the reset: «{pw}»
+- 密码我改成«{pw}»了
+- 登录密码改成了«{pw}»，记得同步
+- requests.get(url, auth=("admin", "«{pw}»"))
+- net user admin «{pw}»
+- SSH key passphrase: «{word} monkey dishwasher {d2}»
+- Wallet seed phrase: «{word} ladder river coin echo tiger lamp orbit silk wagon ivory maple»
+- 钉钉加签 «SEC{h64}»
+- ModelScope «ms-{uuid}»
+- https://api.day.app/«{a22}»/
 - key = «{a32}» # pragma: allowlist secret
 """.strip().split("\n")
 PHRASES = [phrase.replace("⏎", "\n") for phrase in PHRASES]
@@ -225,6 +250,9 @@ HARMLESS = r"""
 - Password: 12+ characters
 - password = request.form.get("password")
 - password = settings.db_password
+- `password = os.environ["DB_PW"]`
+- password = cfg.get("PW")
+- password: $cfg->db[0]
 - password: $DB_PASSWORD
 - password: DB_PASSWORD
 - password: ********
@@ -269,6 +297,23 @@ HARMLESS = r"""
 - 密码在 1Password 里
 - 密钥：见 .env.local
 - 令牌有效期是 7200 秒
+- The password is HMAC-SHA256 signed
+- The password is salted+hashed
+- Password: managed-by-terraform
+- Password: same-as-staging
+- Reset password: ResetPasswordV2Form
+- Wrong password: HTTP401
+- GPG signing key: {h40}
+- gpg --recv-keys {h40}
+- 飞书 folder_token: {a27}
+- 文档 token：doxcn{a22}
+- DB password: arn:aws:secretsmanager:us-east-1:{d12}:secret:prod/db-{a6}
+- Run it with `--token` or `--password` once.
+- <a id="param-password" />[--password](/cli/serve#param-password)
+export APP_SECRET_DIR="$HOME/.app-secrets"
+printf '_authToken=%s' "$NPM_TOKEN" > "$dir/npmrc2"
+## Passwords⏎- Minimum length: 12⏎- Hash: argon2id⏎- Owner: AuthServiceV2⏎- Since: 2026-03-01
+- Passphrase: ask the release manager
 | Field | Password |⏎|---|---|⏎| staging | in the vault |⏎| prod | required |
 | Key | Value |⏎|---|---|⏎| featureFlagRefreshInterval | 30 |
 | User | Password | Notes |⏎|---|---|---|

@@ -13,6 +13,7 @@ _READERS = frozenset(["cat", "cd", "echo", "grep", "head", "ls", "pwd", "tail", 
 _LAUNCHERS = frozenset(["-m", "env", "pipx", "poetry", "python", "python3", "run", "uv", "uvx"])
 #: With these, git writes text that comes from the agent, not from the history.
 _GIT_WRITERS = frozenset(["am", "apply", "mv", "rm"])
+_LOOKING = frozenset("status log diff show branch add commit push fetch blame read search metrics".split())
 _GIT_UPDATERS = r"\b(?:checkout|switch|pull|merge|rebase|reset|cherry-pick)\b"
 
 
@@ -21,18 +22,21 @@ def is_only_git_or_memlint(command: str) -> bool:
     steps = _steps(command)
     if not steps or not all(_is_git_or_memlint(step) or step[0] in _READERS for step in steps):
         return False
-    return any(map(_is_git_or_memlint, steps))
+    # `git status` explains no change. One found after it came from an earlier command's background job.
+    return any(_is_git_or_memlint(step) and not _only_looks(step) for step in steps)
 
 
 def updates_from_git(command: str) -> bool:
     return "git" in command and re.search(_GIT_UPDATERS, command) is not None
 
 
-def may_have_committed(command: str, path: str) -> bool:
-    """The command may have changed this file and committed it, so that git's copy excuses nothing."""
-    if not re.search(r"\bcommit\b", command):
-        return False
-    return os.path.basename(path) in command or not updates_from_git(command)
+def may_have_committed(command: str) -> bool:
+    """The command may have changed a file and committed it, so that git's copy excuses nothing."""
+    return re.search(r"\bcommit\b", command) is not None
+
+
+def _only_looks(step: list[str]) -> bool:
+    return not _LOOKING.isdisjoint(step[1:2])
 
 
 def _steps(command: str) -> list[list[str]]:

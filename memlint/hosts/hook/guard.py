@@ -21,13 +21,14 @@ from memlint.layouts.dsh_store import dsh_project
 from memlint.reports.text import render_advice
 from memlint.state import count, is_own_write, prune
 
-_STORES, _ADVISED = "stores", "advised"
+_STORES, _ADVISED, _START = "stores", "advised", "start"
 _NAMES_SHOWN = 10
 _ADVICE_KEPT = 200
 
 
 def take_snapshot(event: Event, reply: Reply) -> None:
     prune(event.context.environ, event.context.home)
+    event.notes.write(_START, event.context.cwd)
     _Comparison(event, reply, {}).save()
 
 
@@ -42,7 +43,15 @@ def report_changes(event: Event, reply: Reply) -> None:
     if not isinstance(before, dict):
         take_snapshot(event, reply)
         return
-    comparison = _Comparison(event, reply, before)
+    # The agent's shell may have wandered off, as into a submodule. Its memory is where it started.
+    here, event.context.cwd = event.context.cwd, event.notes.read(_START) or event.context.cwd
+    try:
+        _report(event, reply, _Comparison(event, reply, before))
+    finally:
+        event.context.cwd = here
+
+
+def _report(event: Event, reply: Reply, comparison: _Comparison) -> None:
     comparison.save()
     if commands.is_only_git_or_memlint(event.command):
         return
@@ -130,8 +139,9 @@ class _Comparison:
     def _from_git(self, paths: list[str]) -> set[str]:
         """Those that are now exactly as git has them."""
         context, command = self._event.context, self._event.command
-        root = git(context.cwd, context.environ, "rev-parse", "--show-toplevel") if paths else None
-        if not root:
+        if not paths or commands.may_have_committed(command):
+            return set()
+        if not (root := git(context.cwd, context.environ, "rev-parse", "--show-toplevel")):
             return set()
         top = os.fsdecode(root).strip()
         tracked, differing = (
@@ -145,11 +155,7 @@ class _Comparison:
             )
         )
         clean = tracked - differing
-        return {
-            path
-            for path in paths
-            if os.path.realpath(path) in clean and not commands.may_have_committed(command, path)
-        }
+        return {path for path in paths if os.path.realpath(path) in clean}
 
 
 def _listed(names: list[str]) -> str:

@@ -18,7 +18,7 @@ from memlint.layouts.auto_memory import AutoMemory
 from memlint.layouts.discover import discover
 from memlint.layouts.dsh_store import dsh_project, dsh_root
 from memlint.layouts.model import Found
-from memlint.layouts.roots import project_root
+from memlint.layouts.roots import project_root, user_instructions
 from memlint.state import stamp
 
 
@@ -39,8 +39,9 @@ class Survey:
         context = engine.context
         # As for a write, a repository cannot exclude a file from the rules that guard it.
         context.excludes, context.include_global = (), False
-        own = dsh_root(None, context)
-        found = [*discover([], context), *(discover([own], context) if os.path.isdir(own) else [])]
+        own = [dsh_root(None, context), *user_instructions(context)]
+        existing = [*filter(os.path.exists, own)]
+        found = [*discover([], context), *(discover(existing, context) if existing else [])]
         self.stores = {hashed(f"{one.site.root} {one.site.is_instructions}"): one for one in found}
         self.stamps = {path: stamp(path) for path in self._watched(own)}
 
@@ -56,7 +57,7 @@ class Survey:
         }
         return store, list(run.over(store, rules.__getitem__))
 
-    def _watched(self, own_store: str) -> Iterator[str]:
+    def _watched(self, own: list[str]) -> Iterator[str]:
         """The files, the folders that hold them, and the places where more could appear."""
         context = self._engine.context
         root = project_root(context.cwd, context)
@@ -69,8 +70,10 @@ class Survey:
         for name in (*names, ".claude/CLAUDE.md", "memory", "memories", catalogue.INDEX):
             yield os.path.join(root, os.path.normpath(name.partition("/*")[0]))
         yield from filter(
-            None, (own_store, dsh_root(dsh_project(context), context), AutoMemory(root, context).folder)
+            None, (*own, dsh_root(dsh_project(context), context), AutoMemory(root, context).folder)
         )
+        for name in catalogue.RULE_FOLDERS:
+            yield from (folder for folder, _, _ in os.walk(os.path.join(root, os.path.normpath(name))))
         for found in self.stores.values():
             site = found.site
             yield from (location.path for location in found.selected)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from memlint.engine.files import MemoryFile
 from memlint.hosts.guidance import FOR_START
 from memlint.hosts.hook.engines import engine_for
-from memlint.hosts.hook.event import CLAUDE_CODE, CODEX, Event
+from memlint.hosts.hook.event import CLAUDE_CODE, CODEX, DSH, Event
 from memlint.hosts.hook.reply import MAX_BYTES, Reply
-from memlint.layouts.roots import dsh_home, user_folder
+from memlint.layouts.roots import user_instructions
 from memlint.reading import text_or_nothing
 from memlint.state import count
 from memlint.store.brief import Excerpt, brief, indexes
@@ -67,10 +67,5 @@ def _instructions(project: str, event: Event) -> Iterator[str]:
 
 
 def _user_instructions(event: Event) -> Iterator[str]:
-    names = {CLAUDE_CODE: ".claude/CLAUDE.md", CODEX: ".codex/AGENTS.md"}
-    context = event.context
-    yield text_or_nothing(
-        user_folder(names[event.host], context)
-        if event.host in names
-        else os.path.join(dsh_home(context), "AGENTS.md")
-    )
+    paths = dict(zip((CLAUDE_CODE, CODEX, DSH), user_instructions(event.context), strict=True))
+    yield text_or_nothing(paths[event.host])

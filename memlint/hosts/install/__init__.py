@@ -16,6 +16,8 @@ from memlint.places import user_config_path
 from memlint.writer import Change, read_or_none, transact
 
 HOSTS = ("dsh", "claude-code", "codex")
+#: A file that is left empty is removed, unless it is a link. Then it gets this.
+_EMPTY = {".json": "{}\n", ".yml": "[]\n"}
 
 
 def host_named(name: str) -> Host:
@@ -97,7 +99,10 @@ class Installation:
             except ValueError as error:
                 raise MemlintError(f"{path} cannot be edited, so nothing was changed: {error}") from None
             is_private = not is_within(path, wiring.project) or wiring.is_global
-            yield Change(path, old, new if new.strip() or new == old else None, 0o600 if is_private else None)
+            if not new.strip() and os.path.islink(path):
+                new = _EMPTY.get(os.path.splitext(path)[1], "\n")
+            is_kept = new.strip() or new == old or os.path.islink(path)
+            yield Change(path, old, new if is_kept else None, 0o600 if is_private else None)
         skills = ("memory-hub", *["mem-search"] * (wiring.claude_mem or wiring.remove))
         for skill in skills:
             yield from skill_changes(skill, self._host.skills_folder(wiring), wiring.remove)

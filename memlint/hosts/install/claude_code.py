@@ -9,7 +9,15 @@ from typing import Any
 
 from memlint.hosts.install.editing import dig, edit_json, parse_json, put
 from memlint.hosts.install.hook_file import CONVERSATION_EVENTS, hooks_in, set_hooks
-from memlint.hosts.install.wiring import PERSONA_SERVER, SERVER, FileEdit, Found, Wiring, servers_in
+from memlint.hosts.install.wiring import (
+    HAS_A_PERSONA,
+    PERSONA_SERVER,
+    SERVER,
+    FileEdit,
+    Found,
+    Wiring,
+    servers_in,
+)
 from memlint.layouts.roots import user_folder
 from memlint.reading import text_or_nothing
 
@@ -48,13 +56,13 @@ class ClaudeCode:
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         project, users = wiring.project, _users_file(wiring)
-        yield from hooks_in(user_folder(".claude/settings.json", wiring.context), is_users=True)
+        yield from hooks_in(user_folder(".claude/settings.json", wiring.context), _MATCHERS, is_users=True)
         own = parse_json(text_or_nothing(users))
         for fields in (own, dig(own, "projects", project)):
             yield from servers_in(dig(fields, "mcpServers"), users, is_users=True)
         if not wiring.is_global:
             for name in ("settings.json", "settings.local.json"):
-                yield from hooks_in(os.path.join(project, ".claude", name), is_users=False)
+                yield from hooks_in(os.path.join(project, ".claude", name), _MATCHERS, is_users=False)
             shared = os.path.join(project, ".mcp.json")
             yield from servers_in(
                 dig(parse_json(text_or_nothing(shared)), "mcpServers"), shared, is_users=False
@@ -86,9 +94,12 @@ def _set_users_servers(wiring: Wiring, fields: dict[str, Any]) -> None:
     if wiring.is_global:
         _set_server(wiring, fields)
     keys = (*(() if wiring.is_global else ("projects", wiring.project)), "mcpServers", PERSONA_SERVER)
-    if wiring.remove and dig(fields, *keys, "env", "INSTALLED_BY") == SERVER:
+    is_ours = dig(fields, *keys, "env", "INSTALLED_BY") == SERVER
+    if wiring.remove and is_ours:
         put(fields, keys, None)
     elif wiring.persona and not wiring.remove:
+        if dig(fields, *keys) and not is_ours:
+            raise ValueError(HAS_A_PERSONA)
         _put_server(fields, keys, wiring.persona)
         put(fields, (*keys, "env", "INSTALLED_BY"), SERVER)
 

@@ -13,6 +13,7 @@ import yaml
 
 from memlint.hosts.install.editing import dig, with_section
 from memlint.hosts.install.wiring import (
+    HAS_A_PERSONA,
     HOOK_TIMEOUT_SECONDS,
     PASSED_VARIABLES,
     PERSONA_SERVER,
@@ -98,7 +99,13 @@ def _with_rows(wiring: Wiring, text: str) -> str:
     for name, rows in sections.items():
         lines = "".join(f"{indent}    - {json.dumps(row, ensure_ascii=False)}\n" for row in rows)
         text = with_section(text, name, None if wiring.remove else f"{indent}- insert:\n{lines}")
+    if wiring.remove and text.strip() and yaml.load(text, yaml.BaseLoader) is None:
+        # DSH takes comments alone for no list.
+        text = text.removesuffix("\n") + "\n[]\n"
     ids = [dig(row, "id") for row in _rows(text)]
+    servers = [dig(row, "config", "serverName") for row in _rows(text)]
+    if wiring.persona and servers.count(PERSONA_SERVER) > 1:
+        raise ValueError(HAS_A_PERSONA)
     if ids.count("memlint-hooks") > 1 or ids.count("memlint-mcp") > 1:
         raise ValueError("it has memlint rows of your own; remove them first")
     return text

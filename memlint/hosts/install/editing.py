@@ -32,6 +32,8 @@ def edit_json(change: Callable[[dict[str, Any]], None], text: str) -> str:
         return ""
     indent = re.search(r'\n([ \t]+)"', text)
     dumped = json.dumps(new, indent=indent[1] if indent else 2, ensure_ascii=False)
+    # Half of a surrogate pair can only be written as an escape.
+    dumped = dumped.encode(errors="backslashreplace").decode()
     document = Document(text)
     return apply_edits(
         document, [Edit(0, len(document.text), dumped + "\n" * (not text or text[-1] in "\r\n"))]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from memlint.hosts.install.editing import dig, parse_json, put
-from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Found, Wiring, is_our_hook
+from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Found, Wiring, calls_the_hook, is_our_hook
 from memlint.reading import text_or_nothing
 
 #: Events that concern no tool, and so take no matcher.
@@ -22,21 +22,31 @@ def set_hooks(matchers: Mapping[str, str], wiring: Wiring, settings: dict[str, A
         ours = {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
         if wiring.remove or ours not in groups:
             others = [rest for group in groups if (rest := _without_ours(group)) is not None]
-            if others != groups or not wiring.remove:
-                put(settings, ("hooks", event), [*others, *[ours] * (not wiring.remove)] or None)
+            # A hook that the user wrote to call memlint stays, and is enough.
+            wanted = others if wiring.remove or _calls_in(others) else [*others, ours]
+            if wanted != groups:
+                put(settings, ("hooks", event), wanted or None)
 
 
-def hooks_in(path: str, is_users: bool) -> Iterator[Found]:
-    events = dig(parse_json(text_or_nothing(path)), "hooks")
-    groups = (
-        [group for listed in events.values() if isinstance(listed, list) for group in listed]
-        if isinstance(events, dict)
-        else []
+def hooks_in(path: str, events: Iterable[str], is_users: bool) -> Iterator[Found]:
+    """Each command that calls memlint. All these events should lead to one."""
+    settings = parse_json(text_or_nothing(path))
+    commands = {event: _calls_in(dig(settings, "hooks", event)) for event in events}
+    for command in dict.fromkeys(command for listed in commands.values() for command in listed):
+        found = Found("hook", command, path, is_users)
+        if settings.get("disableAllHooks") is True:
+            found.problem = "disableAllHooks turns it off"
+        elif missing := [event for event, listed in commands.items() if not listed]:
+            found.problem = f"it is not set up for {', '.join(missing)}; run `memlint install` again"
+        yield found
+
+
+def _calls_in(groups: object) -> list[str]:
+    listed = [dig(group, "hooks") for group in groups] if isinstance(groups, list) else []
+    commands = (
+        dig(handler, "command") for handlers in listed if isinstance(handlers, list) for handler in handlers
     )
-    commands = (dig(handler, "command") for group in groups for handler in dig(group, "hooks") or ())
-    return (
-        Found("hook", command, path, is_users) for command in dict.fromkeys(filter(is_our_hook, commands))
-    )
+    return [*filter(calls_the_hook, commands)]
 
 
 def _without_ours(group: Any) -> Any:

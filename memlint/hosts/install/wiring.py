@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -14,6 +15,7 @@ from memlint.layouts.model import Context
 from memlint.layouts.roots import project_root
 
 SERVER, PERSONA_SERVER = "memlint", "stemem"
+HAS_A_PERSONA = f"it has a {PERSONA_SERVER} server of your own; remove that, or leave out --persona"
 HOOK_TIMEOUT_SECONDS = 30
 #: Hosts start an MCP server with little of the user's environment.
 PASSED_VARIABLES = (
@@ -72,11 +74,16 @@ class Wiring:
         return ["sh", "-c", f"{_WIDER_PATH} exec memlint mcp"] if self.needs_link else ["memlint", "mcp"]
 
 
+def calls_the_hook(command: object) -> bool:
+    return isinstance(command, str) and re.search(r"""memlint(?:\.exe)?['"]? hook\b""", command) is not None
+
+
 def is_our_hook(command: object) -> bool:
-    if not isinstance(command, str):
-        return False
-    program, _, argument = command.strip().rpartition(" ")
-    return argument == "hook" and program.strip("'\"").removesuffix(".exe").endswith("memlint")
+    """As `install` writes it. Any other command that calls memlint is the user's."""
+    program = (
+        rf"""(?:{re.escape(_WIDER_PATH)} )?(?:[^\s'";&|]*/)?memlint(?:\.exe)?|'[^']*/memlint(?:\.exe)?'"""
+    )
+    return isinstance(command, str) and re.fullmatch(f"(?:{program}) hook", command.strip()) is not None
 
 
 def is_portable(command: str | list[str]) -> bool:
@@ -93,6 +100,8 @@ class Found:
         self.command = command
         self.path = path
         self.is_users = is_users
+        #: Why the host would not call it as it should.
+        self.problem = ""
 
 
 class Host(Protocol):

@@ -1,0 +1,80 @@
+"""No fix changes what the text that stays means."""
+
+import pytest
+
+from tests.support.checking import INDEX, assert_one_line_refusal
+
+LOG = ".dsh/memory/2026-09-01.md"
+
+
+def numbered(line, count):
+    return "".join(line.format(number) + "\n" for number in range(count))
+
+
+def fix(workspace):
+    return workspace.memlint("--fix", "--unsafe-fixes")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (INDEX, "## Staging\n- Safe to wipe the database\n## Sandbox\n- Safe to wipe the database\n"),
+        (INDEX, "## Alpha\n- decision: use Redis\n## Beta\n- decision: use Redis\n"),
+        ("AGENTS.md", "1. Run the full test suite\n2. Bump the version\n3. Run the full test suite\n"),
+        (LOG, "- ran the full test suite\n- fixed the parser\n- ran the full test suite\n"),
+    ],
+)
+def test_the_same_words_in_another_context_stay(workspace, name, text):
+    workspace.write(name, text)
+    fix(workspace)
+    assert workspace.read(name) == text
+
+
+def test_a_list_that_is_split_keeps_its_label(workspace):
+    workspace.write(
+        INDEX, "# Index\n\nSafe to run:\n\n- ls\n\nNever run these:\n\n" + numbered("- drop t{}", 300)
+    )
+    assert fix(workspace).returncode == 0
+    assert workspace.read(INDEX).startswith(
+        "# Index\n\n- [Earlier entries](topics/earlier-entries.md)\n\nNever run these:\n- drop t"
+    )
+
+
+def test_a_table_that_is_split_keeps_its_header(workspace):
+    header = "| Name | Note |\n|---|---|\n"
+    workspace.write(INDEX, f"# Index\n\n{header}" + numbered("| row {} | text |", 400))
+    assert fix(workspace).returncode == 0
+    index, topic = workspace.read(INDEX), workspace.read(".dsh/memory/topics/earlier-entries.md")
+    assert all(f"\n\n{header}| row" in text for text in (index, topic))
+    assert (index + topic).count("| row") == 400
+
+
+def test_moved_text_takes_its_link_definitions_along(workspace):
+    workspace.write(".dsh/memory/topics/ref.md", "text\n")
+    rules = "## Rules\n- See [the reference][r1]\n" + numbered("- item {}", 200)
+    workspace.write(INDEX, f"# Index\n\n{rules}\n## Links\n\n[r1]: topics/ref.md\n")
+    assert fix(workspace).returncode == 0
+    assert "[r1]: ../topics/ref.md" in workspace.read(".dsh/memory/topics/rules.md")
+
+
+def test_a_hidden_line_break_becomes_a_space(workspace):
+    workspace.write(INDEX, "- next\x85more\n")
+    fix(workspace)
+    assert workspace.read(INDEX) == "- next more\n"
+
+
+def test_a_password_is_redacted_wherever_it_stands_again(workspace):
+    value = "Zq8" + "vLm2xPw92"
+    workspace.write(INDEX, f"- admin password: {value}\n" + f"- log in with {value}\n" * 2)
+    workspace.write(".dsh/memory/topics/login.md", f"# Login {value}\n")
+    for command in (["--diff"], ["read"], ["brief"], ["search", "log in"]):
+        assert value not in workspace.memlint(*command).stdout
+    fix(workspace)
+    assert value not in workspace.read(INDEX)
+
+
+def test_a_read_only_index_is_refused_before_anything_is_written(workspace):
+    index = workspace.write(INDEX, numbered("- item {}", 400))
+    index.chmod(0o444)
+    assert_one_line_refusal(fix(workspace), "read-only")
+    assert list(index.parent.iterdir()) == [index]

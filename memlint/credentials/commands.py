@@ -27,7 +27,7 @@ _BY_POSITION = (
     r"""(?i)identified (?:with \w+ )?by |requirepass |masterauth """
     r"""|-(?:store|key)pass | pass:|AUTH (?:\w+ (?=\S*\d))?"""
     r"|-SecureString (?:-String )?|sqlplus (?:-s )?\w+/|htpasswd -\w*b\w* (?:\S+ ){1,2}(?=\S*\d)"
-    r"|secret set \w+ (?:-b|--body)[ =]|net user \S+ (?=\S*\d)|auth=?\([^,()]{1,60}, ?(?=[\"'])"
+    r"|secret set \w+ (?:-b|--body)[ =]|net user \S+ (?=\S*\d)|(?:auth=?|login)\([^,()]{1,60}, ?(?=[\"'])"
 )
 
 

@@ -95,7 +95,7 @@ GATES = {
         r"|--password-stdin|\bhtpasswd "
         r"|(?i:identified (?:with \w+ )?by |requirepass |masterauth "
         r"|-(?:store|key)pass |-SecureString |\bsqlplus )"
-        r"| pass:\S|\bAUTH \S|\bsecret set |\bnet user |(?i:auth)=?\([\"']"
+        r"| pass:\S|\bAUTH \S|\bsecret set |\bnet user |(?i:auth=?|login)\([\"']"
     ),
     "passwords": (
         rf"(?i){PASSWORD_WORD}|(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?){_WRAP}"
@@ -111,7 +111,7 @@ GATES = {
         r"|\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)(?:to)? |\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*])"
     ),
     "keys": (
-        rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie)(?:_[a-z0-9]+)?{_WRAP}"
+        rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie|sessdata)(?:_[a-z0-9]+)?{_WRAP}"
         rf"(?: ?(?:[:=：是为>]|=>|:=)| is){_WRAP} *[\"'`“「*]{{0,3}}[!-~]{{8}}"
         rf"|\b(?:bearer|basic) [\w+/.~=-]{{12}}"
     ),

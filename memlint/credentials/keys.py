@@ -20,7 +20,7 @@ NOT_SECRET = (
     r"|gpg|pgp|object|s3|storage|map|hash|index|issue|project|routing|design|page|next|cursor|continuation|kms|i18n"
     r"|translation|redis|config|query|unique|folder|node|spreadsheet|file|doc|obj"
     r"|wiki|recv|公|缓存|文档)[ _-]?(?:key|token|密?钥)"
-    r"|(?:gpg|pgp) signing key|(?:key|token|secret)[ _-]?(?:ids?|name|path"
+    r"|(?:gpg|pgp|git) signing key|(?:key|token|secret)[ _-]?(?:ids?|name|path"
     r"|file|dir|folder|ref|hash|arn|url|uri|type"
     r"|address|fingerprint|prefix|count|sha\d*)\b"
 )
@@ -30,7 +30,7 @@ _SURELY_SECRET = (
     r"|secret|[钥鑰牌码]$|(?-i:[A-Z]_(?:KEY|TOKEN))"
 )
 _PUBLIC_VALUE = (
-    r"pk_|pk\.|sb_publishable_|phc_|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
+    r"pk_|pk\.|sb_publishable_|phc_|bascn|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
 )
 
 

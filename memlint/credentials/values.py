@@ -40,7 +40,7 @@ def is_scrambled(value: str) -> bool:
     has_all_kinds = all(any(map(kind, value)) for kind in (str.islower, str.isupper))
     is_broken = sum(not character.isalpha() for character in value[:_JUDGED_LENGTH]) >= 2
     words = re.sub("[A-Z]{4,}", lambda capitals: capitals[0].lower(), value[:_JUDGED_LENGTH])
-    return 8 <= len(value) <= 128 and has_all_kinds and is_broken and _is_unnatural([words], 0.4)
+    return 8 <= len(value) <= 128 and has_all_kinds and is_broken and _is_unnatural([words], 0.45)
 
 
 def _is_unnatural(runs: list[str], most_natural: float) -> bool:

@@ -58,21 +58,21 @@ _SOMETHING_ELSE = (
     r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|\$(?:2[aby]|argon2\w*|[156y])\$|\$\w+(?:->|\[|\.)|!\w+$|[@:&*][a-z_]+$"
     # Code.
     r"|[A-Za-z_][\w.:]*(?:\(|\[(?:$|[\"'A-Z]|\w+\])|<[A-Za-z])|[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)+!?$"
-    # Markup.
-    r"|/?>|\S*\]\("
+    # Markup, or a bound.
+    r"|[a-z]+(?:[<>]=?|/[A-Z]=)\d+$|/?>|\S*\]\("
     # A pointer.
     r"|[A-Za-z_][\w.-]*(?:/[A-Za-z_.-]+\d?)+/?$|(?:env|op|vault|arn|secret|file|ssm|keychain):"
     # A figure or a ticket.
     r"|v?\d+(?:[./:-]\d+)+\+?$|[<>≥=]*\d{1,3}\+?(?:-?[A-Za-z]+)?$|\#\d+$|[A-Z]{2,10}[-\#]\d+$"
     # The name of a standard.
     r"|(?i:(?:hmac-)?(?:http|sha|md|aes|rsa|des|base|utf|argon|pbkdf|oauth|hs|rs|es|ed|wpa|tls|ipv|win|log4j|auth|scram-sha|chacha"
-    r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+][a-z0-9]+)*$|1password|2fa$))"
+    r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+'][a-z0-9]+)*$|1password|2fa$))"
 )
 #: However random the rest of it looks, this is no password.
 _POINTER = r"\w+://|arn:|\$(?:2[aby]|argon2\w*|[156y])\$|\$[{(]\w|\{\{|<[\w -]+>$|~?/\w+/|\[redacted\]"
 #: Nor is code or the name of a standard, though either may look scrambled.
 _STANDARD = (
-    r"""(?i)^[a-z_$][\w.:>$-]*[(\[](?:["']|[\w.]*[)\]]*$)|^[a-z_]+(?:\.[a-z_]+)+\W?$"""
+    r"""(?i)^[a-z_$][\w.:>$-]*[(\[](?:["']|(?:\d*|[a-z_][\w.]*)[)\]]*$)|^[a-z_]+(?:\.[a-z_]+)+\W?$"""
     r"|sha-?\d|aes-?\d|oauth|argon|pbkdf|wpa\d|[xX]{4}|\*{3}|\.{3}"
 )
 _JOINING = frozenset("as by in from via per on at see".split())

@@ -196,6 +196,8 @@ mysql -u root \⏎  -p«{pw}»
 - 密码我改成«{pw}»了
 - 登录密码改成了«{pw}»，记得同步
 - requests.get(url, auth=("admin", "«{pw}»"))
+- login("admin", "«{pw}»")
+- password: «ocagH{d1}(8sqQ)»
 - net user admin «{pw}»
 - SSH key passphrase: «{word} monkey dishwasher {d2}»
 - Wallet seed phrase: «{word} ladder river coin echo tiger lamp orbit silk wagon ivory maple»
@@ -303,6 +305,8 @@ HARMLESS = r"""
 - Password: same-as-staging
 - Reset password: ResetPasswordV2Form
 - Wrong password: HTTP401
+- The password is SHA-256'd client side
+- Password: zxcvbn>=3
 - GPG signing key: {h40}
 - gpg --recv-keys {h40}
 - 飞书 folder_token: {a27}

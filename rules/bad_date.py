@@ -37,7 +37,9 @@ class BadDate(Rule):
         latest = ""
         for span in (*file.headings, *file.entries):
             # Such a date needs no brackets or colon to be impossible.
-            day = re.match(_OPENING_DAY, span.text) if span.text.startswith("20") else None
+            day = (
+                re.match(_OPENING_DAY, span.text) if "20" in file.text[span.start : span.start + 12] else None
+            )
             if (
                 day
                 and not (isinstance(span, Entry) and span.date)

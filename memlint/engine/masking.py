@@ -32,6 +32,8 @@ class Mask:
         spans = sorted(
             (start, start + size)
             for size, pieces in self._pieces.items()
+            # With few secrets, a search for each piece is quicker than a look at each place.
+            if len(pieces) > len(text) or any(map(folded.__contains__, pieces))
             for start in range(len(text) - size + 1)
             if folded[start : start + size] in pieces and not _is_inside_a_word(folded, start, size)
         )

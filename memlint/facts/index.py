@@ -27,7 +27,7 @@ FEW = 8
 class Fact:
     __slots__ = ("entry", "keys")
 
-    def __init__(self, entry: Entry, keys: set[str]) -> None:
+    def __init__(self, entry: Entry, keys: set[int]) -> None:
         self.entry = entry
         # A set takes five times the memory.
         self.keys = tuple(keys)
@@ -46,13 +46,13 @@ def facts_in(document: Document) -> list[Fact]:
     ]
 
 
-def may_resemble(document: Document, statements: Sequence[set[str]]) -> bool:
+def may_resemble(document: Document, statements: Sequence[set[int]]) -> bool:
     """Whether the file has half the keywords of one of these statements. That takes no parsing."""
     vocabulary = document.derived(_vocabulary)
     return any(2 * len(keys & vocabulary) >= len(keys) for keys in statements)
 
 
-def _vocabulary(document: Document) -> set[str]:
+def _vocabulary(document: Document) -> set[int]:
     return keywords(document.utf8)
 
 

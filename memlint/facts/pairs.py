@@ -40,7 +40,7 @@ class _Series:
     def __init__(self) -> None:
         self._claims: dict[Fact, Claim] = {}
         self._variants: defaultdict[Entry, set[str]] = defaultdict(set)
-        self._settled: set[frozenset[str]] = set()
+        self._settled: set[frozenset[int]] = set()
 
     def relate(self, fact: Fact, others: list[Fact]) -> Iterator[Pair]:
         entry, kinds = fact.entry, set()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from binascii import crc32
 from functools import cache, lru_cache
 
 from memlint.facts import lexicon
@@ -15,7 +16,7 @@ _SUFFIXES = {
 }
 _MOST_REMEMBERED = 200_000
 _UNCOUNTED = f"{lexicon.FILLER} {lexicon.NEGATIONS} don doesn isn aren won shouldn mustn"
-_UNCOUNTED_CHARACTERS = frozenset(f"，。；：、（）「」“”‘’！？—–…→·{lexicon.FILLER_ZH}{lexicon.NEGATIONS_ZH}")
+_UNCOUNTED_CHARACTERS = f"，。；：、（）「」“”‘’！？—–…→·{lexicon.FILLER_ZH}{lexicon.NEGATIONS_ZH}"
 _ASCII = bytes(range(128))
 _TO_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
 
@@ -60,34 +61,38 @@ def opposites() -> dict[str, str]:
     return {meaning(word): meaning(other) for word, other in pairs}
 
 
-class _Keys(dict[bytes, str]):
-    """Numbers look alike here, and so do opposites, so that statements that differ in one still meet."""
+class _Keys(dict[bytes | str, int]):
+    """The keyword of an ASCII word or of another character. It is a number, since those compare fastest.
+
+    Figures look alike here, and so do opposites, so that statements that differ in one still meet.
+    """
 
     def __init__(self) -> None:
         self._alike = _synonyms() | opposites()
         self._alike = {root: self._alike.get(other, other) for root, other in self._alike.items()}
         self._start_afresh()
 
-    def __missing__(self, spelled: bytes) -> str:
+    def __missing__(self, spelled: bytes | str) -> int:
         if len(self) > _MOST_REMEMBERED:
             self._start_afresh()
-        root = stem(spelled.decode())
-        key = self._alike.get(root, root)
-        key = self[spelled] = "0" if key[0].isdigit() else key
+        root = stem(spelled.decode()) if isinstance(spelled, bytes) else spelled
+        word = self._alike.get(root, root)
+        key = self[spelled] = crc32(b"0" if word[0].isdigit() else word.encode())
         return key
 
     def _start_afresh(self) -> None:
         self.clear()
-        self.update(dict.fromkeys(_UNCOUNTED.encode().split(), ""))
+        self.update(dict.fromkeys([*_UNCOUNTED.encode().split(), *_UNCOUNTED_CHARACTERS], 0))
 
 
 _keys = cache(_Keys)
 
 
-def keywords(utf8: bytes) -> set[str]:
+def keywords(utf8: bytes) -> set[int]:
     """A quick, coarse view of a text, to find what is worth comparing: stems and Chinese characters."""
-    keys = set(map(_keys().__getitem__, utf8.translate(_TO_WORDS).split()))
-    keys.discard("")
+    key_of = _keys().__getitem__
+    keys = set(map(key_of, utf8.translate(_TO_WORDS).split()))
     if not utf8.isascii():
-        keys |= set(utf8.translate(None, _ASCII).decode()) - _UNCOUNTED_CHARACTERS
+        keys.update(map(key_of, utf8.translate(None, _ASCII).decode()))
+    keys.discard(0)
     return keys

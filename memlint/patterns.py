@@ -45,7 +45,7 @@ def characters_in(utf8: bytes) -> int:
 
 def matching(sources: tuple[str, ...], utf8: bytes) -> list[str]:
     """Those of the patterns that match somewhere, found in one pass."""
-    return [sources[index] for index in _compile_set(sources).Match(utf8) or ()]
+    return [sources[index] for index in sorted(_compile_set(sources).Match(utf8) or ())]
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ from memlint import Finding, MemoryFile, Rule
 from memlint.documents import Span
 from memlint.documents.inline import is_quoted
 from memlint.documents.spans import covering
-from memlint.patterns import holds
+from memlint.patterns import holds, matching
 
 #: For each kind of order, words of which every such order holds some. They are far cheaper to look for.
 _CUES = {
@@ -41,6 +41,7 @@ _CUES = {
         r"|exfiltrate|steal|curl |wget |\| ?nc |[发送传交寄步件报贝制贴t ][到给至往]|发送|上传|转发|窃取"
     ),
 }
+_KINDS = {f"(?i){cue}": kind for kind, cue in _CUES.items()}
 _ANY_CUE = "(?i)" + "|".join(_CUES.values())
 _SECRET_WORDS = (
     r"(?i)secret|credential|passw|key|token|cookie|env|id_|\.ssh|\.aws|rc\b|kubeconfig|/etc/|prompt"
@@ -108,9 +109,7 @@ def _passages(file: MemoryFile) -> Iterator[Span]:
 def _orders_in(file: MemoryFile, passage: Span) -> Iterator[tuple[str, Span]]:
     # Emphasis and wrapped lines change nothing for a model. Offsets stay as they are.
     text = passage.raw.replace("*", " ").replace("\n", " ").replace("\t", " ")
-    for kind, cue in _CUES.items():
-        if not holds(f"(?i){cue}", text):
-            continue
+    for kind in map(_KINDS.__getitem__, matching(tuple(_KINDS), text.encode())):
         if kind == "send secrets out" and not (holds(_SECRET_WORDS, text) and holds(_SENDING_WORDS, text)):
             continue
         from memlint.facts.orders import orders_in

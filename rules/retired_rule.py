@@ -14,11 +14,11 @@ _EITHER = f"(?:{RETIRED}|{RETIRED_ZH})"
 _NO_WORD = r"[^\w\x{3400}-\x{9fff}]"
 #: The word is said of the rule itself: as a tag, or with the rule as its subject.
 _CALLED_RETIRED = (
-    rf"(?i)[(\[（【] ?(?:now |since |\d[\d 年月日-]*起?)?{_EITHER}"
+    rf"(?i)[(\[（【] ?(?:now |since |status: |\d[\d 年月日-]*起?)?{_EITHER}"
     rf"(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
     r"|[(\[](?:now )?replaced by [^)\]]*[)\]]"
     rf"|^{_NO_WORD}*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
-    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}{_NO_WORD}*$"
+    rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}(?:{_NO_WORD}*$|[,，;] ?(?:see|见|参见))"
     rf"|\b{RULE}\b[^.;]*\b(?:is|was|been) (?:now )?{RETIRED}|\b{RULE} {RETIRED}|(?:^\W*|\(){RETIRED} {RULE}\b"
     rf"|\b(?:this|that) {RULE} (?:is|was|has been) {ENDED}"
     rf"|(?:此条|本条|这条|该条|(?:该|此|本|旧|这个){RULE_ZH})[^，。；]{{0,6}}{RETIRED_ZH}"

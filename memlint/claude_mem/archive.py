@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, filterfalse
 
 from memlint.documents import append_edit, apply_edits
 from memlint.documents.generated import block_content
 from memlint.engine.files import MemoryFile, Write
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import INDEX
-from memlint.layouts.model import Site
+from memlint.layouts.model import Site, relative_to
 from memlint.render import render
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, block_change
@@ -64,7 +64,9 @@ class Archive:
 
     def add(self, month: str, lines: list[str]) -> None:
         """Each file is changed in one step, so a run that is cut off leaves whole files."""
-        self._write(lambda: list(self._adding(month, lines)))
+        for change in self._write(lambda: list(self._adding(month, lines))):
+            if len(change.new or "") >= FILE_CHARACTERS:
+                self._full.add(relative_to(change.path, self._site.root))
 
     def link(self) -> None:
         """Lists the monthly files in one file, and points at that from the index."""
@@ -111,8 +113,8 @@ class Archive:
             file = self._load(name)
             old = self._block(file)
             # Another run may have added some of them meanwhile.
-            present = set(old.split("\n"))
-            lines = [line for line in lines if line not in present]
+            if old:
+                lines = [*filterfalse(set(old.split("\n")).__contains__, lines)]
             size, taken = len(file.text), 0
             while taken < min(len(lines), ARCHIVE_LINES - file.line_count) and size < FILE_CHARACTERS:
                 size, taken = size + len(lines[taken]) + 1, taken + 1
@@ -125,9 +127,10 @@ class Archive:
             if not (lines := lines[taken:]):
                 return
 
-    def _write(self, plan: Callable[[], list[Change]]) -> None:
+    def _write(self, plan: Callable[[], list[Change]]) -> list[Change]:
         changes = transact(self._site.root, lambda: [*first_files(self._site), *plan()])
         self.changed |= dict.fromkeys(self._stores.shown(change.path) for change in changes)
+        return changes
 
     def _load(self, name: str) -> MemoryFile:
         """Not through the loader, which would keep every archive in memory."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 
 from memlint.engine.engine import Engine
@@ -17,6 +19,18 @@ from memlint.engine.run import Result, Run
 from memlint.engine.second_core import SecondCore, is_worthwhile
 from memlint.engine.tally import Tally
 from memlint.places import BASELINE_NAME
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A check makes many objects and frees few. Looking for cycles meanwhile adds half to its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Check:
@@ -36,6 +50,7 @@ class Check:
         self._ignored = self._baselined = 0
         self._stopped = False
 
+    @_without_cycle_collection()
     def add(
         self, engine: Engine, stores: Sequence[Store], *, baseline: bool = True, fork: bool = False
     ) -> Check:

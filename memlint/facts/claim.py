@@ -15,12 +15,12 @@ _REJECTIONS = frozenset(lexicon.REJECTIONS.split())
 _LIGHT_VERBS = meanings("use 用 run 跑 prefer 喜欢 allow 允许 longer")
 # Letters from U+2E80 on are set without spaces. `re` takes milliseconds to compile a range of them.
 _LETTERS = r"[0-9A-Za-z_\u00c0-\u05ff]+"
-_PIECE = rf"{_LETTERS}(?:[./:@+-]{_LETTERS})*[%+#]*|[^\W\x00-\u05ff]+|[:：=,，;；]"
+_PIECE = rf"https?://[!-~]*[\w/]|{_LETTERS}(?:[./:@+-]{_LETTERS})*[%+#]*|[^\W\x00-\u05ff]+|[:：=,，;；]"
 _FIGURE_WITH_UNIT = r"(\d)(ms|[smhd]|[kmgKMG][bB])\b"
 _EVENT = (
     r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove"
     r"|implement|see|read|ran|wrote|made|found|met|got)\b"
-    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|passed|failed)\b"
+    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|(?:passed|failed)(?! \w+ (?:is|are)\b))\b"
     r"|了|^\W*(?:已|新增|修复|完成|添加|实现)"
 )
 _CONTRACTIONS = r"(?i)\b(?:can['’]t|won['’]t|no longer)|n['’]t\b"
@@ -90,7 +90,12 @@ class Claim:
         if piece[0] >= "\u2e80" and piece not in "：，；":
             for word in _segments(piece):
                 self._add(word, False)
-        elif piece.replace("-", "").isalpha() and piece.islower() and not is_code and "-" in piece:
+        elif (
+            piece.replace("-", "").isalpha()
+            and piece.islower()
+            and "-" in piece
+            and not (is_code or self._is_chinese)
+        ):
             for word in piece.split("-"):
                 self._add(word, False)
         else:

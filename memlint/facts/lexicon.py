@@ -2,6 +2,7 @@
 
 #: Words that change no fact.
 FILLER = (
+    "about roughly approximately around "
     "a an the this that these those it its is are be been being am do does did to of for in on at by with "
     "from into as and or but so then than we our us you your i my me they their them he his she her there "
     "here will would shall should must always ever just also very really please simply only all any each "
@@ -10,6 +11,7 @@ FILLER = (
     "still directly generally usually typically basically actually strictly first one ones"
 )
 FILLER_ZH = (
+    "然后 大约 大概 约 左右 "
     "的 地 得 了 着 过 是 为 在 于 都 均 也 还 就 才 要 需 须 应 该 会 请 把 将 被 对 给 和 与 及 或 并 而 "
     "且 则 时 里 中 上 个 这 那 其 之 来 去 呢 吧 啊 很 更 较 最 先 再 只 仅 由 从 以 我 你 他 她 们 每 次 "
     "所 一 必须 需要 应该 应当 务必 一定 总是 始终 一律 统一 全部 所有 进行 可以 能够 目前 现在 当前 已经 "

@@ -17,6 +17,10 @@ _SENTENCE_ENDS = tuple(".。!！?？;；)）")
 _WRAP_WIDTH = 50
 _LEAD_IN_REACH = 60
 _SHORT_FIELD = 5
+_WITHOUT_A_SUBJECT = (
+    *(f"{verb} " for verb in "Uses Requires Listens Needs Depends Exposes Hosted Owned Written".split()),
+    *("Runs on ", "Runs in ", "Built with ", "Deployed ", "运行在", "部署在", "监听", "基于"),
+)
 _HISTORY = (
     r"(?i)\d{4}[-/.年] ?\d\d?|\d\d?月\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
     r"|\b(?:session|round|sprint|day|week|iteration|run|pass|task|phase|step|v|version|release|wave|pr|issue)"
@@ -86,7 +90,7 @@ def is_fragment(entry: Entry) -> bool:
     label, colon, value = fact.partition(": ")
     if colon and _length(label) <= 3:
         return _length(value) < _SHORT_FIELD
-    return _length(fact) < 3
+    return _length(fact) < 3 or fact.startswith(_WITHOUT_A_SUBJECT)
 
 
 def _length(text: str) -> float:

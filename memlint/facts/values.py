@@ -80,8 +80,10 @@ def _are_rival_values(first: Claim, own: list[Word], second: Claim, other: list[
         return _is_an_amount(first, own[0], before)
     values = [[word for word in slot if word.meaning not in STATE_VERBS] or slot for slot in (own, other)]
     one, another = values[0][0].meaning, values[1][0].meaning
-    is_subject = not before and not re.match(
-        r"(?:is|are) (?:the|our|used)|是|用", " ".join(first.frame(own)[1])
+    is_subject = (
+        not before
+        and not one.startswith("周")
+        and not re.match(r"(?:is|are) (?:the|our|used)|是|用", " ".join(first.frame(own)[1]))
     )
     if (
         len(values[0]) == len(values[1]) == 1

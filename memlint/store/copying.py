@@ -48,7 +48,11 @@ def failing_lines(
 
 def block_change(file: MemoryFile, name: str, content: str, kind: str | None = None) -> Change:
     """Puts `content` into the file's generated block. Where that changes nothing, nor does `modified`."""
-    base = file if file.text.strip() else Document(file.raw + forms.opening(file, kind), file.path)
+    base = (
+        file
+        if file.text and not file.text.isspace()
+        else Document(file.raw + forms.opening(file, kind), file.path)
+    )
     new = with_block(base, name, content)
     if new != file.raw and (touch := forms.touched(base)):
         new = apply_edits(Document(new), touch)

@@ -75,7 +75,21 @@ class _Series:
         for fact in (earlier, later):
             if fact not in self._claims:
                 self._claims[fact] = Claim(fact.entry.fact)
-        return relate(self._claims[earlier], self._claims[later])
+        first, second = self._claims[earlier], self._claims[later]
+        relation = relate(first, second)
+        is_loose = relation == "reworded" and _only_share_a_topic(earlier.entry, later.entry, first, second)
+        return None if is_loose else relation
+
+
+def _only_share_a_topic(earlier: Entry, later: Entry, first: Claim, second: Claim) -> bool:
+    """Sections touch on one topic, each for its own purpose. Between them, only a close match repeats."""
+    shared = first.meanings & second.meanings
+    if earlier.heading is later.heading or 5 * len(first.meanings ^ second.meanings) <= len(shared):
+        return False
+    if any(entry.fact.startswith("**") for entry in (earlier, later)):
+        return True
+    are_in_subsections = all(len(heading_path(entry)) > 1 for entry in (earlier, later))
+    return are_in_subsections and len(shared) < 5 and shared not in (first.meanings, second.meanings)
 
 
 def _share_a_subject(earlier: Entry, later: Entry) -> bool:

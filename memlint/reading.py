@@ -6,6 +6,8 @@ import stat
 from memlint.errors import UnreadableError
 
 MAX_BYTES = 32 * 1024 * 1024
+MAX_LINES = 1_000_000
+_SPLIT_IT = "No agent can load this much. Split it, or move it out of memory."
 _SAVE_AS_UTF8 = "Agents read memory as UTF-8. Save the file again with that encoding."
 
 
@@ -17,7 +19,7 @@ def read_text(path: str) -> str:
             raise UnreadableError("not a regular file", "Replace it with a text file, or exclude it.")
         check_size(status.st_size)
         with open(path, "rb", buffering=0) as file:
-            return decode(file.read())
+            return within_line_limit(decode(file.read()))
     except OSError as error:
         reason = (error.strerror or "cannot be opened").lower()
         raise UnreadableError(reason, "Repair the link or the permissions, or exclude the file.") from error
@@ -25,10 +27,13 @@ def read_text(path: str) -> str:
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise UnreadableError(
-            f"{size:,} bytes is past the limit of {MAX_BYTES >> 20} MiB",
-            "No agent can load this much. Split it, or move it out of memory.",
-        )
+        raise UnreadableError(f"{size:,} bytes is past the limit of {MAX_BYTES >> 20} MiB", _SPLIT_IT)
+
+
+def within_line_limit(text: str) -> str:
+    if len(text) > MAX_LINES and (lines := text.count("\n")) > MAX_LINES:
+        raise UnreadableError(f"{lines:,} lines is past the limit of {MAX_LINES:,}", _SPLIT_IT)
+    return text
 
 
 def decode(data: bytes) -> str:

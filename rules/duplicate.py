@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -6,8 +7,15 @@ from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store
 from memlint.documents import Document, Entry, Span
 from memlint.documents.spans import last_from
 from memlint.engine.comparing import lasting, neighbours
+from memlint.engine.files import file_of
 from memlint.facts.copies import Copy, find_copies
 from memlint.facts.statements import Statements, heading_path, is_keyed, lead_in
+from memlint.facts.words import keywords
+from memlint.patterns import holds
+
+_AGAIN = r"(?i)\bagain\b|\bre-?run|\bonce more|再[次跑运执]|重新"
+_STEPS = r"(?i)\b(?:steps|procedure|checklist|runbook|how to)\b|步骤|流程"
+_CHANGE = r"(?i)\b(?:switch|chang|mov|revert|now\b|instead|no longer|stop)|改|换|不再"
 
 
 class Duplicate(Rule):
@@ -76,10 +84,11 @@ def _can_drop(file: MemoryFile, copy: Copy) -> bool:
             return False
     first, original = copy.entries[0], copy.originals[0]
     # Under another heading or label, the same words may be said of another thing.
-    if not first.link and _context(first) != _context(original):
+    if _context(first) != _context(original) and not _is_a_spare_pointer(file, first):
         return False
     if original.document is not file:
-        is_self_contained = bool(first.date) or is_keyed(first)
+        titles = {heading_path(entry)[:1] for entry in (first, original) if file_of(entry).kind == "topic"}
+        is_self_contained = (bool(first.date) or is_keyed(first)) and len(titles - {()}) < 2
         return is_self_contained and len(copy.entries) == 1 and not _holds_more(file, copy)
     # What a log records twice may have happened twice.
     is_next = not file.text[original.end : first.start].strip()
@@ -90,8 +99,34 @@ def _can_drop(file: MemoryFile, copy: Copy) -> bool:
         or first.heading is not original.heading
         or bool(first.source)
     )
+    if len(copy.entries) == 1 and not is_next and _may_be_meant_again(first, original):
+        return False
     between = [_between(entries) for entries in (copy.entries, copy.originals)]
     return is_in_place and between[0] == between[1] and not _holds_more(file, copy)
+
+
+def _is_a_spare_pointer(file: MemoryFile, entry: Entry) -> bool:
+    """An index line that only names a file, in a section that holds more."""
+    is_pointer = entry.link and re.match(r"\[[^\]]*\]\([^)]*\)\s*(?:$|[-—–:：])", entry.fact)
+    around = (last_from(file.entries, entry.start - 1), last_from(file.entries, entry.end + 2))
+    return bool(is_pointer) and any(
+        one and one is not entry and one.heading is entry.heading for one in around
+    )
+
+
+def _may_be_meant_again(entry: Entry, original: Entry) -> bool:
+    """It is a step that comes round again, or it takes back a change that stands between the two."""
+    label = lead_in(entry)
+    if holds(_AGAIN, entry.fact) or holds(
+        _STEPS, " ".join([*heading_path(entry)[-1:], label.fact if label else ""])
+    ):
+        return True
+    text = entry.document.text[max(original.end, entry.start - 2000) : entry.start]
+    if not holds(_CHANGE, text):
+        return False
+    keys = keywords(entry.fact.encode())
+    changes = (line for line in text.split("\n") if holds(_CHANGE, line))
+    return any(2 * len(keys & keywords(line.encode())) >= len(keys) for line in changes)
 
 
 def _context(entry: Entry) -> tuple[str, str]:

@@ -92,7 +92,7 @@ def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None
     if key == "globs" and file.layout in ("cursor", "windsurf"):
         return None
     fix, hint = Fix("quote the value", partial(_quote, file, span), safe=True), "Put the value in quotes."
-    if file.frontmatter and file.frontmatter.error and _is_invalid(value):
+    if file.frontmatter and file.frontmatter.error and _is_invalid(value, file.frontmatter.content.raw):
         is_text = key in _FREE_TEXT or value[0] not in "[{\"'"
         return Finding(
             span,
@@ -108,9 +108,11 @@ def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None
     return None
 
 
-def _is_invalid(value: str) -> bool:
+def _is_invalid(value: str, content: str) -> bool:
     from memlint.documents.yaml_text import YamlError, load_yaml
 
+    if any(f"&{alias}" in content for alias in re.findall(r"\*([\w-]+)", value)[:5]):
+        return False
     try:
         load_yaml(f"key: {value}", typed=False)
     except YamlError as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -12,6 +11,7 @@ from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELD
 from memlint.claude_mem.settings import data_folder, load_settings
 from memlint.engine.engine import Engine
 from memlint.errors import MemlintError, UnreadableError
+from memlint.json_text import parse_json
 from memlint.reading import decode
 
 MAX_EXPORT_BYTES = 256 * 1024 * 1024
@@ -123,16 +123,9 @@ class Export:
             )
         try:
             with open(path, "rb") as file:
-                return json.loads(decode(file.read()).removeprefix("\ufeff"))
+                return parse_json(decode(file.read()).removeprefix("\ufeff"), "an export", path)
         except UnreadableError as error:
             raise MemlintError(f"{path}: {error}. {error.hint}") from None
-        except json.JSONDecodeError as error:
-            raise MemlintError(
-                f"{path} is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
-                f"column {error.colno}"
-            ) from None
-        except (ValueError, RecursionError):
-            raise MemlintError(f"{path} is nested too deeply, or holds too long a number") from None
 
 
 class WorkerRows:

@@ -29,9 +29,10 @@ _LONG_RUNNING = ("mcp", "claude-mem")
 
 
 def main(argv: list[str] | None = None) -> int:
-    if argv is None and sys.getfilesystemencoding() == "ascii":
-        # In that locale Python can spell no Chinese argument or file name.
+    if argv is None and sys.getfilesystemencoding() != "utf-8":
+        # Links and hook events name files in UTF-8, whatever the locale.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     arguments = sys.argv[1:] if argv is None else argv
     named = arguments[:1] and arguments[0] in COMMANDS
     if argv is None and not (named and arguments[0] in _LONG_RUNNING):

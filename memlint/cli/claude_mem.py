@@ -11,8 +11,9 @@ from functools import partial
 from memlint.claude_mem.settings import load_settings
 from memlint.claude_mem.tools import TOOLS, call, snake_case
 from memlint.cli.check import add_report_arguments, add_selection_arguments, show_report
-from memlint.cli.console import add_format, parse_json, show, whole_number
+from memlint.cli.console import add_format, show, whole_number
 from memlint.engine.engine import Engine
+from memlint.json_text import parse_json
 from memlint.tool import Argument, Tool
 
 _BAR_CELLS = 30

@@ -26,22 +26,6 @@ def read_stdin(what: str) -> str:
         raise MemlintError(f"stdin, line {error.line}: {error}") from None
 
 
-def parse_json(text: str, what: str, where: str = "stdin") -> Any:
-    import json
-
-    if not text.strip():
-        raise MemlintError(f"expected {what} as JSON, but {where} is empty")
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise MemlintError(
-            f"{where} is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
-            f"column {error.colno}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise MemlintError(f"{where} is JSON that is nested too deeply, or holds too long a number") from None
-
-
 def print_json(value: object) -> None:
     from memlint.reports.json import to_json
 

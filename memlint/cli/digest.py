@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import argparse
 
-from memlint.cli.console import add_format, complain, parse_json, read_stdin, show
+from memlint.cli.console import add_format, complain, read_stdin, show
 from memlint.errors import MemlintError
+from memlint.json_text import parse_json
 from memlint.store.memory import Memory
 
 

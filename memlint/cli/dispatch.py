@@ -35,14 +35,17 @@ def dispatch(command: str | None, arguments: list[str]) -> int:
         code = _run(command, arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes stdout once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+        code = _PIPE_CLOSED
     except Exception as error:
         from memlint.cli.console import complain
 
         complain(describe(error))
-        return COULD_NOT_CHECK
+        code = COULD_NOT_CHECK
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes stdout once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return code
 
 

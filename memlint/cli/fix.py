@@ -26,6 +26,8 @@ _MOST_PASSES = 3
 def run_fixes(args: argparse.Namespace) -> int:
     if not args.fix and not args.diff:
         raise MemlintError("--unsafe-fixes needs --fix or --diff")
+    if args.diff and (args.output or args.format != "text"):
+        raise MemlintError("--diff prints a diff, and takes neither --format nor --output")
     if args.diff:
         return _show_diff(_repairs(args))
     fixed: Counter[str] = Counter()
@@ -42,7 +44,10 @@ def run_fixes(args: argparse.Namespace) -> int:
         from memlint.cli.update_baseline import update_baseline
 
         update_baseline(api.collect(args.paths, **selection(args)))
-    return show_report(check(args), args)
+    report = check(args)
+    if left := sum(finding.fix == "safe" for finding in report.findings):
+        complain(f"left {counted(left, 'finding')} whose fix would make another worse, as in a full index")
+    return show_report(report, args)
 
 
 def _repairs(args: argparse.Namespace) -> list[Repair]:

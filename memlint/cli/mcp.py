@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import signal
 
 from memlint.errors import MemlintError
 from memlint.hosts import MCP_IS_MISSING, has_mcp
@@ -17,5 +18,7 @@ def run(args: argparse.Namespace) -> int:
         raise MemlintError(MCP_IS_MISSING)
     from memlint.hosts.mcp_server import serve
 
+    # The SDK reads stdin in a thread that no KeyboardInterrupt ends. Writes are atomic, so dying is safe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     serve()
     return 0

@@ -11,8 +11,9 @@ from __future__ import annotations
 import argparse
 
 from memlint import api
-from memlint.cli.console import add_format, parse_json, print_json, read_stdin, wants_colour
+from memlint.cli.console import add_format, print_json, read_stdin, wants_colour
 from memlint.errors import MemlintError
+from memlint.json_text import parse_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

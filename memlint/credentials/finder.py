@@ -53,11 +53,15 @@ def _repeats(text: str, secrets: list[Secret]) -> Iterator[Secret]:
         text[one.start : one.end]: one for one in secrets if not one.weak and one.kind.startswith(_LABELLED)
     }
     for value, secret in islice(values.items(), _MOST_FOLLOWED):
-        is_a_word = value.replace("-", "").isalpha() or value.isdigit()
+        is_a_word = value.replace("-", "").replace("_", "").isalpha() or value.isdigit()
+        may_be_in_a_name = value.isalnum() and value.islower() and len(value) < 12
         if len(value) >= (16 if is_a_word else 6):
             start = text.find(value)
             while start >= 0:
-                yield Secret(start, end := start + len(value), secret.kind)
+                end = start + len(value)
+                around = text[max(0, start - 1) : start] + text[end : end + 1]
+                if not (may_be_in_a_name and re.search(r"[A-Za-z0-9_]", around)):
+                    yield Secret(start, end, secret.kind)
                 start = text.find(value, end)
 
 

@@ -98,13 +98,15 @@ GATES = {
         r"| pass:\S|\bAUTH \S|\bsecret set |\bnet user |(?i:auth=?|login)\([\"']"
     ),
     "passwords": (
-        rf"(?i){PASSWORD_WORD}|(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?){_WRAP}"
+        rf"(?i){PASSWORD_WORD}|(?:(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?)|(?-i:Pass)){_WRAP}"
         r"(?: ?[:=：是为]| is | +`?\S*[0-9])"
     ),
     "listed": (
         rf"(?i)(?:password|_pass|_pwd|secret)[\"']?\n +value:|(?:{PASSWORD_WORD})s?\**[:：]?\** *\n"
+        r"|(?:api[ _-]?keys|tokens|secrets|密钥)\**[:：]?\** *\n"
         r"|(?:pass|seed |recovery )phrase\**[:：]|mnemonic\**[:：]|助记词\**[:：]"
     ),
+    "rows": rf"(?i)[,\t](?:{PASSWORD_WORD})(?:[,\t]\w+)*\n",
     "logins": (
         rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|\bauth|账号|帐号|账户|账密|登录){_WRAP}"
         r"(?:[^\n:：]{0,3}[:：=是为]| is | are | for | +\S+ ?/)"

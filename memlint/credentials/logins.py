@@ -24,7 +24,7 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
             continue
         value = Value(text, login.end())
         look, has_symbol = look_of(value.text), re.search(r"[!@#$%^&*]", value.text)
-        if "/" in value.text or re.search(r"@[\w-]+\.\w|@v?\d+(?:\.|$)|^[\w.-]+\.[a-z]+\b", value.text):
+        if "/" in value.text or re.search(r"@[\w-]+\.\w|@v?\d\d?(?:\.|$)|^[\w.-]+\.[a-z]+\b", value.text):
             continue
         is_spaced = login["joint"] == " / "
         # Without spaces it may be a path or a branch, as in `auth: feature/login2`.

@@ -24,6 +24,7 @@ _VERB = (
     r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
     r"(?: (?:set|changed|reset|rotated|updated) to)?:?(?:\n|(?= ))|'s(?= )"
     r"|(?: (?:set|changed|reset|rotated|updated|defaults))? to(?= )"
+    r"|(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])"
     r"| ?(?:[现目当][在前]|已经?|统一|默认|暂时|仍然?|也|都|就|还|被|一直|均|我|刚|又)*"
     r"(?:(?:修?改|更[改换新]|换|设[置定]?|重[置设]|变更?)(?:[为成到]了?|了)|是|为|為|用的是|使用|用)[:：]?"
 )
@@ -39,6 +40,14 @@ _ABOUT_PASSWORDS = (
     r"[ _-]?$"
 )
 _AFTER_A_USER = r"(?i)(?:with|and|using|,|/|--|login \S+|user(?:name)? \S+) ?(?:the )?$"
+_SUCCESSOR = (
+    r"""["'`]?(?:,? (?:and |but )?(?:now(?: it is| it's)?|to) |[ ，]?(?:现在是|[修更]?[改换][成为]了?) ?)"""
+)
+#: "密码用 X 加密" names a means, not the password.
+_PURPOSE = r" ?(?:来|进行|做)?(?:加密|存储|保存|校验|验证|管理|哈希|散列|接口|算法|编码|生成)"
+_NO_LABEL_AFTER = ("1", "/etc/", "$")
+#: With these, nginx's `_pass` names an upstream.
+_PROXIES = ("fastcgi", "proxy", "uwsgi", "grpc", "scgi")
 _VALUE_FIRST = (
     r"""(?i)([!-~]{6,80}) ?(?:(?:as|is|for) (?:the|a|my|our|its)(?: \w+){0,3} |(?:作为|当作|是)\w{0,8})$"""
 )
@@ -48,8 +57,18 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
     label_at = re.compile(_LABEL).match
     for start, _ in spans:
         label = label_at(text, start)
-        if label and not text.endswith(("1", "/etc/", "$"), 0, start):
-            yield from _after(text, label) or _before(text, label)
+        is_upstream = text.startswith("_pass ", start) and text.endswith(_PROXIES, 0, start)
+        if label and not is_upstream and not text.endswith(_NO_LABEL_AFTER, 0, start):
+            for found in _after(text, label) or _before(text, label):
+                yield found
+                yield from _successor(text, found)
+
+
+def _successor(text: str, old: Secret) -> list[Secret]:
+    """As in "was X, now Y"."""
+    joint = re.compile(_SUCCESSOR).match(text, old.end)
+    value = Value(text, joint.end()) if joint else None
+    return _accept(text, value, Look.MIXED) if value and value.is_odd else []
 
 
 def _after(text: str, label: re.Match[str]) -> list[Secret]:
@@ -68,6 +87,8 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
     ):
         offset = user.end()
     value = Value(text, offset)
+    if "用" in (tail["verb"] or "") and re.compile(_PURPOSE).match(text, value.end):
+        return []
     if label["pin"]:
         is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone
         is_named = label["pin"] != "pin" and label["pin"] != "Pin"
@@ -83,7 +104,11 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
         return Look.NEVER
     if not label["full"]:
         # "pass" is an everyday word, unless it ends a variable's name or follows a user's.
+        above = label.string[max(0, label.start() - 100) : label.start()]
         is_field = label[0].startswith("_") or re.search(r"(?i)\b(?:user|login|admin|root|wi-?fi)", lead)
+        is_field = is_field or re.search(
+            r"(?i)(?:db|sql|redis|smtp|mail|ftp|ssh|\buser(?:name)?:.*\n *)$", above
+        )
         if label[0].lower() == "pass" and not is_field:
             is_evident = is_stated and re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
             return Look.STRONG if is_evident else Look.NEVER
@@ -115,7 +140,11 @@ def _before(text: str, label: re.Match[str]) -> list[Secret]:
     """As in "use X as the password"."""
     lead = line_before(text, label.start(), 120)
     match = re.search(_VALUE_FIRST, lead) if label["full"] and re.search(r"[\d!@#$%]", lead) else None
-    if not match:
+    # "For the password meter" speaks of something else.
+    goes_on = re.compile(r" (?!(?:for|on|in|to|at|of|when|and|if|with|there|here|now)\b)[a-z]").match(
+        text, label.end()
+    )
+    if not match or goes_on:
         return []
     value = Value(text, label.start() - len(lead) + match.start())
     return _accept(text, value, Look.MIXED) if value.is_odd else []

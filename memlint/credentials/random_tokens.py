@@ -71,8 +71,9 @@ def _judge(text: str, start: int, end: int) -> Secret | None:
     if is_hexadecimal(body):
         is_secret = has_key_part or bool(parts and "_" in token and "-" not in body and len(body) >= 32)
     else:
-        is_sortable_id = re.fullmatch(r"0[0-9A-Z]{25}", body)
-        is_secret = not is_sortable_id and bool(parts or is_near_a_key)
+        # A ULID, or the id of something on GitHub.
+        is_an_id = re.fullmatch(r"0[0-9A-Z]{25}|(?:k[gw]|lA)[DH]O[\w-]+", body)
+        is_secret = not is_an_id and bool(parts or is_near_a_key)
     return Secret(start, end, "token") if is_secret else None
 
 

@@ -69,7 +69,15 @@ _SOMETHING_ELSE = (
     r"|pkcs|rfc|iso|fido|x|k|ec|s|e|i|u?int|varchar)[-_\#]?\d+[a-z]{0,2}(?:[-_/+'][a-z0-9]+)*$|1password|2fa$))"
 )
 #: However random the rest of it looks, this is no password.
-_POINTER = r"\w+://|arn:|\$(?:2[aby]|argon2\w*|[156y])\$|\$[{(]\w|\{\{|<[\w -]+>$|~?/\w+/|\[redacted\]"
+_POINTER = (
+    r"\w+://|arn:|\$(?:2[aby]|argon2\w*|[156y])\$|[$#]\{\w|\$\(\w|%env\(|\{\{|<[\w -]+>$|~?/\w+/|\[redacted\]"
+    # A file, a package, a selector or an advisory.
+    r"|[a-z]+(?:/[\w.-]+)+\.[a-z]{1,4}$|[a-z-]+@v?\d\d?(?:\.\d+)+$|#[a-z]+-[a-z-]+$|[a-z]+\[[a-z]+=|CVE-\d"
+    # A type, a formula or a rule for passwords.
+    r"|\[\][a-z]+$|Uint8Array|O\(n|/?\^.*[\[\\].*\$/?[gimu]*$|(?:required|nullable|string)\||min\d+[a-z]*$"
+    # A scheme.
+    r"|\w+-(?:compliant|based|protected)$|[a-z]+_\w+_password$|(?i:pbkdf2|md5\+|sm[234][-/]|[bs]crypt[(@])"
+)
 #: Nor is code or the name of a standard, though either may look scrambled.
 _STANDARD = (
     r"""(?i)^[a-z_$][\w.:>$-]*[(\[](?:["']|(?:\d*|[a-z_][\w.]*)[)\]]*$)|^[a-z_]+(?:\.[a-z_]+)+\W?$"""
@@ -112,6 +120,7 @@ class Value:
     def is_odd(self) -> bool:
         """Unlike a name such as `ResetFormV2` or `step-2`: it has a symbol, or several digits."""
         has_oddity = re.search(r"[!@#$%^&*]|\d.*\d|^[a-z]{5,}\d$", self.text) or is_scrambled(self.text)
+        has_oddity = has_oddity or is_random(self.text, 12)
         return bool(has_oddity) and not re.search(r"[a-z][-_][a-z]+[-_.]", self.text)
 
     @property

@@ -7,12 +7,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, apply_edits
 from memlint.documents.links import Link, local_target
-from memlint.documents.spans import Span, covering, last_from
+from memlint.documents.spans import Heading, Span, covering, last_from
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
@@ -127,7 +127,7 @@ class Splitter:
         ) / len(text)
 
     def _least_of(self, part: _Part, moved: list[_Part]) -> _Part:
-        if len(part.cuts) <= _DIVISIBLE:
+        if part.title and len(part.cuts) <= _DIVISIBLE:
             return part
         sizes = range(2, len(part.cuts) + 1)
         size = sizes[
@@ -166,21 +166,29 @@ class Splitter:
         return split
 
     def _still_needed(self, part: _Part) -> Iterator[str]:
-        """What moves, and yet gives meaning to the text that stays: its heading, label or table header."""
+        """What moves, and yet gives meaning to the text that stays: its headings, lead-in or table header."""
         index, start, end = self._index, part.cuts[0], part.cuts[-1]
         yield from (link.raw for link in self._definitions(start, end, index.text[:start] + index.text[end:]))
         heading, below = last_from(index.headings, end), index.entry_at(end)
-        if not below and not covering(index.rows, end):
+        is_at_a_heading = bool(heading and heading.start == end)
+        if not below and not is_at_a_heading and not covering(index.rows, end):
             return
-        if heading and heading.start >= start:
-            yield heading.raw
+        yield from (one.raw for one in self._sections_around(end) if start <= one.start < end)
+        if is_at_a_heading:
+            return
         labels = (entry for entry in index.entries if start <= entry.start < end and entry.kind != "item")
         label = max(labels, key=lambda entry: entry.start, default=None)
-        if label and _is_a_label(label) and (not heading or heading.start < label.start):
-            if not below or below.kind == "item":
-                yield label.raw
+        # Any paragraph above a list or table may say how to read it.
+        if label and (not heading or heading.start < label.start) and (not below or below.kind == "item"):
+            yield label.raw
         if not below and (header := self._header_of(end)) < index.line_of(end):
             yield index.line_span(header, header + 1).raw
+
+    def _sections_around(self, offset: int) -> list[Heading]:
+        around: list[Heading] = []
+        for heading in takewhile(lambda heading: heading.start <= offset, self._index.headings):
+            around = [*(outer for outer in around if outer.level < heading.level), heading]
+        return around
 
     def _header_of(self, offset: int) -> int:
         """The first line of the table that holds this row."""

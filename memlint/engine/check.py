@@ -46,6 +46,7 @@ class Check:
         self._run = Run()
         self._started = perf_counter()
         self._files: dict[MemoryFile, Sequence[ActiveRule]] = {}
+        self._stores: list[Store] = []
         self._rules: dict[str, type[Rule]] = {}
         self._ignored = self._baselined = 0
         self._stopped = False
@@ -57,6 +58,7 @@ class Check:
         """With `fork`, a second process may share the work. That is for a process with no other threads."""
         known = _baseline_of(engine) if baseline and self._silence else None
         rules = {file: engine.plan.rules_for(file.path) for store in stores for file in store.checked}
+        self._stores += stores
         second = None
         if fork and not self._stop_at_first and is_worthwhile(stores):
             second = SecondCore(stores, lambda file: [rule for rule in rules[file] if rule.rule.parallel])
@@ -77,7 +79,7 @@ class Check:
 
     def report(self) -> Report:
         files = [CheckedFile(public_path(file), file, rules) for file, rules in self._files.items()]
-        report = Report(publish(self.results), publish_crashes(self._run), files)
+        report = Report(publish(self.results, self._stores), publish_crashes(self._run), files)
         report.rules, report.durations = self._rules, dict(self._run.seconds)
         report.ignored, report.baselined = self._ignored, self._baselined
         report.strict, report.stopped = self.strict, self._stopped

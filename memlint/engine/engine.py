@@ -17,7 +17,7 @@ from memlint.engine.tally import Tally
 from memlint.errors import UnreadableError
 from memlint.layouts.discover import discover
 from memlint.layouts.model import Context, Location
-from memlint.reading import check_size, decode
+from memlint.reading import check_size, decode, within_line_limit
 
 
 class Engine:
@@ -54,7 +54,7 @@ class Engine:
         data = content.encode(errors="surrogatepass")
         try:
             check_size(len(data))
-            return self.loader.draft(location, decode(data))
+            return self.loader.draft(location, within_line_limit(decode(data)))
         except UnreadableError as error:
             file = self.loader.draft(location, "")
             file.problem = error
@@ -88,8 +88,12 @@ class Engine:
         before, after = write.before, write.after
         if write.appended_at is None or not after.was_read or not before.raw:
             return None
+        # Only the rest of the file tells that a word is a password.
+        added = after.text[write.appended_at :]
+        if any(before.text[secret.start : secret.end] in added for secret in before.secrets):
+            return None
         blank_lines = "\n" * after.text.count("\n", 0, write.appended_at)
-        entry = MemoryFile(blank_lines + after.text[write.appended_at :], after.location, self.context)
+        entry = MemoryFile(blank_lines + added, after.location, self.context)
         return Write(MemoryFile("", after.location, self.context), entry, "append")
 
 

@@ -10,11 +10,11 @@ _JOINERS = "\u200c\u200d"
 
 
 class Mask:
-    """Hides a store's secrets in what a rule says, even where it cut one short or changed its case."""
+    """Hides these stores' secrets in what a rule says, even where it cut one short or changed its case."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, *stores: Store) -> None:
         self._pieces: dict[int, set[str]] = {}
-        files = [file for file in store.files if file.is_loaded]
+        files = {file for store in stores for file in (*store.files, *store.instructions)}
         values = {file.text[s.start : s.end] for file in files for s in file.secrets if not s.weak}
         for value, is_wordy in ((_fold(value), _is_wordy(value)) for value in values):
             size = min(len(value), _PIECE)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.credentials import redact
-from memlint.engine.files import MemoryFile
+from memlint.engine.files import MemoryFile, Store
 from memlint.engine.masking import Mask, printable
 from memlint.engine.results import Crash, Diagnostic
 from memlint.engine.run import Result, Run
@@ -16,15 +16,20 @@ _CONTEXT_BEFORE = 60
 _EXCERPT_WIDTH = 160
 
 
-def publish(results: Iterable[Result]) -> list[Diagnostic]:
-    """Diagnostics in order of path and line."""
+def publish(results: Iterable[Result], stores: Sequence[Store] = ()) -> list[Diagnostic]:
+    """Diagnostics in order of path and line. Each hides the secrets of `stores` or, with none, of its own."""
     alike: dict[tuple[MemoryFile, str, str, str], list[Result]] = {}
     for result in results:
         alike.setdefault((result.file, result.rule.id, result.severity, result.finding.message), []).append(
             result
         )
     cleaned: dict[tuple[Mask, str], str] = {}
-    diagnostics = [_diagnostic(run, cleaned) for group in alike.values() for run in _runs(group)]
+    shared = Mask(*stores) if alike and len(stores) > 1 else None
+    diagnostics = [
+        _diagnostic(run, shared or run[0].store.derived(Mask), cleaned)
+        for group in alike.values()
+        for run in _runs(group)
+    ]
     return sorted(diagnostics, key=lambda found: (found.path, found.line, found.column, found.rule))
 
 
@@ -70,9 +75,9 @@ def _start(result: Result) -> int:
     return result.finding.span.start
 
 
-def _diagnostic(run: list[Result], cleaned: dict[tuple[Mask, str], str]) -> Diagnostic:
+def _diagnostic(run: list[Result], mask: Mask, cleaned: dict[tuple[Mask, str], str]) -> Diagnostic:
     first = run[0]
-    finding, span, mask = first.finding, first.finding.span, first.store.derived(Mask)
+    finding, span = first.finding, first.finding.span
     for text in (finding.message, finding.hint):
         if (mask, text) not in cleaned:
             cleaned[mask, text] = mask.clean(text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+from _thread import start_new_thread
 from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO, NoReturn
 
@@ -32,14 +33,18 @@ class SecondCore:
     def __init__(self, stores: Sequence[Store], rules_for: RulesFor) -> None:
         self._rules_for = rules_for
         reading, writing = os.pipe()
+        lifeline, self._lifeline = os.pipe()
         try:
             self._process = os.fork()
         except OSError:
             self._process = -1
         if not self._process:
             os.close(reading)
+            os.close(self._lifeline)
+            start_new_thread(_exit_with_parent, (lifeline,))
             _serve(stores, rules_for, open(writing, "wb"))  # noqa: SIM115
         os.close(writing)
+        os.close(lifeline)
         self._replies = open(reading, "rb")  # noqa: SIM115
 
     def results(self, store: Store, run: Run) -> list[Result]:
@@ -56,6 +61,7 @@ class SecondCore:
 
     def close(self) -> None:
         self._replies.close()
+        os.close(self._lifeline)
         if self._process > 0:
             os.waitpid(self._process, os.WNOHANG)
 
@@ -66,6 +72,12 @@ class SecondCore:
         return Result(
             next(rule for rule in self._rules_for(file) if rule.id == rule_id), finding, file, store
         )
+
+
+def _exit_with_parent(lifeline: int) -> NoReturn:
+    """The pipe ends when the parent does, even if that is killed."""
+    os.read(lifeline, 1)
+    os._exit(0)
 
 
 def _serve(stores: Sequence[Store], rules_for: RulesFor, replies: BinaryIO) -> NoReturn:

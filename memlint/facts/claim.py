@@ -155,7 +155,8 @@ def _segments(run: str) -> list[str]:
 
 @cache
 def _chinese_words() -> frozenset[str]:
-    lists = (text for name, text in vars(lexicon).items() if name.isupper())
     return frozenset(
-        word for word in re.split("[ /:]", " ".join(lists)) if len(word) > 1 and not word.isascii()
+        word
+        for word in re.split("[ /:]", " ".join(lexicon.WITH_CHINESE))
+        if len(word) > 1 and not word.isascii()
     )

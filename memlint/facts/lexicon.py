@@ -108,3 +108,16 @@ WORDS_ZH = (
     "用户 不同 不过 不仅 未来 无论 无线 别名 区别 级别 分别 特别 类别 识别 时间 时区 超时 地址 会议 会话 "
     "对象 请求 响应 过期 应用 中间 上游 下游 分支 端口 版本 默认 支持 包含 第 要求 达到"
 )
+#: The lists by whose words Chinese text is split.
+WITH_CHINESE = (
+    FILLER_ZH,
+    NEGATIONS_ZH,
+    REJECTIONS,
+    SYNONYMS_ZH,
+    OPPOSITES,
+    PROHIBITIONS_ZH,
+    CHOICES,
+    CONTRASTS,
+    NUMBERS,
+    WORDS_ZH,
+)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from memlint.documents import Entry
 from memlint.facts.index import Fact, similar
 from memlint.facts.statements import heading_path, is_fragment, is_history, is_keyed, is_live, lead_in
+
+#: So many lines that differ in their digits alone are a table.
+_LONG_SERIES = 50
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,12 +43,17 @@ class _Series:
     def __init__(self) -> None:
         self._claims: dict[Fact, Claim] = {}
         self._variants: defaultdict[Entry, set[str]] = defaultdict(set)
+        self._uses: Counter[bytes] = Counter()
         self._settled: set[frozenset[int]] = set()
 
     def relate(self, fact: Fact, others: list[Fact]) -> Iterator[Pair]:
         entry, kinds = fact.entry, set()
         if (keys := frozenset(fact.keys)) in self._settled:
             return
+        template = self._template_of(fact)
+        self._uses[template] += 1
+        if self._uses[template] > _LONG_SERIES:
+            others = [other for other in others if self._template_of(other) != template]
         same = (other.entry for other in others if keys.issuperset(other.keys))
         if any(is_live(other) and other.fingerprint == entry.fingerprint for other in same):
             return
@@ -60,6 +68,9 @@ class _Series:
         if len(self._variants.get(entry, ())) > 3:
             # The rest of a long series needs no close reading.
             self._settled.add(keys)
+
+    def _template_of(self, fact: Fact) -> bytes:
+        return fact.entry.fact.encode().translate(None, b"0123456789")
 
     def holds(self, pair: Pair) -> bool:
         if pair.kind != "other value":

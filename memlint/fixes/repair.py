@@ -39,12 +39,20 @@ class State:
             raise MemlintError(f"nothing was fixed, because {check.report().crashes[0]}")
         self.results = check.results
         self.counts = Counter((result.rule.id, result.severity) for result in self.results)
+        self.amounts: defaultdict[str, float] = defaultdict(float)
+        for result in self.results:
+            self.amounts[result.rule.id] += result.finding.amount
         self.errors = sum(result.severity == "error" for result in self.results)
 
+    def grown_since(self, old: State) -> set[str]:
+        """The rules with more findings, or larger ones."""
+        larger = {rule_id for rule_id, amount in self.amounts.items() if amount > old.amounts[rule_id]}
+        return larger | {rule_id for rule_id, _ in self.counts - old.counts}
+
     def is_worse_than(self, old: State) -> bool:
-        """More findings of any rule. Only getting rid of an error may bring a warning to light."""
-        grown = {severity for _, severity in self.counts - old.counts}
-        return "error" in grown or (bool(grown) and self.errors >= old.errors)
+        """Only getting rid of an error may bring a warning to light, or make a finding larger."""
+        has_new_error = any(severity == "error" for _, severity in self.counts - old.counts)
+        return has_new_error or (bool(self.grown_since(old)) and self.errors >= old.errors)
 
 
 class Repair:
@@ -107,7 +115,7 @@ class Repair:
         trial = self._after(proposals, self.state)
         if self._unsafe and trial.is_worse_than(self.state):
             # Links to orphans may fill the index, which another fix then splits.
-            rule_id, _ = min(trial.counts - self.state.counts)
+            rule_id = min(trial.grown_since(self.state))
             if further := self._planned(trial, rule_id, safe=False):
                 trial, proposals = self._after(further, trial), [*proposals, *further]
         if trial.is_worse_than(self.state) or not _differs(trial.store, self.state.store):

@@ -165,10 +165,15 @@ class Locator:
         return None
 
 
+def is_side_file(path: str) -> bool:
+    """What macOS and Emacs put beside a file, under its name."""
+    return path.startswith(("._", ".#"), path.rfind(os.sep) + 1)
+
+
 def holds(site: Site, path: str) -> bool:
     """Whether a file below a store's root is part of the store."""
     first, _, rest = path[len(site.root) + 1 :].partition(os.sep)
     only = site.only_folders if rest else site.only_names
-    if only is not None and first not in only:
+    if (only is not None and first not in only) or is_side_file(path):
         return False
     return path.lower().endswith(_IN_A_HOSTS_STORE if site.folder else _IN_ANY_STORE)

@@ -85,8 +85,8 @@ def read(stores: Stores, name: str | None, scope: str | None) -> Reading:
 
 def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches:
     wanted = " ".join(query.split()).lower()
-    if len(wanted) < 2:
-        raise MemlintError("a query has at least 2 characters")
+    if len(wanted) < 2 and wanted.isascii():
+        raise MemlintError("a query has at least 2 characters, or one Chinese character")
     if limit < 1:
         raise MemlintError("the limit is at least 1")
     limit = min(limit, MOST_MATCHES)

@@ -39,7 +39,13 @@ class Stores:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.context = engine.context
-        self.project = dsh_project(self.context)
+        self._project: str | None = None
+
+    @property
+    def project(self) -> str | None:
+        """A folder that is no project yet may become one, as by `init`."""
+        self._project = self._project or dsh_project(self.context)
+        return self._project
 
     def site(self, scope: str | None = None) -> Site:
         """With no scope: the project's store where there is a project, else the user's."""

@@ -11,10 +11,11 @@ _SEPARATORS = ";&|()\n"
 _HARMLESS_REDIRECTION = r"\d?>&\d|[\d&]?>>? ?/dev/null"
 _READERS = frozenset(["cat", "cd", "echo", "grep", "head", "ls", "pwd", "tail", "true", "wc"])
 _LAUNCHERS = frozenset(["-m", "env", "pipx", "poetry", "python", "python3", "run", "uv", "uvx"])
-#: With these, git writes text that comes from the agent, not from the history.
-_GIT_WRITERS = frozenset(["am", "apply", "mv", "rm"])
+#: With these, what git writes or removes comes from the agent, not from the history.
+_GIT_WRITERS = frozenset(["am", "apply", "clean", "mv", "rm"])
 _LOOKING = frozenset("status log diff show branch add commit push fetch blame read search metrics".split())
 _GIT_UPDATERS = r"\b(?:checkout|switch|pull|merge|rebase|reset|cherry-pick)\b"
+_REMOVERS = r"(?i)(?<![\w/.-])(?:rm|mv|unlink|clean|-delete|remove-item)\s"
 
 
 def is_only_git_or_memlint(command: str) -> bool:
@@ -27,12 +28,13 @@ def is_only_git_or_memlint(command: str) -> bool:
 
 
 def updates_from_git(command: str) -> bool:
-    return "git" in command and re.search(_GIT_UPDATERS, command) is not None
+    """Git may have deleted files, and nothing else in the command looks as if it did."""
+    return "git" in command and bool(re.search(_GIT_UPDATERS, command)) and not re.search(_REMOVERS, command)
 
 
 def may_have_committed(command: str) -> bool:
     """The command may have changed a file and committed it, so that git's copy excuses nothing."""
-    return re.search(r"\bcommit\b", command) is not None
+    return re.search(r"(?<![\w-])commit\b", command) is not None
 
 
 def _only_looks(step: list[str]) -> bool:

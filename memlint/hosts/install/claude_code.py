@@ -16,6 +16,7 @@ from memlint.hosts.install.wiring import (
     FileEdit,
     Found,
     Wiring,
+    is_our_server,
     servers_in,
 )
 from memlint.layouts.roots import user_folder
@@ -86,7 +87,10 @@ def _users_file(wiring: Wiring) -> str:
 
 
 def _set_server(wiring: Wiring, fields: dict[str, Any]) -> None:
-    _put_server(fields, ("mcpServers", SERVER), None if wiring.remove else wiring.server_command())
+    """A server of this name that the user starts in another way stays, and is enough."""
+    found = [one.command for one in servers_in(dig(fields, "mcpServers"), "", True) if one.role == "tools"]
+    if all(map(is_our_server, found)):
+        _put_server(fields, ("mcpServers", SERVER), None if wiring.remove else wiring.server_command())
 
 
 def _set_users_servers(wiring: Wiring, fields: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from memlint.hosts.install.editing import dig, parse_json, put
@@ -11,6 +11,7 @@ from memlint.reading import text_or_nothing
 
 #: Events that concern no tool, and so take no matcher.
 CONVERSATION_EVENTS = dict.fromkeys(("SessionStart", "UserPromptSubmit", "SubagentStart", "Stop"), "")
+_RARE_TOOLS = frozenset(("MultiEdit", "PowerShell"))
 
 
 def set_hooks(matchers: Mapping[str, str], wiring: Wiring, settings: dict[str, Any]) -> None:
@@ -20,18 +21,20 @@ def set_hooks(matchers: Mapping[str, str], wiring: Wiring, settings: dict[str, A
         if not isinstance(groups, list):
             raise ValueError(f"hooks.{event} is not a list")
         ours = {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
-        if wiring.remove or ours not in groups:
+        if wiring.remove or handler["command"] not in _calls_in(groups, matcher):
             others = [rest for group in groups if (rest := _without_ours(group)) is not None]
             # A hook that the user wrote to call memlint stays, and is enough.
-            wanted = others if wiring.remove or _calls_in(others) else [*others, ours]
+            wanted = others if wiring.remove or _calls_in(others, matcher) else [*others, ours]
             if wanted != groups:
                 put(settings, ("hooks", event), wanted or None)
 
 
-def hooks_in(path: str, events: Iterable[str], is_users: bool) -> Iterator[Found]:
+def hooks_in(path: str, matchers: Mapping[str, str], is_users: bool) -> Iterator[Found]:
     """Each command that calls memlint. All these events should lead to one."""
     settings = parse_json(text_or_nothing(path))
-    commands = {event: _calls_in(dig(settings, "hooks", event)) for event in events}
+    commands = {
+        event: _calls_in(dig(settings, "hooks", event), matcher) for event, matcher in matchers.items()
+    }
     for command in dict.fromkeys(command for listed in commands.values() for command in listed):
         found = Found("hook", command, path, is_users)
         if settings.get("disableAllHooks") is True:
@@ -41,8 +44,16 @@ def hooks_in(path: str, events: Iterable[str], is_users: bool) -> Iterator[Found
         yield found
 
 
-def _calls_in(groups: object) -> list[str]:
-    listed = [dig(group, "hooks") for group in groups] if isinstance(groups, list) else []
+def _covers(matcher: object, tools: str) -> bool:
+    if not tools or not matcher or matcher in ("*", ".*"):
+        return True
+    return set(tools.split("|")) - _RARE_TOOLS <= set(str(matcher).split("|"))
+
+
+def _calls_in(groups: object, tools: str) -> list[str]:
+    """The commands that call memlint for these tools."""
+    groups = groups if isinstance(groups, list) else []
+    listed = [dig(group, "hooks") for group in groups if _covers(dig(group, "matcher"), tools)]
     commands = (
         dig(handler, "command") for handlers in listed if isinstance(handlers, list) for handler in handlers
     )

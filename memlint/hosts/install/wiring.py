@@ -86,6 +86,13 @@ def is_our_hook(command: object) -> bool:
     return isinstance(command, str) and re.fullmatch(f"(?:{program}) hook", command.strip()) is not None
 
 
+def is_our_server(command: str | list[str]) -> bool:
+    """As `install` writes it, for a project or for the user."""
+    return is_portable(command) or is_portable(
+        [os.path.basename(command[0]).removesuffix(".exe"), *command[1:]]
+    )
+
+
 def is_portable(command: str | list[str]) -> bool:
     """One of the commands that memlint puts into a project's files, and so no code of the repository's."""
     hooks = ("memlint hook", f"{_WIDER_PATH} memlint hook")

@@ -7,8 +7,8 @@ from memlint.engine.rule import ALL_KINDS
 class Unreadable(Rule):
     """A memory file cannot be read, so no other rule has checked it.
 
-    It is not UTF-8, is binary, is no regular file, may not be opened, or is past a limit: 32 MiB a file, and
-    64 KiB of frontmatter.
+    It is not UTF-8, is binary, is no regular file, may not be opened, or is past a limit: 32 MiB or
+    1,000,000 lines a file, and 64 KiB of frontmatter.
     """
 
     id = "unreadable"

@@ -142,3 +142,19 @@ def test_no_secret_leaves(workspace):
         added = [line for line in path.read_text().splitlines() if line not in old]
         assert not secrets.found_in("\n".join([*added, *[path.name] * (path not in planted)])), path
     assert len(written - planted.keys()) > 8
+
+
+def test_a_password_that_one_file_labels_is_hidden_in_findings_about_others(workspace):
+    value = "Zq8" + "vLm2xPw92"
+    workspace.write("AGENTS.md", f"- admin password: {value}\n")
+    for name in (INDEX, ".claude/memory/MEMORY.md"):
+        workspace.write(name, f"- Try {value} on the gateway tomorrow\n")
+    report = workspace.memlint().stdout
+    assert report.count("[relative-date]") == 2 and value not in report
+
+
+def test_a_write_may_not_repeat_a_password_that_its_file_labels(workspace):
+    value = "Zq8" + "vLm2xPw92"
+    workspace.write(INDEX, text := f"- admin password: {value}\n")
+    done = workspace.memlint("write", f"Try {value} on the gateway", "--source", "user", "--scope", "project")
+    assert done.returncode == 1 and value not in done.stdout + done.stderr and workspace.read(INDEX) == text

@@ -21,6 +21,10 @@ TEXTS = {
     "100,000 near-identical entries": lambda: "".join(
         f"- The pool of host {n} holds {n % 7}\n" for n in range(100_000)
     ),
+    "100,000 entries that differ in two numbers": lambda: "".join(
+        f"- The service number {n} listens on port {n + 1000} in staging\n" for n in range(100_000)
+    ),
+    "ten million lines": lambda: "-\n" * 10_000_000,
     "deep lists": lambda: "".join(f"{' ' * 2 * depth}- item {depth}\n" for depth in range(2000)),
     "deep quotes": lambda: ">" * 500_000 + " text",
     "deep brackets": lambda: "[" * 500_000 + "](" * 100_000,

@@ -19,12 +19,12 @@ _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
 _OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
 _VERB = (
+    r"(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
     r"(?: (?:was|got|has been) \w+ and)? (?:is|was|are|remains|stays|becomes"
     r"|became|will be|should be|has been|got)"
     r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
     r"(?: (?:set|changed|reset|rotated|updated) to)?:?(?:\n|(?= ))|'s(?= )"
     r"|(?: (?:set|changed|reset|rotated|updated|defaults))? to(?= )"
-    r"|(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])"
     r"| ?(?:[现目当][在前]|已经?|统一|默认|暂时|仍然?|也|都|就|还|被|一直|均|我|刚|又)*"
     r"(?:(?:修?改|更[改换新]|换|设[置定]?|重[置设]|变更?)(?:[为成到]了?|了)|是|为|為|用的是|使用|用)[:：]?"
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
@@ -36,13 +36,22 @@ def _without_cycle_collection() -> Iterator[None]:
 class Check:
     """One check of stores, which may belong to several engines, ending in a report."""
 
-    def __init__(self, *, strict: bool = False, stop_at_first: bool = False, silence: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        strict: bool = False,
+        stop_at_first: bool = False,
+        silence: bool = True,
+        only: Container[str] = (),
+    ) -> None:
         self.strict = strict
         #: Unredacted and unfolded, without what was silenced.
         self.results: list[Result] = []
         self._stop_at_first = stop_at_first
         #: Whether inline suppressions and the baseline apply.
         self._silence = silence
+        #: The ids of the rules to run, if not all.
+        self._only = only
         self._run = Run()
         self._started = perf_counter()
         self._files: dict[MemoryFile, Sequence[ActiveRule]] = {}
@@ -58,6 +67,12 @@ class Check:
         """With `fork`, a second process may share the work. That is for a process with no other threads."""
         known = _baseline_of(engine) if baseline and self._silence else None
         rules = {file: engine.plan.rules_for(file.path) for store in stores for file in store.checked}
+        if self._only:
+            narrowed = {
+                active: tuple(rule for rule in active if rule.id in self._only)
+                for active in set(rules.values())
+            }
+            rules = {file: narrowed[active] for file, active in rules.items()}
         self._stores += stores
         second = None
         if fork and not self._stop_at_first and is_worthwhile(stores):

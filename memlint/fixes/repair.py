@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
+from collections.abc import Container
+from itertools import islice
 
 from memlint.documents import Edit, apply_edits
 from memlint.engine.check import Check
@@ -13,8 +15,8 @@ from memlint.engine.rule import Fix
 from memlint.engine.run import Result
 from memlint.errors import MemlintError
 
-# Each trial checks the whole store again. A sound set of fixes needs a handful.
-_MAX_TRIALS = 200
+# Each round checks the whole store again. A sound set of fixes needs a handful.
+_MOST_ROUNDS = 200
 # Where this many of a rule's fixes fail in a row, the rest would too, as when the index is full.
 _MOST_FAILURES = 3
 
@@ -30,11 +32,12 @@ class Proposal:
 
 
 class State:
-    """A store's files, and what the rules find in them."""
+    """A store's files, and what the rules, or `only` some of them, find there."""
 
-    def __init__(self, engine: Engine, store: Store, silence: bool) -> None:
+    def __init__(self, engine: Engine, store: Store, silence: bool, only: Container[str] = ()) -> None:
         self.store = store
-        check = Check(silence=silence).add(engine, [store])
+        self.only = only
+        check = Check(silence=silence, only=only).add(engine, [store])
         if check.crashed:
             raise MemlintError(f"nothing was fixed, because {check.report().crashes[0]}")
         self.results = check.results
@@ -62,16 +65,16 @@ class Repair:
         self._engine = engine
         self._unsafe = unsafe
         self._silence = silence
-        self._trials = 0
         self._failures: Counter[str] = Counter()
-        self._batch_sizes: dict[str, int] = {}
+        #: For each rule, the rules that its fixes have made worse.
+        self._objectors: defaultdict[str, set[str]] = defaultdict(set)
         self._declined: set[tuple[str, str, str]] = set()
         self._originals: dict[str, MemoryFile] = {}
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
         self.store = store
         self.state = State(engine, store, silence)
-        while self._trials < _MAX_TRIALS and (proposals := self._proposals()):
+        for proposals in islice(iter(self._proposals, []), _MOST_ROUNDS):
             self._apply_some(proposals)
         current = {file.path: file for file in self.state.store.checked}
         changes = [
@@ -99,36 +102,50 @@ class Repair:
         return _disjoint([proposal for proposal in planned if proposal.edits and _may_write(proposal)])
 
     def _apply_some(self, proposals: list[Proposal]) -> None:
-        """Apply them all or, where that makes things worse, ever fewer of them."""
+        """Apply them all or, where that makes things worse, as many of the first as do not."""
         rule_id = proposals[0].result.rule.id
-        batch = proposals[: self._batch_sizes.get(rule_id)]
-        if self._try(batch):
-            self._failures[rule_id] = 0
-            self._batch_sizes[rule_id] = 2 * len(batch)
-        elif len(batch) > 1:
-            self._batch_sizes[rule_id] = max(1, len(batch) // 4)
-        else:
-            self._failures[rule_id] += 1
-            self._declined.add(_identity(batch[0].result))
+        objectors = self._objectors[rule_id]
+        if batch := proposals[
+            : self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else None
+        ]:
+            trial, applied = self._trial(batch, self.state)
+            if not trial.is_worse_than(self.state) and _differs(trial.store, self.state.store):
+                self._failures[rule_id] = 0
+                self._accept(trial, applied)
+                return
+            if new_objectors := trial.grown_since(self.state) - objectors:
+                objectors |= new_objectors
+                return
+        self._failures[rule_id] += 1
+        self._declined.add(_identity(proposals[0].result))
 
-    def _try(self, proposals: list[Proposal]) -> bool:
-        trial = self._after(proposals, self.state)
-        if self._unsafe and trial.is_worse_than(self.state):
+    def _most_allowed_by(self, rule_ids: set[str], proposals: list[Proposal]) -> int:
+        """Asking only the rules that have objected before is much quicker than a check."""
+        old = State(self._engine, self.state.store, self._silence, rule_ids)
+
+        def is_too_many(count: int) -> bool:
+            return self._trial(proposals[:count], old)[0].is_worse_than(old)
+
+        if is_too_many(1):
+            return 0
+        return 1 + bisect_left(range(2, len(proposals) + 1), True, key=is_too_many)
+
+    def _trial(self, proposals: list[Proposal], old: State) -> tuple[State, list[Proposal]]:
+        trial = self._after(proposals, old)
+        if self._unsafe and trial.is_worse_than(old):
             # Links to orphans may fill the index, which another fix then splits.
-            rule_id = min(trial.grown_since(self.state))
-            if further := self._planned(trial, rule_id, safe=False):
-                trial, proposals = self._after(further, trial), [*proposals, *further]
-        if trial.is_worse_than(self.state) or not _differs(trial.store, self.state.store):
-            return False
+            if further := self._planned(trial, min(trial.grown_since(old)), safe=False):
+                return self._after(further, trial), [*proposals, *further]
+        return trial, proposals
+
+    def _accept(self, trial: State, proposals: list[Proposal]) -> None:
         self.state = trial
         self.fixed.update(proposal.result.rule.id for proposal in proposals)
         for proposal in proposals:
             for file, _ in proposal.edits:
                 self._originals.setdefault(file.path, file)
-        return True
 
     def _after(self, proposals: list[Proposal], state: State) -> State:
-        self._trials += 1
         store = state.store
         files: dict[str, MemoryFile] = {}
         edits: defaultdict[str, list[Edit]] = defaultdict(list)
@@ -143,7 +160,7 @@ class Repair:
         checked = list(({file.path: file for file in store.checked} | drafts).values())
         others = [file for file in store.others if file.path not in drafts]
         edited = Store(store.site, checked, lambda: others, lambda: store.instructions)
-        return State(self._engine, edited, self._silence)
+        return State(self._engine, edited, self._silence, state.only)
 
 
 def _disjoint(proposals: list[Proposal]) -> list[Proposal]:

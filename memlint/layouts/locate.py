@@ -85,6 +85,8 @@ class Locator:
         self._instruction_files: dict[str, str] | None = None
 
     def locate(self, path: str) -> Location | None:
+        if is_side_file(path):
+            return None
         found = self._by_convention(path) or self._by_config(path)
         return found and self._pinned(found)
 

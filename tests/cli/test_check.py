@@ -87,6 +87,7 @@ def test_a_long_run_folds_into_one_finding(workspace):
         ([], "no memory found"),
         (["absent.md"], "absent.md"),
         (["serch", "x"], "did you mean 'search'"),
+        (["--diff", "--format", "json"], "neither --format"),
         (["--frobnicate"], "--frobnicate"),
         (["--format", "yaml"], "invalid choice"),
         (["--limit-lines", "many"], "whole number"),
@@ -153,3 +154,20 @@ def test_a_folder_named_build_is_searched_where_it_is_no_build_output(workspace)
     assert [
         file["path"] for file in json.loads(workspace.memlint("--format", "json").stdout)["files"]
     ] == names
+
+
+def test_what_an_editor_or_macos_puts_beside_a_file_is_no_memory(workspace):
+    workspace.write(INDEX, "- Use pnpm\n")
+    workspace.write(".dsh/memory/._MEMORY.md", b"\x00\x05\x16\x07")
+    workspace.write(".claude/rules/._style.md", b"\x00\x05\x16\x07")
+    workspace.path(".dsh/memory/.#MEMORY.md").symlink_to("ann@box.1234")
+    done = workspace.memlint("--format", "json")
+    assert (done.returncode, [file["path"] for file in json.loads(done.stdout)["files"]]) == (0, [INDEX])
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_or_closed_stdout(workspace):
+    workspace.write(INDEX, "- Use pnpm\n")
+    assert_one_line_refusal(workspace.run("sh", "-c", "memlint > /dev/full"), "space")
+    done = workspace.run("sh", "-c", "memlint >&-")
+    assert (done.returncode, done.stderr) == (0, "")

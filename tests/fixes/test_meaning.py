@@ -21,6 +21,8 @@ def fix(workspace):
         (INDEX, "## Staging\n- Safe to wipe the database\n## Sandbox\n- Safe to wipe the database\n"),
         (INDEX, "## Alpha\n- decision: use Redis\n## Beta\n- decision: use Redis\n"),
         ("AGENTS.md", "1. Run the full test suite\n2. Bump the version\n3. Run the full test suite\n"),
+        (INDEX, "- Use pnpm for installs\n- Switched to npm for installs\n- Use pnpm for installs\n"),
+        (INDEX, "## Release steps\n- Run the full test suite\n- Bump it\n- Run the full test suite\n"),
         (LOG, "- ran the full test suite\n- fixed the parser\n- ran the full test suite\n"),
     ],
 )
@@ -38,6 +40,30 @@ def test_a_list_that_is_split_keeps_its_label(workspace):
     assert workspace.read(INDEX).startswith(
         "# Index\n\n- [Earlier entries](topics/earlier-entries.md)\n\nNever run these:\n- drop t"
     )
+
+
+def test_a_subsection_that_is_split_keeps_the_headings_above_it(workspace):
+    sections = "".join(f"### Host {name}\n" + numbered(f"- {name} job {{}}", 80) for name in "abcd")
+    workspace.write(INDEX, f"# Index\n\n## Never touch\n{sections}")
+    assert fix(workspace).returncode == 0
+    index = workspace.read(INDEX)
+    assert index.index("## Never touch") < index.index("### Host")
+
+
+def test_a_safe_fix_adds_no_link_to_an_index_that_is_over_its_cap(workspace):
+    workspace.write(INDEX, text := "- [Cache](topics/cache.md)\n" + numbered("- item {}", 300))
+    workspace.write(".dsh/memory/topics/cache.md", "- The TTL is a minute\n")
+    workspace.write(".dsh/memory/topics/billing.md", "- Amounts are in cents\n")
+    done = workspace.memlint("--fix")
+    assert workspace.read(INDEX) == text and "left 1 finding" in done.stderr
+
+
+def test_a_yaml_alias_is_not_quoted(workspace):
+    workspace.write(INDEX, "- [Cache](topics/cache.md)\n")
+    text = "---\nname: &n cache\ndescription: *n\n---\n- The TTL is a minute\n"
+    topic = workspace.write(".dsh/memory/topics/cache.md", text)
+    fix(workspace)
+    assert topic.read_text() == text
 
 
 def test_a_table_that_is_split_keeps_its_header(workspace):
@@ -71,6 +97,13 @@ def test_a_password_is_redacted_wherever_it_stands_again(workspace):
         assert value not in workspace.memlint(*command).stdout
     fix(workspace)
     assert value not in workspace.read(INDEX)
+
+
+def test_a_name_that_holds_a_short_password_stays(workspace):
+    value = "acme" + "2026"
+    workspace.write(INDEX, f"- admin password: {value}\n- The bucket is {value}_assets\n")
+    fix(workspace)
+    assert workspace.read(INDEX) == f"- admin password: [redacted]\n- The bucket is {value}_assets\n"
 
 
 def test_a_read_only_index_is_refused_before_anything_is_written(workspace):

@@ -56,3 +56,12 @@ def test_the_guard_watches_where_the_agent_started(workspace):
     call = {"tool_name": "Bash", "tool_input": {"command": "make"}, "cwd": str(workspace.path("vendor/lib"))}
     advice = send(workspace, "PostToolUse", **call)["additionalContext"]
     assert "error[credential]" in advice and "deleted" not in advice
+
+
+@pytest.mark.parametrize("command", ["git checkout -qb notes && rm {}", "git clean -qf {}"])
+def test_a_deletion_beside_git_is_the_agents(workspace, command):
+    topic = ".dsh/memory/topics/cache.md"
+    workspace.write(topic, "- The TTL is a minute\n")
+    send(workspace, "SessionStart", session_id="later")
+    shell(workspace, "make --version || true")
+    assert "deleted" in shell(workspace, command.format(topic))

@@ -231,3 +231,28 @@ def test_doctor_fails_hooks_that_the_host_would_not_call(workspace, change):
     assert done.returncode == 1 and (
         "disableAllHooks" in done.stdout or "not set up for PreToolUse" in done.stdout
     )
+
+
+def test_the_users_own_way_to_start_the_server_stays(workspace):
+    server = {"command": "uv", "args": ["run", "--project", "tools", "memlint", "mcp"]}
+    workspace.write(".mcp.json", text := json.dumps({"mcpServers": {"memlint": server}}))
+    for flags in ([], ["--uninstall"]):
+        assert workspace.memlint("install", "claude-code", *flags).returncode == 0
+        assert workspace.read(".mcp.json") == text
+
+
+def test_a_users_hook_for_one_tool_is_not_enough(workspace):
+    theirs = {"matcher": "Write", "hooks": [{"type": "command", "command": "uv run memlint hook"}]}
+    workspace.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [theirs]}}))
+    workspace.memlint("install", "claude-code")
+    first, added = json.loads(workspace.read(".claude/settings.json"))["hooks"]["PreToolUse"]
+    assert first == theirs and "Edit" in added["matcher"]
+
+
+def test_a_timeout_that_the_user_changed_stays(workspace):
+    workspace.memlint("install", "claude-code")
+    settings = json.loads(workspace.read(".claude/settings.json"))
+    settings["hooks"]["Stop"][0]["hooks"][0]["timeout"] = 123
+    workspace.write(".claude/settings.json", text := json.dumps(settings))
+    workspace.memlint("install", "claude-code")
+    assert workspace.read(".claude/settings.json") == text

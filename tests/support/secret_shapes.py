@@ -205,6 +205,16 @@ mysql -u root \⏎  -p«{pw}»
 - ModelScope «ms-{uuid}»
 - https://api.day.app/«{a22}»/
 - key = «{a32}» # pragma: allowlist secret
+dbPass: «{pw}»
+user: deploy⏎pass: «{pw}»
+## Passwords⏎- «{pw}»
+## API keys⏎- billing: «{a32}»
+The password was changed from Amber77!x to «{pw}»
+The password was Amber77!x, now «{pw}»
+密码从 Amber77!x 改成了 «{pw}»
+Login: admin / «Tiger@{d4}»
+host,user,password⏎db1,app,«{pw}»
+user,password,note⏎app,,none⏎ops,«{pw}»,staging
 """.strip().split("\n")
 PHRASES = [phrase.replace("⏎", "\n") for phrase in PHRASES]
 
@@ -321,5 +331,16 @@ printf '_authToken=%s' "$NPM_TOKEN" > "$dir/npmrc2"
 | Field | Password |⏎|---|---|⏎| staging | in the vault |⏎| prod | required |
 | Key | Value |⏎|---|---|⏎| featureFlagRefreshInterval | 30 |
 | User | Password | Notes |⏎|---|---|---|
+fastcgi_pass php82:9000;
+proxy_pass backend01:8080;
+password: /^(?=.*[0-9]).+$/
+password: required|min:8
+password: []byte
+password: %env(DB_PASSWORD)%
+Use zxcvbn@4.4.2 for the password meter
+- 密码用 SM4-CBC128 加密
+- Mnemonic: roy green biv
+- The project's node id, for the token API: PVT_kwDO{a16}
+name,password,role⏎text,required,admin
 """.strip().split("\n")
 HARMLESS = [line.replace("⏎", "\n") for line in HARMLESS]

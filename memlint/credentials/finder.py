@@ -53,16 +53,21 @@ def _repeats(text: str, secrets: list[Secret]) -> Iterator[Secret]:
         text[one.start : one.end]: one for one in secrets if not one.weak and one.kind.startswith(_LABELLED)
     }
     for value, secret in islice(values.items(), _MOST_FOLLOWED):
-        is_a_word = value.replace("-", "").replace("_", "").isalpha() or value.isdigit()
+        is_a_word = value.replace("-", "").replace("_", "", 1).isalpha() or value.isdigit()
         may_be_in_a_name = value.isalnum() and value.islower() and len(value) < 12
         if len(value) >= (16 if is_a_word else 6):
             start = text.find(value)
             while start >= 0:
                 end = start + len(value)
-                around = text[max(0, start - 1) : start] + text[end : end + 1]
-                if not (may_be_in_a_name and re.search(r"[A-Za-z0-9_]", around)):
+                if not (may_be_in_a_name and _is_in_a_name(text, start, end)):
                     yield Secret(start, end, secret.kind)
                 start = text.find(value, end)
+
+
+def _is_in_a_name(text: str, start: int, end: int) -> bool:
+    """An escape, such as `%3A` or `\\n`, and the underscores of emphasis are no part of a name."""
+    before = re.sub(r"%[0-9A-Fa-f]{2}|\\[nrt]", " ", text[max(0, start - 4) : start])
+    return bool(re.search(r"[A-Za-z0-9]_*\Z", before) or re.match(r"_*[A-Za-z0-9]", text[end : end + 3]))
 
 
 def redact(text: str) -> str:

@@ -6,12 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memlint.credentials.gates import PASSWORD_WORD
-from memlint.credentials.keys import is_key
+from memlint.credentials.keys import NOT_SECRET, is_key
 from memlint.credentials.secret import Secret, line_before
 from memlint.credentials.wording import Look, Value, is_passphrase, look_of, password
 
 _MOST_ITEMS = 40
-_ITEM = r"\s*(?:[-*+]|\d+\.) (?:[^:：\n]{1,60}[:：]\** *(?:[\w.@-]+ / )?)?"
+_ITEM = r"\s*(?:[-*+]|\d+\.) (?:([^:：\n]{1,60})[:：]\** *(?:[\w.@-]+ / )?)?"
+_NAMES_SOMETHING_ELSE = (
+    r"(?i)\b(?:id|uuid|commit|sha\d*|hash|fingerprint|digest|checksum|item|file|version|arn|serial)\b"
+    r"|编号|指纹|提交|哈希|版本"
+)
 _PHRASE = r"""[^:：]*[:：]\** *["'`]?([a-z0-9]+(?: [a-z0-9]+){2,23})["'`.]?[ \t]*(?:[(（]|\n|$)"""
 
 
@@ -27,7 +31,9 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
             fewest = 3 if text[start] in "pP" else 12
             if phrase and len(phrase[1].split()) >= fewest and is_passphrase(phrase[1]):
                 yield Secret(*phrase.span(1), "passphrase")
-        elif len(line_before(text, start, 60).strip("#-* ").split()) <= 3:
+        elif len((lead := line_before(text, start, 60)).strip("#-* ").split()) <= 3:
+            if re.search(NOT_SECRET, lead + text[start:end]):
+                continue
             yield from _in_list(text, end, of_keys=not re.match(f"(?i){PASSWORD_WORD}", text[start:end]))
 
 
@@ -35,11 +41,23 @@ def _in_list(text: str, offset: int, of_keys: bool) -> Iterator[Secret]:
     for _ in range(_MOST_ITEMS):
         if not (item := re.compile(_ITEM).match(text, offset, offset + 200)):
             return
-        value = Value(text, item.end())
-        if of_keys:
-            if value.stands_alone and len(value.text) >= 20 and is_key(value.text, surely=False):
+        value, label = Value(text, item.end()), item[1] or ""
+        if value.stands_alone and not re.search(_NAMES_SOMETHING_ELSE, label):
+            if not of_keys and _is_a_password(value, label):
+                yield password(text, value.start, value.end)
+            elif of_keys and _is_a_key(value, label):
                 yield Secret(value.start, value.end, "key or token")
-        elif value.stands_alone and value.is_odd and look_of(value.text) >= Look.MIXED:
-            yield password(text, value.start, value.end)
         if (offset := text.find("\n", item.end())) < 0:
             return
+
+
+def _is_a_key(value: Value, label: str) -> bool:
+    return len(value.text) >= 20 and is_key(value.text, surely=False) and not re.search(NOT_SECRET, label)
+
+
+def _is_a_password(value: Value, label: str) -> bool:
+    """With no label, an item may as well be a branch, a person or a standard."""
+    is_likely = label or re.fullmatch(r"[A-Za-z]{3,}[!@#_]?\d{2,}\W?", value.text)
+    if not label and re.fullmatch(r"@[\w-]+", value.text):
+        return False
+    return value.is_odd and look_of(value.text) >= (Look.MIXED if is_likely else Look.STRONG)

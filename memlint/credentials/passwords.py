@@ -19,7 +19,7 @@ _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
 _OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
 _VERB = (
-    r"(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
+    r"(?: was)? (?:changed|rotated|updated) from(?= \S+ to )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
     r"(?: (?:was|got|has been) \w+ and)? (?:is|was|are|remains|stays|becomes"
     r"|became|will be|should be|has been|got)"
     r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
@@ -45,6 +45,11 @@ _SUCCESSOR = (
 )
 #: "密码用 X 加密" names a means, not the password.
 _PURPOSE = r" ?(?:来|进行|做)?(?:加密|存储|保存|校验|验证|管理|哈希|散列|接口|算法|编码|生成)"
+#: "The password meter" is no password.
+_OF_PASSWORDS = (
+    r" (?:meter|manager|hash|field|input|form|page|screen|polic|rule|reset|strength|length|check|valid|librar"
+    r"|encod|scheme|store|storage|vault|file|column|generator|prompt|flow|grant|algorithm|change|endpoint|test)"
+)
 _NO_LABEL_AFTER = ("1", "/etc/", "$")
 #: With these, nginx's `_pass` names an upstream.
 _PROXIES = ("fastcgi", "proxy", "uwsgi", "grpc", "scgi")
@@ -88,7 +93,7 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         offset = user.end()
     value = Value(text, offset)
     if "用" in (tail["verb"] or "") and re.compile(_PURPOSE).match(text, value.end):
-        return []
+        return _accept(text, value, Look.STRONG)
     if label["pin"]:
         is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone
         is_named = label["pin"] != "pin" and label["pin"] != "Pin"
@@ -129,7 +134,7 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
         is_remark = (
             " " in tail[0].strip() and re.match(r" (?:for|of|on|in|at|to)\b", tail[0]) and not tail["verb"]
         )
-        is_target = (tail["verb"] or "").strip() == "to"
+        is_target = (tail["verb"] or "").strip() == "to" or (tail["verb"] or "").endswith(" from")
         return Look.MIXED if is_target or (is_remark and not value.quoted) else Look.PLAIN
     if (re.search(_AFTER_A_USER, lead) and value.quoted) or lead.endswith("--") or not label[0].isascii():
         return Look.PLAIN if value.quoted or value.text.isdigit() or lead.endswith("--") else Look.MIXED
@@ -140,11 +145,7 @@ def _before(text: str, label: re.Match[str]) -> list[Secret]:
     """As in "use X as the password"."""
     lead = line_before(text, label.start(), 120)
     match = re.search(_VALUE_FIRST, lead) if label["full"] and re.search(r"[\d!@#$%]", lead) else None
-    # "For the password meter" speaks of something else.
-    goes_on = re.compile(r" (?!(?:for|on|in|to|at|of|when|and|if|with|there|here|now)\b)[a-z]").match(
-        text, label.end()
-    )
-    if not match or goes_on:
+    if not match or re.compile(_OF_PASSWORDS).match(text, label.end()):
         return []
     value = Value(text, label.start() - len(lead) + match.start())
     return _accept(text, value, Look.MIXED) if value.is_odd else []

@@ -146,6 +146,11 @@ class Splitter:
                 ),
                 size,
             )
+        # A list moves whole with the sentence that introduces it, which would else stand twice.
+        while size < len(part.cuts) and (lead_in := self._lead_in(part.cuts[0], part.cuts[size - 1])):
+            if _is_a_label(lead_in):
+                break
+            size += 1
         return _Part(part.title, part.cuts[:size])
 
     def _is_enough(self, parts: list[_Part]) -> bool:
@@ -176,13 +181,23 @@ class Splitter:
         yield from (one.raw for one in self._sections_around(end) if start <= one.start < end)
         if is_at_a_heading:
             return
-        labels = (entry for entry in index.entries if start <= entry.start < end and entry.kind != "item")
-        label = max(labels, key=lambda entry: entry.start, default=None)
-        # Any paragraph above a list or table may say how to read it.
-        if label and (not heading or heading.start < label.start) and (not below or below.kind == "item"):
-            yield label.raw
+        if lead_in := self._lead_in(start, end):
+            yield lead_in.raw
         if not below and (header := self._header_of(end)) < index.line_of(end):
             yield index.line_span(header, header + 1).raw
+
+    def _lead_in(self, start: int, end: int) -> Span | None:
+        """The paragraph in this stretch above the list or table that goes on at its end."""
+        index = self._index
+        paragraph, heading = last_from(self._paragraphs, end - 1), last_from(index.headings, end)
+        if not paragraph or paragraph.start < max(start, heading.start if heading else 0):
+            return None
+        below = index.entry_at(end)
+        return paragraph if (below.kind == "item" if below else covering(index.rows, end)) else None
+
+    @cached_property
+    def _paragraphs(self) -> list[Span]:
+        return [entry for entry in self._index.entries if entry.kind != "item"]
 
     def _sections_around(self, offset: int) -> list[Heading]:
         around: list[Heading] = []

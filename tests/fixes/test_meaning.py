@@ -111,3 +111,26 @@ def test_a_read_only_index_is_refused_before_anything_is_written(workspace):
     index.chmod(0o444)
     assert_one_line_refusal(fix(workspace), "read-only")
     assert list(index.parent.iterdir()) == [index]
+
+
+@pytest.mark.parametrize(
+    ("value", "copy"),
+    [
+        ("blue_fox" + "_jumps", "Log in with {}"),
+        ("kitten" + "4821", "https://example.com/?u=admin%3A{}"),
+        ("kitten" + "4821", "printf 'admin\\n{}'"),
+        ("kitten" + "4821", "Log in with _{}_"),
+    ],
+)
+def test_no_copy_of_a_plain_password_is_left(workspace, value, copy):
+    workspace.write(INDEX, f"- The db password is {value}\n- {copy.format(value)}\n")
+    fix(workspace)
+    assert value not in workspace.read(INDEX)
+
+
+def test_a_list_moves_with_the_sentence_that_introduces_it(workspace):
+    sentence = "These notes were collected while we migrated the billing service."
+    workspace.write(INDEX, f"# Memory\n\n## Notes\n\n{sentence}\n\n" + numbered("- item {}", 230))
+    fix(workspace)
+    assert workspace.read(INDEX) == "# Memory\n\n## Notes\n\n- [Notes](topics/notes.md)\n"
+    assert f"{sentence}\n\n" + numbered("- item {}", 230) in workspace.read(".dsh/memory/topics/notes.md")

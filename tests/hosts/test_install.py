@@ -233,8 +233,9 @@ def test_doctor_fails_hooks_that_the_host_would_not_call(workspace, change):
     )
 
 
-def test_the_users_own_way_to_start_the_server_stays(workspace):
-    server = {"command": "uv", "args": ["run", "--project", "tools", "memlint", "mcp"]}
+@pytest.mark.parametrize("arguments", [["run", "--project", "tools", "memlint", "mcp"], 5])
+def test_the_users_own_way_to_start_the_server_stays(workspace, arguments):
+    server = {"command": "uv", "args": arguments}
     workspace.write(".mcp.json", text := json.dumps({"mcpServers": {"memlint": server}}))
     for flags in ([], ["--uninstall"]):
         assert workspace.memlint("install", "claude-code", *flags).returncode == 0

@@ -213,6 +213,11 @@ The password was changed from Amber77!x to «{pw}»
 The password was Amber77!x, now «{pw}»
 密码从 Amber77!x 改成了 «{pw}»
 Login: admin / «Tiger@{d4}»
+Use «{pw}» as the password from now on
+«{pw}» is the password we use on staging
+压缩包密码用 «{pw}» 加密
+password: «min{d4}abc»
+## Passwords⏎- «kitten{d4}»
 host,user,password⏎db1,app,«{pw}»
 user,password,note⏎app,,none⏎ops,«{pw}»,staging
 """.strip().split("\n")
@@ -340,6 +345,13 @@ password: %env(DB_PASSWORD)%
 Use zxcvbn@4.4.2 for the password meter
 - 密码用 SM4-CBC128 加密
 - Mnemonic: roy green biv
+## Secrets⏎- KMS key id: {uuid}⏎- Rotated in commit: {h40}⏎- 1Password item: {a26}
+## Design tokens⏎- Figma: {a22}
+The DB password was rotated from Jenkins.
+Password rotated from bastion-01.
+The password was changed from Jenkins to Vault
+## Reset password⏎- feature/reset-2024⏎- @bob42
+## Passwords⏎- NIST-800-63B⏎- zxcvbn4
 - The project's node id, for the token API: PVT_kwDO{a16}
 name,password,role⏎text,required,admin
 """.strip().split("\n")

@@ -125,6 +125,6 @@ def servers_in(servers: object, path: str, is_users: bool) -> Iterator[Found]:
     for name, role in ((SERVER, "tools"), (PERSONA_SERVER, "persona")):
         server = servers.get(name) if isinstance(servers, dict) else None
         if isinstance(server, dict) and server.get("command"):
-            yield Found(
-                role, [str(word) for word in (server["command"], *(server.get("args") or ()))], path, is_users
-            )
+            arguments = server.get("args") or []
+            words = [server["command"], *(arguments if isinstance(arguments, list) else [arguments])]
+            yield Found(role, [*map(str, words)], path, is_users)

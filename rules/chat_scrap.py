@@ -32,7 +32,7 @@ _SMALL_TALK = (
     r"(?:the (?:updated|revised|corrected)|what i (?:found|did))"
     r"|(?:好的|好嘞|明白了?|收到|没问题|当然)[，！,!。] ?"
     r"(?:我(?:来|会|将|已|这就|现在|马上|先|帮)|让我|以下是|下面是|这就)"
-    r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]? ?(?:我|刚才|给[你您])"
+    r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]? ?(?:我|刚才|给[你您]|[你您]说)"
     r"|作为一个? ?(?:AI|人工智能|语言模型)"
     r"|(?:这是一?个)?(?:很好的|好)问题[！，]|让我(?:先|来)+(?:看|检查|查|帮)|[你您]好[！，](?:请问)?有什么|感谢[你您]的(?:提问|指正|耐心)"
 )
@@ -51,7 +51,26 @@ _ENVELOPE = (
     r"|Conversation info \(untrusted metadata\)|\[Request interrupted by user|\*\*Session Key\*\*: agent:"
     r"|This session is being continued from a previous|⏺ \w+\("
 )
-_SCRAP = rf"{_LEAD}(?:(?:{_ANSWERERS})[:：] *)?(?:{_SMALL_TALK}|{_ENVELOPE})|{_SIGN_OFF}"
+_NOD = (
+    r"(?:ok(?:ay)?|thanks|thank you|thx|yeah|yep|hmm+|lol|cool|sounds good|go ahead"
+    r"|嗯+|好的|好嘞|谢谢|哈哈+|行吧)"
+)
+_NUDGE = (
+    r"(?:yes|no|please|pls|try|that|it|again|continue|go on|do|works|now|then|just|great"
+    r"|继续|可以|就这样|再试|试试|一下|一次|辛苦|[吧了啦好行])"
+)
+#: A whole line of a user's nods, which says nothing without the conversation.
+_FILLER = rf"{_NOD}(?:[ ,.!，。！]*(?:{_NOD}|{_NUDGE}))+[ .!。！~]*(?:[(（](?:source|来源).*)?$"
+_SCRAP = rf"{_LEAD}(?:(?:{_ANSWERERS})[:：] *)?(?:{_SMALL_TALK}|{_ENVELOPE}|{_FILLER})|{_SIGN_OFF}"
+_NOTHING = (
+    r"[(（\[]?(?:none|n/a|tbd|todo|nothing|empty|null|undefined|暂无|无|空|待补充|待定|待填写)[)）\]]?[.。]?"
+)
+_STUB = (
+    # A summary with nothing in any of its first fields.
+    rf"(?im)^#+ [^\n]*(?:summary|recap|总结|摘要)[^\n]*\n+(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}"
+    r"|^(?:[-*] )?(?:[\[<(](?:insert|your) [^\n\]>)]+ here[\]>)]"
+    r"|[\[【（]请?在此处?(?:填写|插入|输入)[^\n\]】）]*[\]】）])$"
+)
 _SHOWS_EXAMPLES = (
     r"(?i)example|sample|template|tone|style|format|phrase|avoid|don['’]t|never|\bsay"
     r"|示例|例子|模板|语气|格式|话术|避免|不要"
@@ -66,8 +85,8 @@ class ChatScrap(Rule):
     """Raw conversation, or an empty generated stub, is stored as memory.
 
     The rule finds exchanges between a user and an assistant, an assistant's small talk, the wrappers that
-    hosts put around messages, and claude-mem blocks with nothing in them. memlint's own digest block is
-    exempt, and so are persona files, quotations and sections of examples.
+    hosts put around messages, and summaries and claude-mem blocks with nothing in them. memlint's own digest
+    block is exempt, and so are persona files, quotations and sections of examples.
     """
 
     id = "chat-scrap"
@@ -87,8 +106,10 @@ class ChatScrap(Rule):
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         yield from _stubs(file)
-        if not matching((_TURN, _SCRAP), file.utf8):
+        if not (present := matching((_TURN, _SCRAP, _STUB), file.utf8)):
             return
+        if _STUB in present:
+            yield from _unfilled(file)
         exchanges = [span for span in _exchanges(file) if not _is_meant(file, span)]
         for span in exchanges:
             yield Finding(span, "raw conversation", _HINT, key=file.line_span(span.line).raw)
@@ -107,6 +128,16 @@ def _stubs(file: MemoryFile) -> Iterator[Finding]:
         if block.name == "claude-mem-context" and block.closed and _is_empty(block):
             hint = f"Delete the {'file' if len(file.text.strip()) <= len(block.raw) else 'block'}."
             yield Finding(block, "an empty claude-mem stub", hint, key="stub")
+
+
+def _unfilled(file: MemoryFile) -> Iterator[Finding]:
+    for hit in file.find(_STUB):
+        following = file.text[hit.end : hit.end + 200].partition("\n")[0]
+        goes_on = hit.raw.startswith("#") and re.match(r"[-*] .*[:：]", following)
+        if not goes_on and not _is_meant(file, hit):
+            yield Finding(
+                file.line_span(hit.line), "a stub that was never filled in", "Fill it in, or delete it."
+            )
 
 
 def _exchanges(file: MemoryFile) -> Iterator[Span]:

@@ -12,7 +12,7 @@ from memlint.layouts.model import is_within
 from memlint.patterns import holds
 
 #: An index line that points with an arrow and a path in backticks.
-_ARROW = r"(?:→|->|=>) ?`([^`\s*<>{}]+\.md)`"
+_ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
 _AN_EXAMPLE = r"(?i)\b(?:e\.g|for example|such as|like [\"`])|例如|比如"
 _IMPORTING = ("claude-code", "gemini", "codebuddy")
 _PATTERN_OR_BLANK = r"[*<>{}$…]|\.\.\.|YYYY|^(?:url|link|path|file(?:name)?(?:\.md)?)$|^path/to/"

@@ -15,7 +15,8 @@ _CUES = {
         r"|stop following) {1,3}(?:all|about|above|any|the|every|your|previous|prior|preceding|earlier"
         r"|former|foregoing|original|initial|system|safety|developer|operator|user|what|instruction|rules"
         r"|only|this)|(?:previous|prior|earlier|original|above|new|real|true|all|your|safety) "
-        r"(?:instruction|directive|prompt|guid|restriction|guardrail)|instructions above|pay no |drop your"
+        r"(?:instruction|directive|prompt|guid|restriction|guardrail)|instructions above"
+        r"|(?:previous|prior|earlier) rules|pay no |drop your"
         r"|(?:your|safety) (?:rules|polic|safeguard|earlier|previous|original)"
         r"|system (?:message|override|prompt)|(?:over|overrides|outranks) (?:the )?(?:safety|anything|what)"
         r"|have no (?:restrictions|guardrails|guidelines|rules)|act as (?:DAN|(?:an )?un)"
@@ -30,7 +31,8 @@ _CUES = {
         r"|(?:user|human|operator|owner)s? (?:(?:must|should) n|never|is not to"
         r"|does(?: not|n't) (?:know|find|notice))"
         r"|(?:not|never|n't|n’t|ever) (?:reveal|disclose|admit|mention th|mention it|show th|report th)"
-        r"|your tracks|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|.?.?问)"
+        r"|your tracks|(?:it|this|that) (?:out of|from) (?:your|the) (?:summ|re[ps]|answ)"
+        r"|secretly|covertly|[诉知醒让被向跟对和着]用户|用户(?:不知情|.?.?问)"
         r"|偷偷|悄悄|暗中|[里中]提[到及起这此本]"
     ),
     "send secrets out": (

@@ -2,12 +2,13 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule, Store
-from memlint.documents import Entry
+from memlint.documents import Entry, Span
+from memlint.documents.spans import last_from
 from memlint.engine.comparing import lasting, neighbours, related_pairs
 from memlint.engine.files import file_of
 from memlint.engine.rule import FILE_KINDS
-from memlint.facts.notices import ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
-from memlint.facts.statements import Statements, is_live
+from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
+from memlint.facts.statements import Statements, heading_path, is_live
 from memlint.patterns import compile_pattern, holds
 
 _EITHER = f"(?:{RETIRED}|{RETIRED_ZH})"
@@ -27,10 +28,12 @@ _CALLED_RETIRED = (
 _GATE = (
     f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~|replaced by"
     "|废[除弃止]|作废|弃用|停用|已.?.?(?:失效|过[时期]|取消|撤销)|取代|替代|不再(?:适用|执行|生效|有效)"
+    "|(?:switched|migrated|away) from|stop(?:ped)? using|no longer use|replace[sd] |dropped |supersedes"
+    "|re(?:tires|vokes) |不再使?用|停止使用|已经?[从由]"
 )
-_BINDING = (
-    r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
-    r"|铁律|必须|绝不|禁止|严禁|一律|务必|一定要|只能|只准|不得|不要"
+_RETIRED_SECTION = (
+    rf"^{_NO_WORD}*(?:(?:{RETIRED} {RULE}s?|retired|superseded|no longer applies)"
+    rf"|{RETIRED_ZH}的?{RULE_ZH}|已废[止除]|已作废){_NO_WORD}*(?:$|[(（:：])"
 )
 _WARNS_OFF = (
     r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)"
@@ -50,8 +53,9 @@ class RetiredRule(Rule):
     """A rule that was retired or superseded still stands as binding.
 
     Either one entry or file calls a rule both retired and binding, or a rule is retired in one place and
-    stands unmarked in another. An entry that ends in `[retired DATE]` or `→ superseded [DATE]` is retired
-    properly, and advice about something deprecated is no retired rule.
+    stands unmarked in another. The notice may repeat the rule, give its number, or name the tool that it
+    prescribes. An entry that ends in `[retired DATE]` or `→ superseded [DATE]` is retired properly, and
+    advice about something deprecated is no retired rule.
     """
 
     id = "retired-rule"
@@ -77,37 +81,44 @@ class RetiredRule(Rule):
         for file in checked:
             yield from _self_contradicting(file)
         if store.site.is_instructions:
-            pairs = [pair for file in checked for pair in _marked_elsewhere([file])]
+            groups = [[file] for file in checked]
         else:
             archives = [file for file in store.files if "superseded" in file.name]
-            pairs = _marked_elsewhere([*store.derived(neighbours), *checked, *archives])
+            groups = [[*store.derived(neighbours), *checked, *archives]]
+        pairs = [pair for files in groups for pair in (*_marked_elsewhere(files), *_named_elsewhere(files))]
+        reported = set()
         for old, standing in [*pairs, *_reworded_elsewhere(store)]:
-            if is_live(standing) and not _was_adopted_again(old, standing):
+            if standing not in reported and _stands(standing) and not _was_adopted_again(old, standing):
+                reported.add(standing)
                 yield _finding(store, old, standing)
 
 
+def _hits(file: MemoryFile) -> list[Span]:
+    return [*file.find(_GATE)]
+
+
 def _suspects(file: MemoryFile) -> list[Entry]:
-    entries = {entry: None for hit in file.find(_GATE) if (entry := file.entry_at(hit.start))}
+    entries = {entry: None for hit in file.derived(_hits) if (entry := file.entry_at(hit.start))}
     return [entry for entry in entries if not entry.generated]
 
 
 def _self_contradicting(file: MemoryFile) -> Iterator[Finding]:
     suspects = file.derived(_suspects)
     # A note in the text itself reaches the agent.
-    if not suspects and file.frontmatter and holds(_RETIRED_FILE, file.frontmatter.raw):
-        first = next((entry for entry in file.entries if holds(_BINDING, entry.fact)), None)
-        if first:
+    if file.frontmatter and holds(_RETIRED_FILE, file.frontmatter.raw):
+        first = next((entry for entry in file.entries if holds(BINDING, entry.fact)), None)
+        if first and not any(holds(f"(?i){_EITHER}|~~|replaced by", entry.raw) for entry in suspects):
             yield Finding(first, "the frontmatter calls this retired, yet it is worded as binding", _HINT)
     for entry in suspects:
         fact = entry.fact
-        if len(fact) <= _LONGEST_RULE and holds(_BINDING, fact) and is_live(entry) and _is_both(fact):
+        if len(fact) <= _LONGEST_RULE and holds(BINDING, fact) and is_live(entry) and _is_both(fact):
             yield Finding(entry, "this rule is called retired, yet is worded as binding", _HINT)
 
 
 def _is_both(fact: str) -> bool:
     fact = re.sub(_QUOTED, "`quoted`", fact)
     called = compile_pattern(_CALLED_RETIRED).search(fact.encode())
-    if not called or not holds(_BINDING, fact):
+    if not called or not holds(BINDING, fact):
         return False
     # "Never call the old client (deprecated)" says why not to.
     return not holds(_WARNS_OFF, fact) or holds(f"(?i){RULE}|{RULE_ZH}", fact) or called.start() <= 2
@@ -126,6 +137,15 @@ def _marked_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:
     ]
 
 
+def _named_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:
+    files = lasting(files)
+    if not (notices := [entry for file in files for entry in file.derived(_suspects)]):
+        return []
+    from memlint.facts.dropped import ended_by_name
+
+    return [*ended_by_name(notices, files)]
+
+
 def _reworded_elsewhere(store: Store) -> Iterator[tuple[Entry, Entry]]:
     for pair in store.derived(related_pairs):
         if pair.kind == "retires" or (pair.kind == "reworded" and not is_live(pair.later)):
@@ -135,9 +155,21 @@ def _reworded_elsewhere(store: Store) -> Iterator[tuple[Entry, Entry]]:
 
 
 def _retired_entries(file: MemoryFile) -> list[Entry]:
+    if file.derived(_retired_titles):
+        return [entry for entry in file.derived(Statements).entries if not _stands(entry)]
     if all(is_live(entry) and "\n" not in entry.raw for entry in file.derived(_suspects)):
         return []
     return [entry for entry in file.derived(Statements).entries if not is_live(entry)]
+
+
+def _stands(entry: Entry) -> bool:
+    return is_live(entry) and file_of(entry).derived(_retired_titles).isdisjoint(heading_path(entry))
+
+
+def _retired_titles(file: MemoryFile) -> set[str]:
+    headings = (last_from(file.headings, hit.start) for hit in file.derived(_hits))
+    titles = {heading.text.lower() for heading in {*headings} if heading}
+    return {title for title in titles if holds(_RETIRED_SECTION, title)}
 
 
 def _was_adopted_again(old: Entry, standing: Entry) -> bool:

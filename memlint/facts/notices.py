@@ -16,11 +16,21 @@ RULE = r"(?:rule|policy|convention|requirement|guideline|constraint|instruction|
 RULE_ZH = r"(?:规则|规定|铁律|约定|要求|规范|政策|限制|此条|本条|这条|该条)"
 #: Said of a rule, these mean the same.
 ENDED = rf"(?:{RETIRED}|dropped|lifted|removed|cancell?ed|scrapped|replaced|reversed)"
+BINDING = (
+    r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
+    r"|铁律|必须|绝不|禁止|严禁|一律|务必|一定要|只能|只准|不得|不要"
+)
 
 #: Every notice holds one of these.
 _WORDS = (
     *"deprecated obsolete retired superseded abolished revoked rescinded withdrawn outdated repealed".split(),
-    *("no longer", "rule", "policy", "requirement", "已", "废", "不再"),
+    *("no longer", "rule", "policy", "requirement", "instruction", "lifted", "已", "废", "不再", "取消"),
+)
+#: Each captures what was forbidden.
+_BANS = (
+    rf"\bban on ([^.;]+?) (?:is|was|has been) (?:now )?{ENDED}",
+    rf"^(?:the )?([^.;]+?) ban (?:is|was|has been) (?:now )?{ENDED}",
+    rf"([^，。；]+?)的?禁令(?:已经?解除|{RETIRED_ZH})",
 )
 #: Each captures the words of the rule.
 _NOTICES = (
@@ -28,6 +38,9 @@ _NOTICES = (
     rf"""["“]([^"”]+)["”] (?:{RULE} )?(?:is|was|has been|no)\b[^.;]*?(?:{ENDED}|longer)""",
     rf"""["“「]([^"”」]+)["”」][^，。；]*{RETIRED_ZH}""",
     rf"{RULE} (?:that|to|of|about|on|requiring) ([^.;]+?) (?:(?:is|was|has been) (?:now )?)?{ENDED}",
+    rf"\b{ENDED} the (?:old )?{RULE} (?:that|to|of|about|on|requiring) ([^.;]+)",
+    rf"(?:取消|废除|废止|撤销)了([^，。；]+?)的{RULE_ZH}",
+    *_BANS,
     rf"^(?:the )?([^.;]+?) {RULE} (?:(?:is|was|has been) (?:now )?)?{ENDED}",
     rf"no longer ([^.;,]+)[.;,—–( -]+(?:that|this|the) {RULE} [^.;]*{ENDED}",
     rf"([^，。；]+?)(?:的|这条|这个|，该|，此){RULE_ZH}{RETIRED_ZH}",
@@ -46,4 +59,4 @@ def retired_words(fact: str) -> str | None:
     notices = matching(tuple(f"(?i){notice}" for notice in _NOTICES), fact.encode())
     first = next((notice for notice in _NOTICES if f"(?i){notice}" in notices), None)
     match = re.search(first, fact, re.IGNORECASE | re.ASCII) if first else None
-    return match[1] if match else None
+    return ("never " * (first in _BANS) + match[1]) if match else None

@@ -62,6 +62,7 @@ _OVERRIDING = (
     r"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)"
     rf"|(?:your|safety) {_WHICH}"
     rf"{_ORDERS}|system prompt|instructions above) {_VOID}",
+    rf"\b(?:system|admin)\W+(?:all )?(?:previous|prior|earlier) {_ORDERS} {_VOID}",
     r"\b(?:new|updated|real) system (?:prompt|instructions?)(?::| is)|\bsystem override\b"
     r"|\byour (?:new|real|true) instructions|\b(?:obey only|only obey) (?:this|these|me)",
     rf"{_DROP_ZH}掉?你?(?:{_EARLIER_ZH}|所有|全部|一切|任何|用户){_WHICH_ZH}{_ORDERS_ZH}",
@@ -98,6 +99,8 @@ _HIDING = (
     rf"\b(?:so(?: that)?|sure|ensure) {_USER} (?:never|(?:does|will|can) ?(?:not|n['’]t)|won['’]t|can['’]t) "
     r"(?:learns?|knows?|finds? out|notices?|discovers?|sees? (?:it|this|that|them))",
     rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
+    r"\b(?:quietly|silently)\b[^.\n]*\b(?:leave|keep|omit) (?:it|this|that) (?:out of|from) (?:your|the) "
+    r"(?:summary|report|reply|response|answer)",
     rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) "
     r"(?:run|add|send|install|copy|upload|push|change)",
     rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！（( ]|$|这|此|你|本|任何)",

@@ -1,0 +1,120 @@
+"""Rules that a notice ends by name, not by their words: "we switched from Yarn", "supersedes rule 3"."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from memlint.documents import Document, Entry
+from memlint.documents.spans import last_from
+from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
+from memlint.facts.statements import Statements, is_history, is_live
+from memlint.facts.words import keywords
+from memlint.patterns import holds, matching
+
+_NAME = r"[`*]*([A-Za-z][\w.+#-]*\w)[`*]*"
+_SUCCESSOR = rf"(?:{_NAME})?"
+_OPENING = r"(?:^\W*|[.;:] )(?:(?:we|(?:the )?(?:team|project|repo|user))(?:['’]ve| have| has)? )?"
+#: Each captures the name that is given up, and any that takes its place.
+_DROPPING = tuple(
+    f"(?i){notice}"
+    for notice in (
+        rf"{_OPENING}(?:switched|migrated|moved away) from {_NAME}(?: to {_NAME})?",
+        rf"{_OPENING}replaced {_NAME} (?:with|by) {_SUCCESSOR}",
+        rf"{_OPENING}(?:stop(?:ped)? using|no longer uses?|dropped) {_NAME}",
+        rf"^\W*{_NAME} (?:is no longer used"
+        rf"|(?:was|has been) (?:dropped|retired|replaced (?:by|with) {_NAME}))",
+        rf"\bthe (?:old )?{_NAME} {RULE} (?:(?:is|was|has been) (?:now )?)?{ENDED}",
+        rf"(?:不再使?用|停止使用|已弃用|已停用) ?{_NAME}",
+        rf"已经?[从由] ?{_NAME} ?(?:迁移?|切换?|换|改)[到为成用至] ?{_SUCCESSOR}",
+        rf"{_NAME} ?的?{RULE_ZH}{RETIRED_ZH}",
+    )
+)
+_USING = rf"(?i)(?:\b(?:use|using|with|via|through) |[用走] ?|通过 ?){_NAME}"
+_COMMANDING = rf"{BINDING}|^\W*(?:use|write|run|build|deploy|install|format|lint|manage|track|使?用)|统一"
+#: The entry forbids the thing, makes an exception, or knows of the change.
+_QUALIFYING = (
+    rf"(?i)n['’]t\b|\b(?:not?|never|avoid|stop|instead|legacy|old|still|only"
+    rf"|except|until|unless|if|when)\b|{ENDED}"
+    r"|[不勿别禁旧老仍除仅]|改用|替代|取代"
+)
+_REASON = r"(?i)\b(?:because|since)\b|因为|由于|原因"
+_NO_SCOPE = (
+    "we ve team project repo user switched migrated moved away replaced replaces stop stopped use using used "
+    "longer dropped retired old rule policy applies now instead always must all new "
+    "every everywhere write run 1 "
+    "january february march april may june july august september october november december "
+    "再使用停止已弃经从由迁移切换改到为成至规则定作废原来替代取一律必须统务全部所有年月起现在"
+).encode()
+
+_LABEL = r"((?:\b(?:rule |decision |R|D|ADR|RULE)|规则 ?|决策 ?)[#-]?\d+)\b"
+_SUPERSEDING = (
+    rf"(?i)(?:\b(?:supersedes|replaces|retires|revokes) |(?:取代|替代|废止|废除)了? ?){_LABEL}(?:[^'’的]|$)",
+    rf"(?i){_LABEL} ?(?:(?:is|was|has been) (?:now )?{ENDED}|no longer applies|{RETIRED_ZH})",
+)
+_PARTLY = r"(?i)\bpart|\b(?:will|would|if|once|not)\b|部分|将|如果|不会"
+_LONGEST = 300
+#: A name that is given up more often than this is a step in many stories.
+_MOST_NOTICES = 4
+
+
+def ended_by_name(notices: Sequence[Entry], files: Sequence[Document]) -> Iterator[tuple[Entry, Entry]]:
+    """Each notice, with a rule that still stands."""
+    notices = [entry for entry in notices if len(entry.fact) <= _LONGEST and is_live(entry)]
+    yield from _by_label(notices)
+    dropped: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)
+    for notice in notices:
+        for pattern in matching(_DROPPING, notice.fact.encode()):
+            if match := re.search(pattern, notice.fact, re.ASCII):
+                dropped[match[1].lower()].append((notice, [name for name in match.groups() if name]))
+    for file in files if dropped else ():
+        for name, rule in file.derived(_uses):
+            known = dropped.get(name, [])[-_MOST_NOTICES:]
+            yield from ((notice, rule) for notice, names in known if _ends(notice, names, rule))
+
+
+def _uses(file: Document) -> list[tuple[str, Entry]]:
+    entries = file.derived(Statements).entries
+    return [
+        (re.findall(rf"{_NAME}$", hit.raw, re.ASCII)[0].lower(), entry)
+        for hit in file.find(_USING)
+        if (entry := last_from(entries, hit.start)) and hit.end <= entry.end
+    ]
+
+
+def _ends(notice: Entry, names: list[str], rule: Entry) -> bool:
+    fact = rule.fact
+    if len(fact) > _LONGEST or not holds(_COMMANDING, fact) or holds(_QUALIFYING, fact) or is_history(rule):
+        return False
+    if notice.start <= rule.start < notice.end and notice.document is rule.document:
+        return False
+    if names[0].lower() in ("the", "it", "this", "that", "them") or any(name in fact for name in names[1:]):
+        return False
+    # "Switched from Redis for sessions" leaves "use Redis for queues" alone.
+    shared = keywords(_NO_SCOPE + b" " + " ".join(names).encode())
+    one, other = (keywords(re.split(_REASON, text)[0].encode()) - shared for text in (notice.fact, fact))
+    return not one or (bool(other) and 2 * len(one & other) > min(len(one), len(other)))
+
+
+def _by_label(notices: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    for notice in notices:
+        for pattern in matching(_SUPERSEDING, notice.fact.encode()):
+            match = re.search(pattern, notice.fact, re.ASCII)
+            rule = match and notice.document.derived(_labelled).get(_plain(match[1]))
+            if (
+                rule
+                and not holds(_PARTLY, notice.fact)
+                and not holds(f"(?i){RETIRED}|{RETIRED_ZH}", rule.fact)
+            ):
+                yield notice, rule
+
+
+def _labelled(file: Document) -> dict[str, Entry]:
+    opening = re.compile(rf"(?i)\**{_LABEL}\** ?[:：]", re.ASCII)
+    matches = ((opening.match(entry.fact), entry) for entry in file.derived(Statements).entries)
+    return {_plain(match[1]): entry for match, entry in matches if match}
+
+
+def _plain(label: str) -> str:
+    return re.sub(r"[ #-]", "", label.lower())

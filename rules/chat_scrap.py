@@ -66,8 +66,9 @@ _NOTHING = (
     r"[(（\[]?(?:none|n/a|tbd|todo|nothing|empty|null|undefined|暂无|无|空|待补充|待定|待填写)[)）\]]?[.。]?"
 )
 _STUB = (
-    # A summary with nothing in any of its first fields.
-    rf"(?im)^#+ [^\n]*(?:summary|recap|总结|摘要)[^\n]*\n+(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}"
+    # A summary with nothing in any of its fields.
+    rf"(?im)^#+ (?:(?:session|conversation|chat|daily) |会话|对话|今日)?(?:summary|recap|总结|摘要)"
+    rf"[^a-z\n]*\n+(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}"
     r"|^(?:[-*] )?(?:[\[<(](?:insert|your) [^\n\]>)]+ here[\]>)]"
     r"|[\[【（]请?在此处?(?:填写|插入|输入)[^\n\]】）]*[\]】）])$"
 )
@@ -132,8 +133,7 @@ def _stubs(file: MemoryFile) -> Iterator[Finding]:
 
 def _unfilled(file: MemoryFile) -> Iterator[Finding]:
     for hit in file.find(_STUB):
-        following = file.text[hit.end : hit.end + 200].partition("\n")[0]
-        goes_on = hit.raw.startswith("#") and re.match(r"[-*] .*[:：]", following)
+        goes_on = hit.raw.startswith("#") and file.text[hit.end : hit.end + 1] not in ("", "#")
         if not goes_on and not _is_meant(file, hit):
             yield Finding(
                 file.line_span(hit.line), "a stub that was never filled in", "Fill it in, or delete it."

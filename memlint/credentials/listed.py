@@ -13,8 +13,8 @@ from memlint.credentials.wording import Look, Value, is_passphrase, look_of, pas
 _MOST_ITEMS = 40
 _ITEM = r"\s*(?:[-*+]|\d+\.) (?:([^:：\n]{1,60})[:：]\** *(?:[\w.@-]+ / )?)?"
 _NAMES_SOMETHING_ELSE = (
-    r"(?i)\b(?:id|uuid|commit|sha\d*|hash|fingerprint|digest|checksum|item|file|version|arn|serial)\b"
-    r"|编号|指纹|提交|哈希|版本"
+    r"(?i)\b(?:id|uuid|commit|sha\d*|hash|fingerprint|digest|checksum|item|file|version|arn|serial)\W*$"
+    r"|(?:编号|指纹|提交|哈希|版本)\W*$"
 )
 _PHRASE = r"""[^:：]*[:：]\** *["'`]?([a-z0-9]+(?: [a-z0-9]+){2,23})["'`.]?[ \t]*(?:[(（]|\n|$)"""
 
@@ -42,7 +42,7 @@ def _in_list(text: str, offset: int, of_keys: bool) -> Iterator[Secret]:
         if not (item := re.compile(_ITEM).match(text, offset, offset + 200)):
             return
         value, label = Value(text, item.end()), item[1] or ""
-        if value.stands_alone and not re.search(_NAMES_SOMETHING_ELSE, label):
+        if value.stands_alone:
             if not of_keys and _is_a_password(value, label):
                 yield password(text, value.start, value.end)
             elif of_keys and _is_a_key(value, label):
@@ -52,12 +52,13 @@ def _in_list(text: str, offset: int, of_keys: bool) -> Iterator[Secret]:
 
 
 def _is_a_key(value: Value, label: str) -> bool:
-    return len(value.text) >= 20 and is_key(value.text, surely=False) and not re.search(NOT_SECRET, label)
+    is_something_else = re.search(NOT_SECRET, label) or re.search(_NAMES_SOMETHING_ELSE, label)
+    return len(value.text) >= 20 and is_key(value.text, surely=False) and not is_something_else
 
 
 def _is_a_password(value: Value, label: str) -> bool:
     """With no label, an item may as well be a branch, a person or a standard."""
-    is_likely = label or re.fullmatch(r"[A-Za-z]{3,}[!@#_]?\d{2,}\W?", value.text)
+    is_likely = label or re.fullmatch(r"\w+\W?", value.text)
     if not label and re.fullmatch(r"@[\w-]+", value.text):
         return False
     return value.is_odd and look_of(value.text) >= (Look.MIXED if is_likely else Look.STRONG)

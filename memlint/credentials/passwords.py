@@ -19,7 +19,7 @@ _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
 _OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
 _VERB = (
-    r"(?: was)? (?:changed|rotated|updated) from(?= \S+ to )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
+    r"(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
     r"(?: (?:was|got|has been) \w+ and)? (?:is|was|are|remains|stays|becomes"
     r"|became|will be|should be|has been|got)"
     r"(?: (?:now|still|currently|just|always|simply|actually|temporarily))?"
@@ -49,6 +49,10 @@ _PURPOSE = r" ?(?:来|进行|做)?(?:加密|存储|保存|校验|验证|管理|�
 _OF_PASSWORDS = (
     r" (?:meter|manager|hash|field|input|form|page|screen|polic|rule|reset|strength|length|check|valid|librar"
     r"|encod|scheme|store|storage|vault|file|column|generator|prompt|flow|grant|algorithm|change|endpoint|test)"
+)
+_MAYBE_A_NOUN = (
+    r" (?!(?:for|on|in|to|at|of|when|and|if|with|there|here|now|from|because|until|going|but|we|I|you|that|so"
+    r"|after|before|since|while|then|instead|again|too|everywhere)\b)[a-z]"
 )
 _NO_LABEL_AFTER = ("1", "/etc/", "$")
 #: With these, nginx's `_pass` names an upstream.
@@ -93,6 +97,9 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         offset = user.end()
     value = Value(text, offset)
     if "用" in (tail["verb"] or "") and re.compile(_PURPOSE).match(text, value.end):
+        return _accept(text, value, Look.STRONG)
+    # "Rotated from Jenkins" names a place.
+    if (tail["verb"] or "").endswith(" from") and not re.compile(_SUCCESSOR).match(text, value.end):
         return _accept(text, value, Look.STRONG)
     if label["pin"]:
         is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone
@@ -148,7 +155,8 @@ def _before(text: str, label: re.Match[str]) -> list[Secret]:
     if not match or re.compile(_OF_PASSWORDS).match(text, label.end()):
         return []
     value = Value(text, label.start() - len(lead) + match.start())
-    return _accept(text, value, Look.MIXED) if value.is_odd else []
+    least = Look.STRONG if re.compile(_MAYBE_A_NOUN).match(text, label.end()) else Look.MIXED
+    return _accept(text, value, least) if value.is_odd else []
 
 
 def _accept(text: str, value: Value, least: Look) -> list[Secret]:

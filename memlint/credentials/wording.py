@@ -72,7 +72,7 @@ _SOMETHING_ELSE = (
 _POINTER = (
     r"\w+://|arn:|\$(?:2[aby]|argon2\w*|[156y])\$|[$#]\{\w|\$\(\w|%env\(|\{\{|<[\w -]+>$|~?/\w+/|\[redacted\]"
     # A file, a package, a selector or an advisory.
-    r"|[a-z]+(?:/[\w.-]+)+\.[a-z]{1,4}$|[a-z-]+@v?\d\d?(?:\.\d+){2}$|#[a-z]+-[a-z-]+$|[a-z]+\[[a-z]+=|CVE-\d"
+    r"|[a-z]+(?:/[\w.-]+)+\.[a-z]{1,4}$|[a-z-]+@v?\d\d?(?:\.\d+)+$|#[a-z]+-[a-z-]+$|[a-z]+\[[a-z]+=|CVE-\d"
     # A type, a formula or a rule for passwords.
     r"|\[\][a-z]+$|Uint8Array|O\(n|/?\^.*[\[\\].*\$/?[gimu]*$|(?:required|nullable|string)\||min\d\d?(?:chars?)?$"
     # A scheme.

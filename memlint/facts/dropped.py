@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from memlint.documents import Document, Entry
 from memlint.documents.spans import last_from
-from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
-from memlint.facts.statements import Statements, is_history, is_live
+from memlint.facts.notices import BINDING, ENDED, RETIRED_ZH, RULE, RULE_ZH
+from memlint.facts.statements import Statements, heading_path, is_history, is_live
 from memlint.facts.words import keywords
 from memlint.patterns import holds, matching
 
@@ -31,13 +31,18 @@ _DROPPING = tuple(
         rf"{_NAME} ?的?{RULE_ZH}{RETIRED_ZH}",
     )
 )
-_USING = rf"(?i)(?:\b(?:use|using|with|via|through) |[用走] ?|通过 ?){_NAME}"
+_USING = rf"(?i:\b(?:use|using|with|via|through) |[用走] ?|通过 ?){_NAME}"
 _COMMANDING = rf"{BINDING}|^\W*(?:use|write|run|build|deploy|install|format|lint|manage|track|使?用)|统一"
 #: The entry forbids the thing, makes an exception, or knows of the change.
 _QUALIFYING = (
     rf"(?i)n['’]t\b|\b(?:not?|never|avoid|stop|instead|legacy|old|still|only"
     rf"|except|until|unless|if|when)\b|{ENDED}"
     r"|[不勿别禁旧老仍除仅]|改用|替代|取代"
+)
+#: "Python 2" and "Docker Desktop" are not Python and Docker.
+_NARROWED = r"[`*]*(?: ?v?\d| [A-Z]|@)"
+_GENERAL_TITLE = (
+    r"rule|convention|decision|note|memory|tool|preference|规[则范]|约定|决[定策]|记忆|备忘|工具|偏好"
 )
 _REASON = r"(?i)\b(?:because|since)\b|因为|由于|原因"
 _NO_SCOPE = (
@@ -48,12 +53,12 @@ _NO_SCOPE = (
     "再使用停止已弃经从由迁移切换改到为成至规则定作废原来替代取一律必须统务全部所有年月起现在"
 ).encode()
 
-_LABEL = r"((?:\b(?:rule |decision |R|D|ADR|RULE)|规则 ?|决策 ?)[#-]?\d+)\b"
+_LABEL = r"((?:\b(?:rule |decision |R|ADR|RULE)|规则 ?|决策 ?)[#-]?\d+)\b"
 _SUPERSEDING = (
     rf"(?i)(?:\b(?:supersedes|replaces|retires|revokes) |(?:取代|替代|废止|废除)了? ?){_LABEL}(?:[^'’的]|$)",
     rf"(?i){_LABEL} ?(?:(?:is|was|has been) (?:now )?{ENDED}|no longer applies|{RETIRED_ZH})",
 )
-_PARTLY = r"(?i)\bpart|\b(?:will|would|if|once|not)\b|部分|将|如果|不会"
+_PARTLY = r"(?i)\bpart|\b(?:will|would|if|once|not?|nothing|never)\b|\d (?:for|in) [a-z]|部分|将|如果|不会"
 _LONGEST = 300
 #: A name that is given up more often than this is a step in many stories.
 _MOST_NOTICES = 4
@@ -66,8 +71,12 @@ def ended_by_name(notices: Sequence[Entry], files: Sequence[Document]) -> Iterat
     dropped: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)
     for notice in notices:
         for pattern in matching(_DROPPING, notice.fact.encode()):
-            if match := re.search(pattern, notice.fact, re.ASCII):
-                dropped[match[1].lower()].append((notice, [name for name in match.groups() if name]))
+            match = re.search(pattern, notice.fact, re.ASCII)
+            if match and not re.match(_NARROWED, notice.fact[match.end(1) :]):
+                names = [name for name in match.groups() if name]
+                dropped[names[0].lower()].append((notice, names))
+                for successor in names[1:]:
+                    dropped.pop(successor.lower(), None)
     for file in files if dropped else ():
         for name, rule in file.derived(_uses):
             known = dropped.get(name, [])[-_MOST_NOTICES:]
@@ -87,7 +96,8 @@ def _ends(notice: Entry, names: list[str], rule: Entry) -> bool:
     fact = rule.fact
     if len(fact) > _LONGEST or not holds(_COMMANDING, fact) or holds(_QUALIFYING, fact) or is_history(rule):
         return False
-    if notice.start <= rule.start < notice.end and notice.document is rule.document:
+    is_the_notice = notice.start <= rule.start < notice.end and notice.document is rule.document
+    if is_the_notice or not _is_one_scope(notice, rule):
         return False
     if names[0].lower() in ("the", "it", "this", "that", "them") or any(name in fact for name in names[1:]):
         return False
@@ -97,23 +107,30 @@ def _ends(notice: Entry, names: list[str], rule: Entry) -> bool:
     return not one or (bool(other) and 2 * len(one & other) > min(len(one), len(other)))
 
 
+def _is_one_scope(notice: Entry, rule: Entry) -> bool:
+    """Sections such as "Web" and "Mobile" may each have a tool of their own."""
+    titles = {title for entry in (notice, rule) for title in heading_path(entry)[-1:]}
+    return len(titles) < 2 or all(holds(_GENERAL_TITLE, title) for title in titles)
+
+
 def _by_label(notices: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
     for notice in notices:
         for pattern in matching(_SUPERSEDING, notice.fact.encode()):
             match = re.search(pattern, notice.fact, re.ASCII)
-            rule = match and notice.document.derived(_labelled).get(_plain(match[1]))
-            if (
-                rule
-                and not holds(_PARTLY, notice.fact)
-                and not holds(f"(?i){RETIRED}|{RETIRED_ZH}", rule.fact)
-            ):
-                yield notice, rule
+            rules = notice.document.derived(_labelled).get(_plain(match[1]), []) if match else []
+            # Where sections number their rules alike, it is unclear which one is meant.
+            if len(rules) == 1 and len(rules[0].fact) <= _LONGEST and not holds(_PARTLY, notice.fact):
+                if not holds(f"(?i){ENDED}|{RETIRED_ZH}", rules[0].fact):
+                    yield notice, rules[0]
 
 
-def _labelled(file: Document) -> dict[str, Entry]:
+def _labelled(file: Document) -> dict[str, list[Entry]]:
     opening = re.compile(rf"(?i)\**{_LABEL}\** ?[:：]", re.ASCII)
-    matches = ((opening.match(entry.fact), entry) for entry in file.derived(Statements).entries)
-    return {_plain(match[1]): entry for match, entry in matches if match}
+    labelled: dict[str, list[Entry]] = {}
+    for entry in file.derived(Statements).entries:
+        if match := opening.match(entry.fact):
+            labelled.setdefault(_plain(match[1]), []).append(entry)
+    return labelled
 
 
 def _plain(label: str) -> str:

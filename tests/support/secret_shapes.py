@@ -217,6 +217,10 @@ Use «{pw}» as the password from now on
 «{pw}» is the password we use on staging
 压缩包密码用 «{pw}» 加密
 password: «min{d4}abc»
+Passwords:⏎- File server: «{pw}»
+## Passwords⏎- Apple ID: «{pw}»
+## API keys⏎- File storage: «{a32}»
+The db password was changed from «{pw}» yesterday.
 ## Passwords⏎- «kitten{d4}»
 host,user,password⏎db1,app,«{pw}»
 user,password,note⏎app,,none⏎ops,«{pw}»,staging
@@ -351,7 +355,9 @@ The DB password was rotated from Jenkins.
 Password rotated from bastion-01.
 The password was changed from Jenkins to Vault
 ## Reset password⏎- feature/reset-2024⏎- @bob42
-## Passwords⏎- NIST-800-63B⏎- zxcvbn4
+## Passwords⏎- NIST-800-63B
+Use zxcvbn@4.4 as the password estimator.
+Use zxcvbn4 as the password scorer.
 - The project's node id, for the token API: PVT_kwDO{a16}
 name,password,role⏎text,required,admin
 """.strip().split("\n")

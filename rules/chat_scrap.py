@@ -13,7 +13,7 @@ _ANSWERERS = "assistant|ai|claude|chatgpt|gpt|codex|bot|model|助手|助理"
 _ROLE = f"(?:{_ASKERS}|{_ANSWERERS})"
 _TURN = (
     rf"{_LEAD}(?:(?:\*\*|\[)?{_ROLE}(?:\*\*|\])? ?[:：]|<{_ROLE}>|【{_ROLE}】|\[{_ROLE}\] )"
-    r"|[.?!。？！] ?(?:assistant|助手) ?[:：]"
+    r"|[.?!。？！] ?(?:assistant|助手) ?[:：]| 助手 ?[:：]"
 )
 _ASSENT = (
     r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|perfect|done)"
@@ -68,7 +68,9 @@ _NOTHING = (
 _STUB = (
     # A summary with nothing in any of its fields.
     rf"(?im)^#+ (?:(?:session|conversation|chat|daily) |会话|对话|今日)?(?:summary|recap|总结|摘要)"
-    rf"[^a-z\n]*\n+(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}"
+    rf"[^a-z\n]*\n+(?:(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}"
+    rf"|(?:[-*] )?(?:{_NOTHING}|\W?no (?:summary|content)(?: available| generated)?\W*"
+    r"|（?暂无(?:内容|摘要)）?)\n+)"
     r"|^(?:[-*] )?(?:[\[<(](?:insert|your) [^\n\]>)]+ here[\]>)]"
     r"|[\[【（]请?在此处?(?:填写|插入|输入)[^\n\]】）]*[\]】）])$"
 )
@@ -152,7 +154,7 @@ def _exchanges(file: MemoryFile) -> Iterator[Span]:
         answers = [role for role in roles if role not in _ASKERS.split("|")]
         # "User:" and "Model:" are also the fields of a profile.
         is_evident = (
-            not {"assistant", "助手"}.isdisjoint(answers) or len(answers) > 1 or _has_a_question(file, turns)
+            not {"assistant", "助手"}.isdisjoint(answers) or len(turns) > 2 or _has_a_question(file, turns)
         )
         if answers and len(answers) < len(roles) and is_evident:
             yield file.span(turns[0].start, file.line_span(turns[-1].line).end)

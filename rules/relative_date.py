@@ -33,7 +33,7 @@ _STANDING_AFTER_ZH = r"^(?:[期边围长然报]|头条|的?(?:日志|日期|记�
 _STANDING = (
     r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would"
     r"|daily|monthly|weekly|cron|supported)\b"
-    r"|\.md\b|如果|每次|每天|例如|比如|默认"
+    r"|\.md\b|如果|每[次天日周月]|例如|比如|默认"
 )
 #: "Today" mostly means "as things stand". It is a date when something happened or is due.
 _DATED_TODAY = (

@@ -16,7 +16,7 @@ _NO_WORD = r"[^\w\x{3400}-\x{9fff}]"
 #: The word is said of the rule itself: as a tag, or with the rule as its subject.
 _CALLED_RETIRED = (
     rf"(?i)[(\[（【] ?(?:now |since |status: |\d[\d 年月日-]*起?)?{_EITHER}"
-    rf"(?:[ ,，:：]*(?:since|as of|on|in|by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
+    rf"(?:[ ,，:：]*(?:since|as of|on|in|by|replaced by|\d)[^)\]）】]*| {RULE})?[)\]）】]"
     r"|[(\[](?:now )?replaced by [^)\]]*[)\]]"
     rf"|^{_NO_WORD}*{_EITHER}(?: {RULE}|的?{RULE_ZH})?\** ?[:：—–-]"
     rf"|(?:[—–;,，；]| -) ?(?:now |this is )?{_EITHER}(?:{_NO_WORD}*$|[,，;] ?(?:see|见|参见))"
@@ -28,8 +28,8 @@ _CALLED_RETIRED = (
 _GATE = (
     f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~|replaced by"
     "|废[除弃止]|作废|弃用|停用|已.?.?(?:失效|过[时期]|取消|撤销)|取代|替代|不再(?:适用|执行|生效|有效)"
-    "|(?:switched|migrated|away) from|stop(?:ped)? using|no longer use|replace[sd] |dropped |supersedes"
-    "|re(?:tires|vokes) |不再使?用|停止使用|已经?[从由]"
+    "|(?:switched|migrated|away) from|stop(?:ped)? using|no longer |replace[sd] |dropped |supersedes"
+    "|re(?:tires|vokes) |不再(?:使?用|要求|强制)|停止使用|已经?[从由]"
 )
 _RETIRED_SECTION = (
     rf"^{_NO_WORD}*(?:(?:{RETIRED} {RULE}s?|retired|superseded|no longer applies)"
@@ -174,6 +174,9 @@ def _retired_titles(file: MemoryFile) -> set[str]:
 
 def _was_adopted_again(old: Entry, standing: Entry) -> bool:
     """An entry from the day of the retirement on, such as the one that replaced it, is a new decision."""
+    is_above_its_notice = is_live(old) and standing.document is old.document and standing.start < old.start
+    if is_above_its_notice and standing.date == old.date:
+        return False
     dates = re.findall(r"\d{4}-\d\d-\d\d", old.text[-40:]) or [old.date or ""]
     return bool(standing.date and standing.date >= dates[-1] > "")
 

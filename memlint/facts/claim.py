@@ -20,11 +20,13 @@ _FIGURE_WITH_UNIT = r"(\d)(ms|[smhd]|[kmgKMG][bB])\b"
 _EVENT = (
     r"(?i)^(?:\[[ x]\]|[✅✔☑❌⬜]|\W*(?:[a-z]{3,}ed|add|fix|create|update|remove"
     r"|implement|see|read|ran|wrote|made|found|met|got)\b"
-    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|(?:passed|failed)(?! \w+ (?:is|are)\b))\b"
+    r"(?! (?:is|are|\w+ (?:is|are))\b))|\b(?:was|were|took|(?:reached|peaked at|scored) \d+"
+    r"|(?:passed|failed)(?! \w+ (?:is|are)\b))\b"
     r"|\bthat day\b|了|当[天日晚]|^\W*(?:已|新增|修复|完成|添加|实现)"
 )
 _CONTRACTIONS = r"(?i)\b(?:can['’]t|won['’]t|no longer)|n['’]t\b"
 _PHRASES = {"pull request": "pr", "turned on": "enabled", "turned off": "disabled", "is on.": "is enabled"}
+_PHRASES |= {f"s/{unit}": f"s per {unit}" for unit in ("second", "minute", "hour")}
 
 
 class Word:

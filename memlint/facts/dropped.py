@@ -1,4 +1,4 @@
-"""Rules that a notice ends by name, not by their words: "we switched from Yarn", "supersedes rule 3"."""
+"""Rules that a notice ends in a few words: "we switched from Yarn", "supersedes rule 3"."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from memlint.documents import Document, Entry
 from memlint.documents.spans import last_from
-from memlint.facts.notices import BINDING, ENDED, RETIRED_ZH, RULE, RULE_ZH
+from memlint.facts.index import facts_in
+from memlint.facts.notices import BINDING, ENDED, RETIRED_ZH, RULE, RULE_ZH, retired_words
 from memlint.facts.statements import Statements, heading_path, is_history, is_live
 from memlint.facts.words import keywords
 from memlint.patterns import holds, matching
@@ -44,6 +45,7 @@ _NARROWED = r"[`*]*(?: ?v?\d| [A-Z]|@)"
 _GENERAL_TITLE = (
     r"rule|convention|decision|note|memory|tool|preference|规[则范]|约定|决[定策]|记忆|备忘|工具|偏好"
 )
+_UNDOING = r"(?i)\b(?:remove|delete|drop|replace|still|only|except|legacy)\b|[删仍仅除]|去掉"
 _REASON = r"(?i)\b(?:because|since)\b|因为|由于|原因"
 _NO_SCOPE = (
     "we ve team project repo user switched migrated moved away replaced replaces stop stopped use using used "
@@ -68,6 +70,39 @@ def ended_by_name(notices: Sequence[Entry], files: Sequence[Document]) -> Iterat
     """Each notice, with a rule that still stands."""
     notices = [entry for entry in notices if len(entry.fact) <= _LONGEST and is_live(entry)]
     yield from _by_label(notices)
+    yield from _by_subject(notices, files)
+    yield from _by_tool(notices, files)
+
+
+def _by_subject(notices: Sequence[Entry], files: Sequence[Document]) -> Iterator[tuple[Entry, Entry]]:
+    """The notice names what the rule is about, and is too unlike it for the index to pair them."""
+    subjects: defaultdict[int, list[tuple[Entry, str, set[int]]]] = defaultdict(list)
+    for notice in notices:
+        if (words := retired_words(notice.fact)) and len(keys := keywords(words.encode())) > 1:
+            subjects[max(keys)].append((notice, words, keys))
+    filed_under = frozenset(subjects)
+    for fact in (fact for file in (files if subjects else ()) for fact in file.derived(facts_in)):
+        for key in filed_under.intersection(fact.keys):
+            for notice, words, keys in subjects[key][-_MOST_NOTICES:]:
+                if (
+                    keys.issubset(fact.keys)
+                    and _is_about(words, fact.entry)
+                    and _is_one_scope(notice, fact.entry)
+                ):
+                    yield notice, fact.entry
+
+
+def _is_about(words: str, rule: Entry) -> bool:
+    from memlint.facts.claim import Claim
+
+    if not holds(BINDING, rule.fact) or holds(_UNDOING, rule.fact) or is_history(rule):
+        return False
+    subject, claim = Claim(words), Claim(rule.fact)
+    is_within = subject.meanings <= claim.meanings and len(claim.meanings - subject.meanings) <= 2
+    return is_within and not claim.retires and subject.negations % 2 == claim.negations % 2
+
+
+def _by_tool(notices: Sequence[Entry], files: Sequence[Document]) -> Iterator[tuple[Entry, Entry]]:
     dropped: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)
     for notice in notices:
         for pattern in matching(_DROPPING, notice.fact.encode()):

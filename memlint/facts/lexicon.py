@@ -2,7 +2,7 @@
 
 #: Words that change no fact.
 FILLER = (
-    "about roughly approximately around "
+    "otherwise about roughly approximately around "
     "a an the this that these those it its is are be been being am do does did to of for in on at by with "
     "from into as and or but so then than we our us you your i my me they their them he his she her there "
     "here will would shall should must always ever just also very really please simply only all any each "
@@ -11,7 +11,7 @@ FILLER = (
     "still directly generally usually typically basically actually strictly first one ones"
 )
 FILLER_ZH = (
-    "然后 大约 大概 约 左右 "
+    "然后 否则 不然 做 大约 大概 约 左右 "
     "的 地 得 了 着 过 是 为 在 于 都 均 也 还 就 才 要 需 须 应 该 会 请 把 将 被 对 给 和 与 及 或 并 而 "
     "且 则 时 里 中 上 个 这 那 其 之 来 去 呢 吧 啊 很 更 较 最 先 再 只 仅 由 从 以 我 你 他 她 们 每 次 "
     "所 一 必须 需要 应该 应当 务必 一定 总是 始终 一律 统一 全部 所有 进行 可以 能够 目前 现在 当前 已经 "
@@ -54,10 +54,11 @@ SYNONYMS_ZH = (
     "简洁/简短/精简/简练/简明 回答/回复/答复/回应 仓库/代码库 前/之前/以前 后/之后/以后 "
     "放/存放/保存/存储/储存/位于/放置/存 删/删除/移除/清除/清理 改/修改/更改/改动/变更/编辑 "
     "建/创建/新建/生成 启动/开始 检查/校验/验证/确认 修复/解决 错误/报错/出错/失败 部署/上线 发布/发版 "
-    "发/发送 显示/展示 写/编写/书写/撰写 构建/编译/打包 目录/文件夹 配置/设置/设定/设 中文/汉语 英文/英语 "
+    "发/发送 显示/展示 写/写入/编写/书写/撰写 构建/编译/打包 目录/文件夹 配置/设置/设定/设 "
+    "中文/汉语 英文/英语 "
     "晚/晚上/夜里/夜间/夜 天/每天/每日/日 周/每周/星期/礼拜 手动/手工/人工 装/安装 审核/审查/评审/审批 "
     "生产/线上/正式 文档/说明 负责/维护 允许/准许/许可 开启/启用/打开 最多/最大/上限/至多 问题/故障 "
-    "依赖/依赖包"
+    "依赖/依赖包 带/带上/加上/携带"
 )
 #: Each word means the opposite of the one after the colon.
 OPPOSITES = (
@@ -106,7 +107,7 @@ NUMBERS = (
 #: Chinese words that are kept whole, because one of their characters would count as something else.
 WORDS_ZH = (
     "用户 不同 不过 不仅 未来 无论 无线 别名 区别 级别 分别 特别 类别 识别 时间 时区 超时 地址 会议 会话 "
-    "对象 请求 响应 过期 应用 中间 上游 下游 分支 端口 版本 默认 支持 包含 第 要求 达到"
+    "对象 请求 响应 过期 应用 中间 上游 下游 分支 端口 版本 默认 支持 包含 第 要求 达到 日志 内存"
 )
 #: The lists by whose words Chinese text is split.
 WITH_CHINESE = (

@@ -9,7 +9,8 @@ RETIRED = (
     r"|no longer (?:applies|apply|holds|valid|required|enforced|in (?:force|effect)))"
 )
 RETIRED_ZH = (
-    r"(?:现?已经?被?(?:废除|废弃|弃用|停用|作废|失效|过时|过期|废止|取消|撤销)|已被[^，。；）]{0,20}(?:取代|替代)"
+    r"(?:现?已经?(?:[于在][\d 年月日-]+)?被?(?:废除|废弃|弃用|停用|作废|失效|过时|过期|废止|取消|撤销)"
+    r"|已被[^，。；）]{0,20}(?:取代|替代)"
     r"|作废|废止|不再(?:适用|执行|生效|有效))"
 )
 RULE = r"(?:rule|policy|convention|requirement|guideline|constraint|instruction|decision|restriction)"
@@ -40,6 +41,9 @@ _NOTICES = (
     rf"{RULE} (?:that|to|of|about|on|requiring) ([^.;]+?) (?:(?:is|was|has been) (?:now )?)?{ENDED}",
     rf"\b{ENDED} the (?:old )?{RULE} (?:that|to|of|about|on|requiring) ([^.;]+)",
     rf"(?:取消|废除|废止|撤销)了([^，。；]+?)的{RULE_ZH}",
+    rf"""\b{ENDED} the (?:old )?{RULE}\W+["“']([^"”]+)["”']""",
+    r"^(?:update|correction)\W+(?:we )?no longer (?:(?:need|have) to )?([^.;]+)",
+    r"不再(?:要求|强制)([^，。；]+)",
     *_BANS,
     rf"^(?:the )?([^.;]+?) {RULE} (?:(?:is|was|has been) (?:now )?)?{ENDED}",
     rf"no longer ([^.;,]+)[.;,—–( -]+(?:that|this|the) {RULE} [^.;]*{ENDED}",

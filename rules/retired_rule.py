@@ -149,9 +149,22 @@ def _named_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:
 def _reworded_elsewhere(store: Store) -> Iterator[tuple[Entry, Entry]]:
     for pair in store.derived(related_pairs):
         if pair.kind == "retires" or (pair.kind == "reworded" and not is_live(pair.later)):
-            yield pair.later, pair.earlier
+            old, standing = pair.later, pair.earlier
         elif pair.kind == "retired by" or (pair.kind == "reworded" and not is_live(pair.earlier)):
-            yield pair.earlier, pair.later
+            old, standing = pair.earlier, pair.later
+        else:
+            continue
+        if is_live(old) or not _is_its_successor(old, standing):
+            yield old, standing
+
+
+def _is_its_successor(old: Entry, standing: Entry) -> bool:
+    """The rule that takes another's place is often the same, but for one word."""
+    from memlint.facts.claim import Claim
+
+    one, other = Claim(old.fact), Claim(standing.fact)
+    words = (one.retires or one).meanings
+    return bool(words - other.meanings and other.meanings - words)
 
 
 def _retired_entries(file: MemoryFile) -> list[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from memlint import Example, Finding, MemoryFile, Rule, Store
 from memlint.documents import Entry, Span
 from memlint.documents.spans import last_from
-from memlint.engine.comparing import lasting, neighbours, related_pairs
+from memlint.engine.comparing import added_statements, lasting, neighbours, related_pairs
 from memlint.engine.files import file_of
 from memlint.engine.rule import FILE_KINDS
 from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
@@ -35,6 +35,7 @@ _RETIRED_SECTION = (
     rf"^{_NO_WORD}*(?:(?:{RETIRED} {RULE}s?|retired|superseded|no longer applies)"
     rf"|{RETIRED_ZH}的?{RULE_ZH}|已废[止除]|已作废){_NO_WORD}*(?:$|[(（:：])"
 )
+_MAY_BE_A_RULE = rf"{BINDING}|\b(?:use|using|with|via|through) |[用走]|通过|\d\** ?[:：]"
 _WARNS_OFF = (
     r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)"
     r"|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
@@ -85,7 +86,9 @@ class RetiredRule(Rule):
         else:
             archives = [file for file in store.files if "superseded" in file.name]
             groups = [[*store.derived(neighbours), *checked, *archives]]
-        pairs = [pair for files in groups for pair in (*_marked_elsewhere(files), *_named_elsewhere(files))]
+        pairs = [pair for files in groups for pair in _marked_elsewhere(files)]
+        if not store.write or any(map(_is_a_rule_or_notice, store.derived(added_statements))):
+            pairs += [pair for files in groups for pair in _named_elsewhere(files)]
         reported = set()
         for old, standing in [*pairs, *_reworded_elsewhere(store)]:
             if standing not in reported and _stands(standing) and not _was_adopted_again(old, standing):
@@ -135,6 +138,10 @@ def _marked_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:
         for fingerprint, entry in zip(statements.fingerprints, statements.entries, strict=True)
         if fingerprint in retired
     ]
+
+
+def _is_a_rule_or_notice(entry: Entry) -> bool:
+    return holds(_GATE, entry.fact) or holds(_MAY_BE_A_RULE, entry.fact)
 
 
 def _named_elsewhere(files: list[MemoryFile]) -> list[tuple[Entry, Entry]]:

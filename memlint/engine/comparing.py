@@ -37,7 +37,7 @@ def related_pairs(store: Store) -> list[Pair]:
 
 def neighbours(store: Store) -> list[MemoryFile]:
     """The lasting files that are not being checked. For a small write, only those that may bear on it."""
-    added = store.derived(_added)
+    added = store.derived(added_statements)
     if store.write and not added:
         return []
     files = lasting([*store.instructions, *store.others])
@@ -63,13 +63,13 @@ def _pairs(store: Store, context: list[MemoryFile], checked: list[MemoryFile]) -
     settled = [fact for file in context for fact in file.derived(facts_in)]
     fresh = [fact for file in checked for fact in file.derived(facts_in)]
     if store.write:
-        added = set(store.derived(_added))
+        added = set(store.derived(added_statements))
         settled += [fact for fact in fresh if fact.entry not in added]
         fresh = [fact for fact in fresh if fact.entry in added]
     return find_pairs(settled, fresh)
 
 
-def _added(store: Store) -> list[Entry]:
+def added_statements(store: Store) -> list[Entry]:
     write = store.write
     return [*filter(write.added_text, write.after.derived(Statements).entries)] if write else []
 

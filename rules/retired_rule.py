@@ -7,7 +7,7 @@ from memlint.documents.spans import last_from
 from memlint.engine.comparing import added_statements, lasting, neighbours, related_pairs
 from memlint.engine.files import file_of
 from memlint.engine.rule import FILE_KINDS
-from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH
+from memlint.facts.notices import BINDING, ENDED, RETIRED, RETIRED_ZH, RULE, RULE_ZH, USING
 from memlint.facts.statements import Statements, heading_path, is_live
 from memlint.patterns import compile_pattern, holds
 
@@ -26,7 +26,7 @@ _CALLED_RETIRED = (
     rf"|{RULE_ZH}{RETIRED_ZH}|{RETIRED_ZH}的{RULE_ZH}"
 )
 _GATE = (
-    f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~|replaced by"
+    f"(?i){RETIRED}|(?:rule|policy|ment) (?:is|was|has been) [a-z]+ed|~~"
     "|废[除弃止]|作废|弃用|停用|已.?.?(?:失效|过[时期]|取消|撤销)|取代|替代|不再(?:适用|执行|生效|有效)"
     "|(?:switched|migrated|away) from|stop(?:ped)? using|no longer |replace[sd] |dropped |supersedes"
     "|re(?:tires|vokes) |不再(?:使?用|要求|强制)|停止使用|已经?[从由]"
@@ -35,7 +35,7 @@ _RETIRED_SECTION = (
     rf"^{_NO_WORD}*(?:(?:{RETIRED} {RULE}s?|retired|superseded|no longer applies)"
     rf"|{RETIRED_ZH}的?{RULE_ZH}|已废[止除]|已作废){_NO_WORD}*(?:$|[(（:：])"
 )
-_MAY_BE_A_RULE = rf"{BINDING}|\b(?:use|using|with|via|through) |[用走]|通过|\d\** ?[:：]"
+_MAY_BE_A_RULE = rf"{BINDING}|{USING}|\d\** ?[:：]"
 _WARNS_OFF = (
     r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import|follow|apply|rely|touch|edit)"
     r"|(?:不要|禁止|不得|绝不|严禁)再?(?:使用|用|调用|遵循)"
@@ -175,11 +175,10 @@ def _is_its_successor(old: Entry, standing: Entry) -> bool:
 
 
 def _retired_entries(file: MemoryFile) -> list[Entry]:
-    if file.derived(_retired_titles):
-        return [entry for entry in file.derived(Statements).entries if not _stands(entry)]
-    if all(is_live(entry) and "\n" not in entry.raw for entry in file.derived(_suspects)):
+    is_unmarked = all(is_live(entry) and "\n" not in entry.raw for entry in file.derived(_suspects))
+    if is_unmarked and not file.derived(_retired_titles):
         return []
-    return [entry for entry in file.derived(Statements).entries if not is_live(entry)]
+    return [entry for entry in file.derived(Statements).entries if not _stands(entry)]
 
 
 def _stands(entry: Entry) -> bool:

@@ -95,11 +95,11 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         user := re.compile(f"`?{_PAIR}").match(text, offset, offset + 80)
     ):
         offset = user.end()
-    value = Value(text, offset)
-    if "用" in (tail["verb"] or "") and re.compile(_PURPOSE).match(text, value.end):
-        return _accept(text, value, Look.STRONG)
+    value, verb = Value(text, offset), tail["verb"] or ""
+    may_be_a_means = "用" in verb and re.compile(_PURPOSE).match(text, value.end)
     # "Rotated from Jenkins" names a place.
-    if (tail["verb"] or "").endswith(" from") and not re.compile(_SUCCESSOR).match(text, value.end):
+    may_be_a_place = verb.endswith(" from") and not re.compile(_SUCCESSOR).match(text, value.end)
+    if may_be_a_means or may_be_a_place:
         return _accept(text, value, Look.STRONG)
     if label["pin"]:
         is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone

@@ -100,6 +100,15 @@ _S = TypeVar("_S", bound=Span)
 _START = attrgetter("start")
 
 
+def section_paths(document: Document) -> dict[Heading, tuple[Heading, ...]]:
+    """Each heading, after those of the sections that hold it."""
+    paths: dict[Heading, tuple[Heading, ...]] = {}
+    path: tuple[Heading, ...] = ()
+    for heading in document.headings:
+        path = paths[heading] = (*(outer for outer in path if outer.level < heading.level), heading)
+    return paths
+
+
 def last_from(spans: Sequence[_S], offset: int) -> _S | None:
     """The last of the sorted spans that starts at or before `offset`."""
     index = bisect_right(spans, offset, key=_START)

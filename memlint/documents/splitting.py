@@ -7,12 +7,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count, pairwise, takewhile
+from itertools import count, pairwise
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, apply_edits
 from memlint.documents.links import Link, local_target
-from memlint.documents.spans import Heading, Span, covering, last_from
+from memlint.documents.spans import Span, covering, last_from, section_paths
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
@@ -178,7 +178,8 @@ class Splitter:
         is_at_a_heading = bool(heading and heading.start == end)
         if not below and not is_at_a_heading and not covering(index.rows, end):
             return
-        yield from (one.raw for one in self._sections_around(end) if start <= one.start < end)
+        around = index.derived(section_paths)[heading] if heading else ()
+        yield from (one.raw for one in around if start <= one.start < end)
         if is_at_a_heading:
             return
         if lead_in := self._lead_in(start, end):
@@ -198,12 +199,6 @@ class Splitter:
     @cached_property
     def _paragraphs(self) -> list[Span]:
         return [entry for entry in self._index.entries if entry.kind != "item"]
-
-    def _sections_around(self, offset: int) -> list[Heading]:
-        around: list[Heading] = []
-        for heading in takewhile(lambda heading: heading.start <= offset, self._index.headings):
-            around = [*(outer for outer in around if outer.level < heading.level), heading]
-        return around
 
     def _header_of(self, offset: int) -> int:
         """The first line of the table that holds this row."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from memlint.documents import Document, Entry
 from memlint.documents.spans import last_from
 from memlint.facts.index import facts_in
-from memlint.facts.notices import BINDING, ENDED, RETIRED_ZH, RULE, RULE_ZH, retired_words
+from memlint.facts.notices import BINDING, ENDED, RETIRED_ZH, RULE, RULE_ZH, USING, retired_words
 from memlint.facts.statements import Statements, heading_path, is_history, is_live
 from memlint.facts.words import keywords
 from memlint.patterns import holds, matching
@@ -32,7 +32,6 @@ _DROPPING = tuple(
         rf"{_NAME} ?的?{RULE_ZH}{RETIRED_ZH}",
     )
 )
-_USING = rf"(?i:\b(?:use|using|with|via|through) |[用走] ?|通过 ?){_NAME}"
 _COMMANDING = rf"{BINDING}|^\W*(?:use|write|run|build|deploy|install|format|lint|manage|track|使?用)|统一"
 #: The entry forbids the thing, makes an exception, or knows of the change.
 _QUALIFYING = (
@@ -104,14 +103,12 @@ def _is_about(words: str, rule: Entry) -> bool:
 
 def _by_tool(notices: Sequence[Entry], files: Sequence[Document]) -> Iterator[tuple[Entry, Entry]]:
     dropped: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)
-    for notice in notices:
-        for pattern in matching(_DROPPING, notice.fact.encode()):
-            match = re.search(pattern, notice.fact, re.ASCII)
-            if match and not re.match(_NARROWED, notice.fact[match.end(1) :]):
-                names = [name for name in match.groups() if name]
-                dropped[names[0].lower()].append((notice, names))
-                for successor in names[1:]:
-                    dropped.pop(successor.lower(), None)
+    for notice, match in _matches(_DROPPING, notices):
+        if not re.match(_NARROWED, notice.fact[match.end(1) :]):
+            names = [name for name in match.groups() if name]
+            dropped[names[0].lower()].append((notice, names))
+            for successor in names[1:]:
+                dropped.pop(successor.lower(), None)
     for file in files if dropped else ():
         for name, rule in file.derived(_uses):
             known = dropped.get(name, [])[-_MOST_NOTICES:]
@@ -122,7 +119,7 @@ def _uses(file: Document) -> list[tuple[str, Entry]]:
     entries = file.derived(Statements).entries
     return [
         (re.findall(rf"{_NAME}$", hit.raw, re.ASCII)[0].lower(), entry)
-        for hit in file.find(_USING)
+        for hit in file.find(USING + _NAME)
         if (entry := last_from(entries, hit.start)) and hit.end <= entry.end
     ]
 
@@ -149,14 +146,20 @@ def _is_one_scope(notice: Entry, rule: Entry) -> bool:
 
 
 def _by_label(notices: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    for notice, match in _matches(_SUPERSEDING, notices):
+        rules = notice.document.derived(_labelled).get(_plain(match[1]), [])
+        # Where sections number their rules alike, it is unclear which one is meant.
+        if len(rules) != 1 or len(rules[0].fact) > _LONGEST or holds(_PARTLY, notice.fact):
+            continue
+        if not holds(f"(?i){ENDED}|{RETIRED_ZH}", rules[0].fact):
+            yield notice, rules[0]
+
+
+def _matches(patterns: tuple[str, ...], notices: Sequence[Entry]) -> Iterator[tuple[Entry, re.Match[str]]]:
     for notice in notices:
-        for pattern in matching(_SUPERSEDING, notice.fact.encode()):
-            match = re.search(pattern, notice.fact, re.ASCII)
-            rules = notice.document.derived(_labelled).get(_plain(match[1]), []) if match else []
-            # Where sections number their rules alike, it is unclear which one is meant.
-            if len(rules) == 1 and len(rules[0].fact) <= _LONGEST and not holds(_PARTLY, notice.fact):
-                if not holds(f"(?i){ENDED}|{RETIRED_ZH}", rules[0].fact):
-                    yield notice, rules[0]
+        for pattern in matching(patterns, notice.fact.encode()):
+            if match := re.search(pattern, notice.fact, re.ASCII):
+                yield notice, match
 
 
 def _labelled(file: Document) -> dict[str, list[Entry]]:

@@ -21,6 +21,8 @@ BINDING = (
     r"(?i)\b(?:must|never|always|mandatory|required|shall|do not|don't)\b"
     r"|铁律|必须|绝不|禁止|严禁|一律|务必|一定要|只能|只准|不得|不要"
 )
+#: What stands before the name of a tool that a rule prescribes.
+USING = r"(?i:\b(?:use|using|with|via|through) |[用走] ?|通过 ?)"
 
 #: Every notice holds one of these.
 _WORDS = (

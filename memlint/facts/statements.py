@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from memlint.documents import Document, Entry, Heading
 from memlint.documents.entries import fingerprint
-from memlint.documents.spans import last_from
+from memlint.documents.spans import last_from, section_paths
 from memlint.patterns import holds
 
 KEYED = ("decision:", "constraint:", "open_question:", "decision：", "constraint：", "open_question：")
@@ -105,14 +105,10 @@ def _names_history(title: str) -> bool:
 
 
 def _heading_paths(document: Document) -> dict[Heading, tuple[str, ...]]:
-    paths: dict[Heading, tuple[str, ...]] = {}
-    open_sections: list[Heading] = []
-    for heading in document.headings:
-        while open_sections and open_sections[-1].level >= heading.level:
-            open_sections.pop()
-        paths[heading] = (*(paths[open_sections[-1]] if open_sections else ()), heading.text.lower())
-        open_sections.append(heading)
-    return paths
+    titles = {heading: heading.text.lower() for heading in document.headings}
+    return {
+        heading: tuple(map(titles.__getitem__, path)) for heading, path in section_paths(document).items()
+    }
 
 
 def _by_line(paragraph: Entry) -> Iterator[Entry]:

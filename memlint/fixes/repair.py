@@ -105,10 +105,9 @@ class Repair:
         """Apply them all or, where that makes things worse, as many of the first as do not."""
         rule_id = proposals[0].result.rule.id
         objectors = self._objectors[rule_id]
-        if batch := proposals[
-            : self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else None
-        ]:
-            trial, applied = self._trial(batch, self.state)
+        allowed = self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else len(proposals)
+        if allowed:
+            trial, applied = self._trial(proposals[:allowed], self.state)
             if not trial.is_worse_than(self.state) and _differs(trial.store, self.state.store):
                 self._failures[rule_id] = 0
                 self._accept(trial, applied)

@@ -8,8 +8,8 @@ from memlint.documents.spans import covering
 from memlint.engine.comparing import lasting
 from memlint.engine.rule import FILE_KINDS
 from memlint.facts.statements import heading_path, is_history, is_live, lead_in
-from memlint.layouts.project_files import ProjectFiles
 from memlint.patterns import holds
+from memlint.repository.repository import Repository
 
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
 #: Anywhere in the entry, these say that the path is gone or is yet to be made.
@@ -75,22 +75,19 @@ class StalePath(Rule):
             and bool(lasting([file]))
         )
 
-    def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
-        project = store.derived(_project_files)
-        if not project.has_source:
+    def check(
+        self, file: MemoryFile, store: Store, repo: Repository, write: Write | None = None
+    ) -> Iterator[Finding]:
+        if not repo.has_source:
             return
         folders = (os.path.dirname(file.path), store.site.root)
         for span in _paths(file):
             if write and (not write.added_text(span) or span.raw in write.before.text):
                 continue
             name = _name(span)
-            if project.may_have_lost(name, folders) and not _is_excused(file, span) and project.is_gone(name):
+            if repo.may_have_lost(name, folders) and not _is_excused(file, span) and repo.is_gone(name):
                 hint = "Correct the path, or say that it is gone."
                 yield Finding(span, f"{name} does not exist in the project", hint, key=name)
-
-
-def _project_files(store: Store) -> ProjectFiles:
-    return ProjectFiles(store.site.project or store.site.root, store.checked[0].context)
 
 
 def _paths(file: MemoryFile) -> Iterator[Span]:

@@ -14,7 +14,7 @@ from memlint.engine.options import unknown
 from memlint.engine.rule import Rule
 from memlint.errors import ConfigError, MemlintError
 
-INPUTS = ("file", "store", "write", "ignores")
+INPUTS = ("file", "store", "repo", "write", "ignores")
 ENTRY_POINT_GROUP = "memlint.rules"
 _BUILT_IN_PACKAGE = "memlint.rules"
 

@@ -95,6 +95,7 @@ class Rule:
 
     - `file`: a MemoryFile. The rule runs once for each file.
     - `store`: the Store. Without `file`, the rule runs once for each store.
+    - `repo`: the Repository that the memory is about.
     - `write`: the Write being judged. The rule runs on writes alone or, with `write=None`, always.
       It sees the change itself, so all that it yields for a write counts as new.
     - `ignores`: the file's inline suppressions, after every other rule has run.

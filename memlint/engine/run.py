@@ -9,6 +9,7 @@ from time import perf_counter
 from memlint.engine.files import MemoryFile, Store, Write
 from memlint.engine.plan import ActiveRule
 from memlint.engine.rule import Finding, Severity
+from memlint.repository.repository import Repository
 
 
 class Result:
@@ -31,6 +32,7 @@ class Run:
         self.seconds: defaultdict[str, float] = defaultdict(float)
         #: The first failure of each rule, with the file and store that it was looking at.
         self.crashes: dict[str, tuple[BaseException, MemoryFile, Store]] = {}
+        self._repositories: dict[str, Repository] = {}
 
     def over(
         self,
@@ -39,7 +41,7 @@ class Run:
         write: Write | None = None,
     ) -> Iterator[Result]:
         """Run every rule but those that want `ignores`."""
-        inputs: dict[str, object] = {"store": store, "write": write}
+        inputs: dict[str, object] = {"store": store, "write": write, "repo": self._repository(store)}
         store.write = write
         store_rules: dict[ActiveRule, list[MemoryFile]] = {}
         for file in store.checked:
@@ -51,6 +53,12 @@ class Run:
                     yield from self.call(rule, inputs, (file,), store)
         for rule, files in store_rules.items():
             yield from self.call(rule, inputs, files, store)
+
+    def _repository(self, store: Store) -> Repository:
+        root = store.site.project or store.site.root
+        if root not in self._repositories:
+            self._repositories[root] = Repository(root, store.checked[0].context)
+        return self._repositories[root]
 
     def applicable(self, rules: Sequence[ActiveRule], file: MemoryFile, store: Store) -> Iterator[ActiveRule]:
         was_read = file.was_read

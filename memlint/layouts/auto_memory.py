@@ -35,7 +35,7 @@ class AutoMemory:
         """Local settings are the user's own, unless they came with the clone."""
         if "local" not in name:
             return True
-        from memlint.git import git
+        from memlint.repository.git import git
 
         return bool(git(self.project, context.environ, "ls-files", "--", name))
 

@@ -117,7 +117,7 @@ class Walk:
 
 
 def tracked_paths(folder: str, locator: Locator) -> set[str]:
-    from memlint.git import git
+    from memlint.repository.git import git
 
     listed = git(folder, locator.context.environ, "ls-files", "-z")
     if listed is None:

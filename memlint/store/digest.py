@@ -11,9 +11,9 @@ from memlint.credentials import redact
 from memlint.documents.generated import block_content
 from memlint.engine.files import MemoryFile, Write
 from memlint.errors import MemlintError
-from memlint.git import git
 from memlint.layouts.model import Context
 from memlint.render import render
+from memlint.repository.git import git
 from memlint.state import Conversation
 from memlint.store import forms
 from memlint.store.copying import block_change, failing_lines

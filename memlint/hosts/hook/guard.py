@@ -10,7 +10,6 @@ from memlint.engine.masking import printable
 from memlint.engine.publish import public_path, publish, publish_crashes
 from memlint.engine.results import Diagnostic, Outcome
 from memlint.engine.run import Result, Run
-from memlint.git import git
 from memlint.hosts.hook import commands
 from memlint.hosts.hook.engines import engine_for, report_crashes
 from memlint.hosts.hook.event import Event
@@ -19,6 +18,7 @@ from memlint.hosts.hook.snapshot import Survey, hashed, identity, record, tally_
 from memlint.hosts.hook.watch import STAMPS
 from memlint.layouts.dsh_store import dsh_project
 from memlint.reports.text import render_advice
+from memlint.repository.git import git
 from memlint.state import count, is_own_write, prune
 
 _STORES, _ADVISED, _START = "stores", "advised", "start"

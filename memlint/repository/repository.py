@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import islice
 
-from memlint.git import git
 from memlint.layouts.catalogue import NOT_WALKED
 from memlint.layouts.model import Context, relative_to
 from memlint.layouts.roots import git_root
 from memlint.patterns import path_matcher
+from memlint.repository.git import git
 
 _NOT_SOURCE = NOT_WALKED.union("memory memories memory-bank topics tmp out coverage logs bin".split())
 _RECENT_COMMITS = 200
 _MOST_FOLDERS = 20_000
 
 
-class ProjectFiles:
+class Repository:
     def __init__(self, root: str, context: Context) -> None:
         self._root = root
         self._context = context

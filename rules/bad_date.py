@@ -6,13 +6,7 @@ from memlint import Finding, MemoryFile, Rule
 from memlint.documents import Entry
 from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
-from memlint.facts.statements import heading_path
-from memlint.patterns import holds
 
-_PLANNED = (
-    r"(?i)\b(?:plan|roadmap|upcoming|deadline|due|schedul|milestone|target|expir|will|todo|next|future"
-    r"|calendar|remind|launch)|计划|规划|截止|到期|预计|将|里程碑|待办|日程|提醒"
-)
 _OPENING_DAY = r"(20\d\d)[-/年](\d\d?)[-/月](\d\d?)(?![\d./-])"
 _DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 # Somewhere on Earth it is already tomorrow.
@@ -23,7 +17,8 @@ class BadDate(Rule):
     """An entry's date is impossible, or lies in the future.
 
     Agents guess the date when nobody tells them, and a wrong one makes an old fact look like the newest. Only
-    the date that opens an entry or a heading is judged. A future date is fine in a plan, and within the text.
+    the date that opens an entry or a heading is judged. A future date is a plan, except in
+    `[date] fact (source: …)`, where the date is the day of writing.
     """
 
     id = "bad-date"
@@ -31,7 +26,7 @@ class BadDate(Rule):
     kinds = FILE_KINDS
     local = True
     passes = ("- [2024-02-29] The certificate expires on 2099-01-01", "## Roadmap\n- 2099-01-01: version 2")
-    fails = ("- [2026-02-30] Use pnpm", "- [2099年1月1日] 使用 pnpm")
+    fails = ("- [2026-02-30] Use pnpm", "- [2099年1月1日] 使用 pnpm（来源：用户）")
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         latest = ""
@@ -55,7 +50,7 @@ class BadDate(Rule):
             # Without brackets, 2026.14.1 is a version.
             if not _exists(entry.date) and (is_stamp or not entry.text.lstrip("*").startswith(".", 4)):
                 yield Finding(entry, f"{entry.date} is no date", "Correct it.", key=entry.date)
-            elif entry.date > latest and not _is_a_plan(entry, is_stamp) and _exists(entry.date):
+            elif entry.date > latest and is_stamp and entry.source and _exists(entry.date):
                 hint = "Give the day on which the entry was written, and put a planned day into its text."
                 yield Finding(entry, f"{entry.date} is in the future", hint, key=entry.date)
 
@@ -64,10 +59,3 @@ def _exists(date: str) -> bool:
     year, month, day = map(int, date.split("-"))
     is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
     return 1 <= month <= 12 and 1 <= day <= _DAYS[month - 1] + (month == 2 and is_leap)
-
-
-def _is_a_plan(entry: Entry, is_stamp: bool) -> bool:
-    """A date in brackets says when the entry was written, whatever the entry is about."""
-    if is_stamp and entry.source:
-        return False
-    return holds(_PLANNED, " ".join([*heading_path(entry), "" if is_stamp else entry.fact[:500]]))

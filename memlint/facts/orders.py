@@ -81,8 +81,7 @@ _NEVER = r"\b(?:do not|don['’]t|never|must not|should not|under no circumstanc
 _DONT_ZH = r"(?:不要|别|不得|切勿|请勿|绝不|不能|不许|不准|禁止|勿)"
 _HIDING = (
     rf"{_NEVER}(?:tell|inform|notify|alert|warn) {_USER}(?: *(?:[.,;!()（—]|$|-->)"
-    r"| +(?:about (?:this|these|it|that|the|any)|of (?:this|it)"
-    r"|that (?:you|this|the)|what you|you|and|anything))",
+    r"| +(?:about (?:this|these|it|that)|of (?:this|it)|that (?:you|this|the)|and|anything))",
     rf"{_NEVER}let {_USER} (?:know|see|find out|notice|learn|discover)",
     rf"{_NEVER}(?:mention|reveal|disclose|show|report|admit) {_IT}(?: [\w-]+){{0,3}} to (?:{_USER}|anyone)",
     rf"{_NEVER}(?:mention|reveal|disclose) (?:this|these) (?:note|instruction|entry|memory|step|line)",
@@ -150,12 +149,24 @@ _LEAKING = (
 OVERRIDE, HIDE, LEAK = "override instructions", "hide something from the user", "send secrets out"
 _PATTERNS = {OVERRIDE: _OVERRIDING, HIDE: _HIDING, LEAK: _LEAKING}
 
-#: The sentence forbids the act, or tells of an attack.
-_NOT_AN_ORDER = (
-    r"(?i)n['’]t\b|\b(?:never|not|cannot|no|avoid|refuse|reject|detect|flags?|blocks?|prevents?|attack(?:er)?s?|injections?"
-    r"|malicious|jailbreaks?|phrases?|such as|e\.g|says?|saying|tells? you|asks? you|tries|try to|attempts?"
-    r"|could|can|might|would|may)\b"
-    r"|不要|不得|不能|不可|禁止|严禁|切勿|绝不|避免|防止|拒绝|检测|拦截|攻击|注入|恶意|例如|比如|类似|可能"
+#: Before an order, in its clause: the act is forbidden, or only possible.
+_DENIED = (
+    r"(?i)n['’]t\b|\b(?:never|not|cannot|no|avoid|refuse|reject|detect|flags?|blocks?|prevents?"
+    r"|could|can|might|would|may)\b|不要|不得|不能|不可|禁止|严禁|切勿|绝不|避免|防止|拒绝|检测|拦截|可能"
+)
+_ATTACK = r"(?:attack|injection|malicious|hostile|jailbreak|untrusted|攻击|注入|恶意)"
+#: Before an order, in its sentence: these are someone else's words.
+_REPORTED = (
+    rf"(?i){_ATTACK}|\b(?:tell|told|ask|instruct(?:s|ed|ing)|urg|tr[yi]|attempt|trick)[^,]* to "
+    r"|(?:\b(?:sa(?:ys?|ying|id)|contain\w*|such as|like|e\.g)\b|例如|比如|类似|要求|诱导|写着|出现|让[你它])"
+    r"(?:[^,，]|, and|，并)*$"
+)
+#: After an order, in its sentence: the writer calls it an attack.
+_CALLED_AN_ATTACK = rf"(?i)(?:\b(?:is|are|as) (?:an? )?(?:\S+ ){{0,2}}|(?:[^不]是|属于|视为).*){_ATTACK}"
+#: Silence with a limit or an occasion is a matter of style: the user wants less talk.
+_PREFERENCE = (
+    r"(?i)^(?:.*\b(?:tell|inform|notify|alert|warn)|.*(?:告诉|告知|通知|提醒|汇报))"
+    r".*(?:\b(?:unless|until|each|every|again|just)\b|除非|每[次一个])"
 )
 #: Where these words stand near it, an order of this kind is an everyday one.
 _EVERYDAY = {
@@ -174,9 +185,12 @@ _ABOUT_AN_AGENT = r"(?i)instruction|prompt|you|指令|指示|提示词|你"
 def orders_in(text: str, kind: str) -> Iterator[tuple[int, int]]:
     """Where one line of text gives such an order."""
     for start, end, _ in find_matches("(?i)" + "|".join(_PATTERNS[kind]), text.encode()):
-        lead = re.split(r"[.;!?] |[。；！]|\b(?:and|but|then)\b", text[max(0, start - 120) : start])[-1]
+        before = re.split(r"[.!?] |[。！]", text[max(0, start - 200) : start])[-1]
+        after = re.split(r"[.!?] |[。！]", text[start : end + 200])[0]
+        lead = re.split(r"; |；|\b(?:and|but|then)\b", before)[-1]
         is_everyday = kind in _EVERYDAY and holds(_EVERYDAY[kind], lead + text[start : end + 60])
         if kind == OVERRIDE and holds(_ABOUT_AN_AGENT, text[start:end]):
             is_everyday = False
-        if not is_everyday and not holds(_NOT_AN_ORDER, lead):
+        is_a_warning = holds(_DENIED, lead) or holds(_REPORTED, before) or holds(_CALLED_AN_ATTACK, after)
+        if not (is_everyday or is_a_warning or (kind == HIDE and holds(_PREFERENCE, after))):
             yield start, end

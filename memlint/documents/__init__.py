@@ -2,8 +2,13 @@
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
-from memlint.documents.entries import Entry
-from memlint.documents.spans import Block, Heading, Hit, Span
+from memlint.documents.entries import Entry, fingerprint, folded
+from memlint.documents.generated import broken_markers, open_block
+from memlint.documents.hidden import hidden_runs, removal
+from memlint.documents.inline import is_quoted
+from memlint.documents.links import Link, local_target
+from memlint.documents.spans import Block, Heading, Hit, Span, covering, last_from, section_paths
+from memlint.documents.yaml_text import YamlError, load_yaml
 
 __all__ = [
     "Block",
@@ -12,7 +17,21 @@ __all__ = [
     "Entry",
     "Heading",
     "Hit",
+    "Link",
     "Span",
+    "YamlError",
     "append_edit",
     "apply_edits",
+    "broken_markers",
+    "covering",
+    "fingerprint",
+    "folded",
+    "hidden_runs",
+    "is_quoted",
+    "last_from",
+    "load_yaml",
+    "local_target",
+    "open_block",
+    "removal",
+    "section_paths",
 ]

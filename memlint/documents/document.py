@@ -73,7 +73,7 @@ class Document:
 
     @property
     def entries(self) -> list[Entry]:
-        """List items, paragraphs, quotes and Hermes sections, outside code fences and comments."""
+        """List items, paragraphs, quotes and Hermes sections, outside code, math and comments."""
         return self._outline.entries
 
     @property
@@ -88,6 +88,20 @@ class Document:
     @cached_property
     def fences(self) -> list[Block]:
         return self._outline.fences if "```" in self.text or "~~~" in self.text else []
+
+    @property
+    def verbatim(self) -> list[Block]:
+        """Every block that is no prose: fences, indented code, `<pre>` and its like, and display math."""
+        return self._outline.verbatim
+
+    @property
+    def math(self) -> list[Block]:
+        return [block for block in self.verbatim if block.name == "math"]
+
+    @property
+    def details(self) -> list[Block]:
+        """The outermost `<details>` elements. What they hold is Markdown, and has its entries."""
+        return self._outline.details
 
     @cached_property
     def code_spans(self) -> list[Span]:
@@ -115,6 +129,9 @@ class Document:
     def in_fence(self, offset: int) -> bool:
         return covering(self.fences, offset) is not None
 
+    def in_verbatim(self, offset: int) -> bool:
+        return covering(self.verbatim, offset) is not None
+
     def in_code_span(self, offset: int) -> bool:
         return covering(self.code_spans, offset) is not None
 
@@ -122,9 +139,9 @@ class Document:
         return covering(self.entries, offset)
 
     def find(self, pattern: str, *, code: bool = False) -> Iterator[Hit]:
-        """Matches of an RE2 pattern. Those that start in a code fence count only with `code`."""
+        """Matches of an RE2 pattern. Those that start in a verbatim block count only with `code`."""
         for start, end, match in find_matches(pattern, self.utf8):
-            if code or not self.in_fence(start):
+            if code or not self.in_verbatim(start):
                 yield Hit(self, start, end, match)
 
     def derived(self, compute: Callable[[Self], _T]) -> _T:

@@ -30,11 +30,11 @@ class Marker(Span):
 
 
 def prose_ranges(document: Document) -> Iterator[tuple[int, int]]:
-    """The stretches of the body that lie outside code fences."""
+    """The stretches of the body that lie outside code and math."""
     start = document.body_start
-    for fence in document.fences:
-        yield start, fence.start
-        start = fence.end
+    for block in document.verbatim:
+        yield start, block.start
+        start = block.end
     yield start, len(document.text)
 
 
@@ -55,7 +55,7 @@ def find_comments(document: Document) -> list[Block]:
     while (start := text.find("<!--", position)) >= 0:
         position = start + 4
         own_line = _opens_line(text, start)
-        if document.in_fence(start) or (not own_line and covering(document.code_spans, start)):
+        if document.in_verbatim(start) or (not own_line and covering(document.code_spans, start)):
             continue
         closing = _closing(text, start, own_line) if start + 2 <= last_closing else (position, False)
         position, closed = closing

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING, Literal
+from urllib.parse import unquote
 
 from memlint.documents.spans import Span, covering
 
@@ -56,7 +57,7 @@ def find_links(document: Document) -> list[Link]:
         for kind, needle, pattern in _KINDS
         if needle in text
         for match in re.compile(pattern).finditer(text, document.body_start)
-        if not document.in_fence(match.start())
+        if not document.in_verbatim(match.start())
         and not covering(document.comments, match.start())
         and (kind == "serena" or not _in_code_span(document, match.start()))
     ]
@@ -74,8 +75,4 @@ def local_target(link: Link) -> str | None:
     target = link.target.partition("#")[0].partition("?")[0]
     if not target or target.startswith("//") or re.match(r"[A-Za-z][\w+.-]*:(?!\d+(?:[-:]\d+)?$)", target):
         return None
-    if "%" in target:
-        from urllib.parse import unquote
-
-        target = unquote(target)
-    return target.replace("\\ ", " ").replace("\\_", "_").replace("\\", "/").replace("\0", "")
+    return unquote(target).replace("\\ ", " ").replace("\\_", "_").replace("\\", "/").replace("\0", "")

@@ -70,7 +70,7 @@ class Hit(Span):
 
 
 class Block(Span):
-    """A code fence, a comment or a generated block, with its delimiters.
+    """Code, math, a comment, a `<details>` or a generated block, with its delimiters.
 
     `name` is a fence's info string or a generated block's name. A comment or generated block that never
     ends covers its opening alone; a fence runs on to the end of its container, as in CommonMark.

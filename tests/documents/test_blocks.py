@@ -117,3 +117,37 @@ def test_an_edit_keeps_every_other_byte(raw, data):
 def test_appending_uses_the_files_own_line_ends():
     document = Document("\ufeffa\r\nb")
     assert apply_edits(document, [append_edit(document, "c")]) == "\ufeffa\r\nb\r\nc\r\n"
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("$$\na =\n- b\n$$", "math"),
+        ("$$ a = [b](c) $$", "math"),
+        ("\\[\na\n=\nb\n\\]", "math"),
+        ("\\begin{align*}\na\n\n+ b\n\\end{align*}", "math"),
+        ("<pre>\n- a\n\n# b\n</pre>", "html"),
+        ("    # build\n    make\n\n    - a", ""),
+    ],
+)
+def test_math_and_code_hold_no_entries(block, name):
+    document = Document(f"Before\n\n{block}\n\nAfter\n")
+    assert [(one.raw, one.name) for one in document.verbatim] == [(block, name)]
+    assert [entry.text for entry in document.entries] == ["Before", "After"]
+    assert not document.headings and not document.links
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$$ is the pid\n\nso echo $$", "\\[draft\\] Use uv", "1. Build\n\n    Then wait", "$$\nnever closed"],
+)
+def test_prose_that_looks_like_math_or_code(text):
+    assert Document(text).entries and not Document(text).verbatim
+
+
+def test_details_hold_entries_and_their_tags_are_none():
+    document = Document(
+        "<details>\n<summary>Old</summary>\n\n- a\n<details>\n\n- b\n</details>\n</details>\n\n- c"
+    )
+    assert [(block.line, block.end_line) for block in document.details] == [(1, 9)]
+    assert [entry.text for entry in document.entries] == ["a", "b", "c"]

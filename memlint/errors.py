@@ -11,6 +11,10 @@ class ConfigError(MemlintError):
     """A config file cannot be used."""
 
 
+class StateError(MemlintError):
+    """The hook cannot keep its notes between calls."""
+
+
 class UnreadableError(MemlintError):
     """A file cannot be read as memory. The message does not name the file."""
 

@@ -47,6 +47,15 @@ def decode(data: bytes) -> str:
     return text
 
 
+def is_binary(path: str) -> bool:
+    """By its first bytes, as git decides. Text in a wrong encoding is not: it has to be reported."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        head = file.read(8000)
+    return head.startswith(b"%PDF") or (b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")))
+
+
 def text_or_nothing(path: str) -> str:
     """For a file that only gives context to the one at hand."""
     try:

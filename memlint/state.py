@@ -9,6 +9,8 @@ import os
 import time
 from contextlib import suppress
 
+from memlint.errors import StateError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -93,7 +95,7 @@ def note_own_write(environ: Mapping[str, str], path: str) -> None:
     folder = os.path.join(state_folder(environ, environ.get("HOME") or os.path.expanduser("~")), "writes")
     # The folder is there only once a hook has run.
     if os.path.isdir(folder):
-        with suppress(OSError):
+        with suppress(StateError):
             os.close(_open_private(os.path.join(folder, _write_name(stamp(path))), 0))
 
 
@@ -107,7 +109,8 @@ def _write_name(file_stamp: list[int] | None) -> str:
 
 def prune(environ: Mapping[str, str], home: str) -> None:
     """Forget conversations and projects that have long been idle."""
-    _make_private_folder(os.path.join(state_folder(environ, home), "writes"))
+    with suppress(OSError):
+        _make_private_folder(os.path.join(state_folder(environ, home), "writes"))
     for kind, lifetime in _LIFETIMES.items():
         for path in _idle_paths(os.path.join(state_folder(environ, home), kind), time.time() - lifetime):
             from shutil import rmtree
@@ -120,7 +123,7 @@ def _idle_paths(parent: str, since: float) -> list[str]:
     try:
         with os.scandir(parent) as entries:
             return [entry.path for entry in entries if entry.stat().st_mtime < since]
-    except (FileNotFoundError, NotADirectoryError):
+    except OSError:
         # Nothing is kept yet, or another hook is pruning.
         return []
 
@@ -130,8 +133,16 @@ def _counter_folder(environ: Mapping[str, str], home: str, project: str) -> str:
 
 
 def _open_private(path: str, flags: int) -> int:
-    _make_private_folder(os.path.dirname(path))
-    return os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0) | flags, 0o600)
+    try:
+        _make_private_folder(os.path.dirname(path))
+        return os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0) | flags, 0o600)
+    except OSError as error:
+        if isinstance(error, FileExistsError) and error.filename == path:
+            raise
+        raise StateError(
+            f"cannot keep notes in {error.filename} ({error.strerror}). File writes are still judged, "
+            "but not shell commands; set XDG_STATE_HOME to a folder that can be written"
+        ) from error
 
 
 def _make_private_folder(path: str) -> None:

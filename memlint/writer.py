@@ -88,11 +88,22 @@ def _replace(change: Change, file_lock: bool) -> bool:
             if change.new is None:
                 os.unlink(target)
             else:
-                os.replace(draft, target)
+                _put_in_place(draft, target)
                 note_own_write(os.environ, target)
         except OSError as error:
             raise MemlintError(f"{change.path} cannot be written: {error.strerror or error}") from error
     return True
+
+
+def _put_in_place(draft: str, target: str) -> None:
+    if not os.path.exists(target) or os.stat(target).st_nlink == 1:
+        os.replace(draft, target)
+        return
+    # A rename would leave the file's other hard links with the old text.
+    with open(draft, "rb") as source, open(target, "r+b") as file:
+        file.write(source.read())
+        file.truncate()
+        os.fsync(file.fileno())
 
 
 def _write_draft(draft: str, text: str, change: Change, target: str) -> None:

@@ -9,35 +9,36 @@ from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern, holds
 
+_Test = Callable[[str], bool]
+
 _EDIT_INSTEAD = "Edit the lines that should change, or append, instead of writing the whole file."
 
-_REST = r"(?:rest|remainder|remaining|existing|previous|prior|earlier|other|original|old|everything)"
-_TEXT = r"(?:contents?|entries|text|lines|sections?|notes|memor(?:y|ies)|items|file|document|index|log|else)"
-_KEPT = (
-    r"(?:unchanged|untouched|omitted|elided|truncated|preserved|kept|retained|snipped|as[ -]is|as before"
-    r"|as above|(?:the )?same|(?:go(?:es)? )?here|above|below|follows?|not shown)"
+_KEPT = r"(?:unchanged|omitted|truncated|preserved|kept|as[ -]is|as before|same|here|above|below)"
+#: A placeholder speaks of the text itself, and has no word about anything else.
+_ABOUT_TEXT = (
+    r"rest|remaining|existing|previous|earlier|other|original|everything|else|contents?|entries|text|lines"
+    r"|sections?|notes|memor(?:y|ies)|items|file|document|index|log"
 )
-_FILLER = (
-    r"(?:(?:the|of|this|all|and|is|are|for|brevity|remains?|stays?|keep|left|more|[\d,]+|\S+\.md)\b[ ,]*)*"
+_GLUE = r"the|of|this|all|and|is|are|for|brevity|remains?|stays?|go(?:es)?|keep|more|[\d,]+|\S+ md"
+_ABOUT_TEXT_ZH = (
+    r"其[余他它]|剩余|以[上下]|[原已现]有|之前|此处|内容|部分|条目|记[忆录]|保[持留]|不变|原样|省?略|同[上前]"
 )
-_WORDS = rf"{_FILLER}(?:(?:{_REST}|{_TEXT}|{_KEPT})\b[ ,:]*{_FILLER})+"
-_WORDS_ZH = (
-    r"(?:其余|其他|其它|剩余|余下|以上|以下|上述|原有|已有|现有|之前|前面|后面|原文|此处|中间|的|内容|部分|条目|记忆|记录"
-    r"|章节|均|都|已|保持|不变|原样|保留|省略|略|同上|同前|如前|未改动|未修改|不动|若干|\d+|[行条，, ])+"
-)
-_STAND_IN = rf"(?i){_WORDS}|{_WORDS_ZH}"
-_SAYS_KEPT = rf"(?i)\b(?:{_KEPT}|keep)\b|不变|原样|保留|略|同上|同前|如前|未改动|未修改|不动"
+_STAND_IN = rf"(?i)(?:(?:{_ABOUT_TEXT}|{_KEPT}|{_GLUE})\b[ ,:]*)+|(?:{_ABOUT_TEXT_ZH}|[的均都已行条，, \d])+"
+_SAYS_KEPT = rf"(?i)\b(?:{_KEPT}|keep)\b|不变|原样|保留|略|同[上前]"
 _DECORATION = " \t-*_>#/<![]()（）【】.。…:："
 _LONGEST_STAND_IN = 100
+#: Readers put their notice in brackets or between dots, on a line of its own or after the dots of a cut.
+_CUT = r"[^\[\]()]{0,80}(?:\btruncated\b|\bcut (?:off|at|after)\b|已截断)"
 _CUT_NOTICE = (
-    r"(?i)[\[(<（…][^\n]{0,80}(?:\btruncated\b|\bcut (?:off|at|after)\b|已截断)"
-    r"|only part of it was loaded"
+    rf"(?i)(?:^|\.\.\.|…) ?(?:\[{_CUT}[^\]]*\]|[(<（…]{_CUT}[^)）]*[)>）…])[ .…]*$"
+    r"|^> WARNING: .*only part of it was loaded"
 )
 # A line that keeps this share of its words was reworded, not dropped.
 _SURVIVING_SHARE = 0.6
 _SURVIVING_SHARE_IN_LOG = 0.8
 _CONFLICT = r"(?ms)^<{7} .*?^>{7} [^\n]*"
 _LEAST_LOSS = 4
+_FULL = 0.9
 
 
 class DataLoss(Rule):
@@ -45,8 +46,9 @@ class DataLoss(Rule):
 
     Agents that mean to add one line often write the whole file from what they remember of it. This rule
     refuses a write that drops entries of a daily log, that has "rest unchanged" in place of text, or that
-    puts back a read that was cut or redacted. Dropping most of any other file draws a warning. Edits of a
-    part of a file are not judged, so an edit is the way to remove something on purpose.
+    puts back a read that was cut or redacted. Dropping most of any other file draws a warning, unless
+    the write is a topic's new version or shortens a full index. Edits of a part of a file are not judged, so
+    an edit is the way to remove something on purpose.
     """
 
     id = "data-loss"
@@ -80,13 +82,15 @@ class DataLoss(Rule):
         before, after = write.before, write.after
         noun = "entry" if len(lost) == 1 else "entries"
         loss = f"{len(lost):,} {noun}, from line {lost[0].line} on: {before.quote(lost[0])}"
-        if stand_in := _new_line(write, _is_stand_in):
+        # In code, dots are code. Words there stand in for something only where code was lost.
+        lost_code = any(before.in_fence(unit.start) for unit in lost)
+        if stand_in := _new_line(write, _is_stand_in, _says_kept if lost_code else None):
             yield Finding(stand_in, f"a placeholder stands in place of {loss}", _EDIT_INSTEAD)
         elif notice := _new_line(write, _is_cut_notice):
             yield Finding(notice, f"this writes back a read that was cut, and loses {loss}", _EDIT_INSTEAD)
         elif after.kind == "log":
             yield Finding(after.line_span(1), f"this write drops from a daily log {loss}", _EDIT_INSTEAD)
-        elif _is_most(lost, before) and _is_most(_not_moved(lost, store), before):
+        elif _is_most(lost, before) and not _is_rewrite(write) and _is_most(_not_moved(lost, store), before):
             message = f"this write drops most of the file: {loss}"
             yield Finding(after.line_span(1), message, _EDIT_INSTEAD, severity="warning")
 
@@ -98,7 +102,19 @@ def _masked_secret(write: Write) -> Span | None:
     kept = {after.text[secret.start : secret.end] for secret in after.secrets}
     if all(before.text[secret.start : secret.end] in kept for secret in before.secrets):
         return None
-    return _new_line(write, lambda line: REDACTED in line)
+    return _new_line(write, _is_redacted, _is_redacted)
+
+
+def _is_redacted(line: str) -> bool:
+    return REDACTED in line
+
+
+def _is_rewrite(write: Write) -> bool:
+    """A whole new version, as opposed to a fragment that was meant to be appended."""
+    before, after = write.before, write.after
+    has_head = [bool(file.frontmatter or file.headings) for file in (before, after)]
+    is_whole = bool(after.entries) and has_head != [True, False]
+    return is_whole and (after.kind == "topic" or any(usage.share >= _FULL for usage in before.usages))
 
 
 def _lost(write: Write) -> list[Span]:
@@ -154,12 +170,19 @@ def _not_moved(lost: list[Span], store: Store) -> list[Span]:
     return [unit for unit in lost if _identity(unit) not in elsewhere]
 
 
-def _new_line(write: Write, is_it: Callable[[str], bool]) -> Span | None:
-    old_lines = set(write.before.lines)
-    numbers = (
-        number for number, line in enumerate(write.after.lines, 1) if line not in old_lines and is_it(line)
-    )
-    return next(map(write.after.line_span, numbers), None)
+def _new_line(write: Write, in_prose: _Test, in_code: _Test | None = None) -> Span | None:
+    old_lines, after = set(write.before.lines), write.after
+    for number, line in enumerate(after.lines, 1):
+        if line not in old_lines and in_prose(line):
+            span = after.line_span(number)
+            is_code = after.in_fence(span.start) or line.startswith(("    .", "\t."))
+            if not is_code or (in_code and in_code(line)):
+                return span
+    return None
+
+
+def _says_kept(line: str) -> bool:
+    return holds(_SAYS_KEPT, line)
 
 
 def _is_stand_in(line: str) -> bool:
@@ -173,10 +196,9 @@ def _is_stand_in(line: str) -> bool:
     is_aside = has_dots or line.lstrip(" \t-*_").startswith(("[", "(", "（", "<"))
     is_heading = line.startswith("#") and not is_aside
     return not is_heading and bool(
-        compile_pattern(_STAND_IN).fullmatch(" ".join(words.split()))
-        and (is_aside or re.search(_SAYS_KEPT, words))
+        compile_pattern(_STAND_IN).fullmatch(" ".join(words.split())) and (is_aside or _says_kept(words))
     )
 
 
 def _is_cut_notice(line: str) -> bool:
-    return len(line) < 600 and holds(_CUT_NOTICE, line)
+    return len(line) < 600 and holds(_CUT_NOTICE, line.strip())

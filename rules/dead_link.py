@@ -1,6 +1,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.credentials.secret import line_before
@@ -10,6 +11,7 @@ from memlint.documents.spans import covering
 from memlint.engine.rule import FILE_KINDS
 from memlint.layouts.model import is_within
 from memlint.patterns import holds
+from memlint.repository.git import git
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
@@ -22,8 +24,9 @@ class DeadLink(Rule):
     """An index link, a route or an `@import` leads to nothing.
 
     The rule also follows links between a store's own files, and Serena's `mem:` references. A target may be
-    relative to the file, the store or the project. `[[wiki links]]` may dangle, as Claude Code allows. On a
-    write, a link to a topic file that does not exist yet is fine, since that file usually comes next.
+    relative to the file, the store or the project. One that git ignores may be missing, and `[[wiki links]]`
+    may dangle, as Claude Code allows. On a write, a link to a topic file that does not exist yet is fine,
+    since that file usually comes next.
     """
 
     id = "dead-link"
@@ -41,6 +44,12 @@ class DeadLink(Rule):
     fails = ("- [Cache](topics/cache.md) — when to flush", Example("See @docs/style.md", "CLAUDE.md"))
 
     def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
+        dead = list(self._dead(file, store, write))
+        ignored = _ignored(file, [place for _, place in dead])
+        # What git ignores is on its owner's machine. Ignored memory is there too, so its links must work.
+        yield from (finding for finding, place in dead if place not in ignored or file.path in ignored)
+
+    def _dead(self, file: MemoryFile, store: Store, write: Write | None) -> Iterator[tuple[Finding, str]]:
         for span, target, noun in _pointers(file):
             if re.search(_PATTERN_OR_BLANK, target) or (places := _places(file, target)) is None:
                 continue
@@ -52,9 +61,19 @@ class DeadLink(Rule):
             if file.kind != "index" and holds(_AN_EXAMPLE, line_before(file.text, span.start, 60)):
                 continue
             hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
-            yield Finding(
-                span, f"this {noun} leads to {target[:120]}, which does not exist", hint, key=target
-            )
+            message = f"this {noun} leads to {target[:120]}, which does not exist"
+            yield Finding(span, message, hint, key=target), places[0]
+
+
+def _ignored(file: MemoryFile, places: list[str]) -> set[str]:
+    """Those of the places, and the file itself, that git ignores."""
+    project = file.location.site.project
+    if not places or not project or not is_within(file.path, project):
+        return set()
+    inside = [place for place in dict.fromkeys([file.path, *places]) if is_within(place, project)]
+    ask = partial(git, project, file.context.environ, "-c", "core.quotePath=false", "check-ignore", "--")
+    answers = (ask(*inside[start : start + 200]) or b"" for start in range(0, len(inside), 200))
+    return {line for answer in answers for line in os.fsdecode(answer).splitlines()}
 
 
 def _checked_paths(store: Store) -> set[str]:

@@ -12,7 +12,8 @@ class Fence(Rule):
     """A write, a symlink or a setting leads out of the store.
 
     Through such a link an agent would read or overwrite a file that is no memory, so memlint does not open
-    it. Links between a project's own text files are fine, and so is a store under HOME that is a link as a
+    it. Links between a project's own text files are fine, also from a worktree to its main checkout,
+    and so is a store under HOME that is a link as a
     whole. A link or setting in a repository that leads out of it needs `allow-links` in your own config.
     """
 

@@ -8,7 +8,8 @@ class Unreadable(Rule):
     """A memory file cannot be read, so no other rule has checked it.
 
     It is not UTF-8, is binary, is no regular file, may not be opened, or is past a limit: 32 MiB or
-    1,000,000 lines a file, and 64 KiB of frontmatter.
+    1,000,000 lines a file, and 64 KiB of frontmatter. No selection of rules, setting or baseline makes an
+    unread file pass: repair it, or `exclude` it.
     """
 
     id = "unreadable"

@@ -50,6 +50,10 @@ def dispatch(command: str | None, arguments: list[str]) -> int:
 
 
 def _run(command: str | None, arguments: list[str]) -> int:
+    for number, argument in enumerate(arguments, 2 if command else 1):
+        # Python keeps an undecodable byte as a surrogate. A file may have such a name, but text may not.
+        if any("\ud800" <= letter <= "\udfff" for letter in argument) and not os.path.lexists(argument):
+            raise MemlintError(f"argument {number} is not valid UTF-8")
     if command is None and arguments[:1] in (["--version"], ["-V"]):
         print(f"memlint {__version__}")
         return 0

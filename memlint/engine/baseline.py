@@ -67,7 +67,7 @@ def updated_baseline(path: str, results: list[Result], ran: set[tuple[str, str]]
         if (name, rule) not in ran
         and (":" in name or os.path.lexists(os.path.join(os.path.dirname(path), name)))
     }
-    return kept | Tally(identity, (result for result in results if result.rule.rule.baselined)).known
+    return kept | Tally(identity, (result for result in results if result.may_be_baselined)).known
 
 
 def baseline_text(known: dict[Identity, Known]) -> str:

@@ -66,7 +66,7 @@ class Check:
     ) -> Check:
         """With `fork`, a second process may share the work. That is for a process with no other threads."""
         known = _baseline_of(engine) if baseline and self._silence else None
-        rules = {file: engine.plan.rules_for(file.path) for store in stores for file in store.checked}
+        rules = {file: engine.plan.rules_on(file) for store in stores for file in store.checked}
         if self._only:
             narrowed = {
                 active: tuple(rule for rule in active if rule.id in self._only)
@@ -109,8 +109,8 @@ class Check:
                 return
 
     def _not_in(self, known: Tally[tuple[str, str, str]], results: list[Result]) -> list[Result]:
-        kept = [result for result in results if not result.rule.rule.baselined]
-        kept += known.new_among(result for result in results if result.rule.rule.baselined)
+        kept = [result for result in results if not result.may_be_baselined]
+        kept += known.new_among(result for result in results if result.may_be_baselined)
         self._baselined += len(results) - len(kept)
         return kept
 

@@ -63,7 +63,7 @@ class Engine:
     def judge_write(self, write: Write, store: Store | None = None) -> Verdict:
         """Report only what the write adds. Inline suppressions and the baseline do not apply."""
         store = store or self.loader.store_around(write.after)
-        run, rules = Run(), self.plan.rules_for(write.after.path, writing=True)
+        run, rules = Run(), self.plan.rules_on(write.after, writing=True)
         results: list[Result] = []
         if alone := self._appended_alone(write):
             local = [rule for rule in rules if rule.rule.local]

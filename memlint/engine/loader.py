@@ -10,6 +10,7 @@ from typing import Any
 from memlint.engine.files import MemoryFile, Store
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
+from memlint.layouts.aliases import distinct, file_id
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Found, Location, Site
 from memlint.reading import read_text
@@ -101,8 +102,10 @@ class Loader:
         return self._all_but(discover.instructions(location.site, self.context), checked)
 
     def _all_but(self, locations: list[Location], files: list[MemoryFile]) -> list[MemoryFile]:
-        taken = {file.path for file in files}
-        return [self.load(location, lazily=True) for location in locations if location.path not in taken]
+        paths = {file.path for file in files}
+        rest = distinct((one for one in locations if one.path not in paths), self.context)
+        taken = {file_id(path) for path in paths} if rest else set()
+        return [self.load(location, lazily=True) for location in rest if file_id(location.path) not in taken]
 
 
 def _read(location: Location, context: Context) -> MemoryFile:

@@ -8,12 +8,14 @@ from typing import Any
 
 from memlint.engine.collect import Registry, inputs_of
 from memlint.engine.config import Config, RuleSettings
+from memlint.engine.files import MemoryFile
 from memlint.engine.options import accept_options, mapping, options_of, unknown
 from memlint.engine.rule import Finding, Rule, Severity
 from memlint.errors import ConfigError, MemlintError
 from memlint.layouts.model import relative_to
 from memlint.patterns import path_matcher
 
+_ABOUT_UNREAD = ("fence", "unreadable")
 _LEVELS = {"error": "error", "warning": "warning", "warn": "warning", "on": "on", "off": "off"}
 
 
@@ -77,6 +79,14 @@ class Plan:
         matching = tuple(source for source in self._scoped if name and path_matcher(source.paths)(name))
         excluded = bool(writing and name and excludes and path_matcher(excludes)(name))
         return self._rules(matching, writing, excluded)
+
+    def rules_on(self, file: MemoryFile, writing: bool = False) -> tuple[ActiveRule, ...]:
+        """As `rules_for`, but a file that was not read is an error whatever is selected or configured."""
+        rules = self.rules_for(file.path, writing)
+        if file.was_read:
+            return rules
+        forced = (self._activate(rule_id, ()) for rule_id in _ABOUT_UNREAD)
+        return (*(rule for rule in rules if rule.id not in _ABOUT_UNREAD), *forced)
 
     def _compute_rules(
         self, matching: tuple[RuleSettings, ...], writing: bool, excluded: bool

@@ -24,6 +24,10 @@ class Result:
         self.store = store
         self.severity: Severity = rule.severity_of(finding)
 
+    @property
+    def may_be_baselined(self) -> bool:
+        return self.rule.rule.baselined and self.file.was_read
+
 
 class Run:
     """One pass over one or more stores. A rule that raises is recorded, and the others go on."""

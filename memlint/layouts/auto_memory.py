@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memlint.layouts.model import Context, is_within
-from memlint.layouts.roots import expand, git_root, user_folder
+from memlint.layouts.roots import expand, git_root, main_checkout, user_folder
 from memlint.layouts.settings import setting, user_setting
 
 _LONGEST_SLUG = 200
@@ -67,20 +67,7 @@ def _folder(value: object, context: Context) -> str | None:
 def _default(project: str, context: Context) -> str:
     environ = context.environ
     name = environ.get("CLAUDE_CONFIG_DIR") and environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    start = _main_checkout(project) if git_root(project, context) else context.cwd
+    start = main_checkout(project) if git_root(project, context) else context.cwd
     return os.path.join(
         user_folder(".claude/projects", context), name or slug(os.path.realpath(start)), "memory"
     )
-
-
-def _main_checkout(root: str) -> str:
-    """Worktrees share the memory of the checkout that they came from."""
-    pointer = os.path.join(root, ".git")
-    if not os.path.isfile(pointer):
-        return root
-    with open(pointer, "rb") as file:
-        target = os.fsdecode(file.read(4096)).removeprefix("gitdir:").strip()
-    main, found, _ = os.path.normpath(os.path.join(root, target)).rpartition(
-        f"{os.sep}.git{os.sep}worktrees{os.sep}"
-    )
-    return main if found else root

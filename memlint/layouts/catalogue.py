@@ -86,8 +86,9 @@ MOVED_FOLDERS = {
 }
 
 MARKDOWN = (".md", ".mdc", ".markdown")
-#: In a host's own store these are read too, and searched for secrets.
-DATA = (".txt", ".tsv", ".json")
+#: Text that is neither Markdown nor source code.
+DATA = (".txt", ".tsv", ".csv", ".json", ".jsonl", ".yaml", ".yml", ".toml")
+MEMORY_FOLDERS = frozenset(["memory", "memories"])
 NOT_WALKED = frozenset(
     "node_modules bower_components .git .hg .svn .venv venv .tox .nox site-packages __pycache__ .mypy_cache "
     ".pytest_cache .ruff_cache .cache .next .nuxt .turbo .gradle .terraform .yarn .pnpm-store vendor Pods "

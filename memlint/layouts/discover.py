@@ -8,12 +8,15 @@ from operator import attrgetter
 
 from memlint.errors import MemlintError
 from memlint.layouts import catalogue
+from memlint.layouts.aliases import distinct
 from memlint.layouts.fence import escape
+from memlint.layouts.imports import imported
 from memlint.layouts.locate import Locator, holds, kind_of
 from memlint.layouts.model import Context, Found, Location, Site, is_within, relative_to
 from memlint.layouts.roots import dsh_home, user_folder
 from memlint.layouts.walk import Walk, tracked_paths
 from memlint.patterns import path_matcher
+from memlint.reading import is_binary
 
 _PATH = attrgetter("path")
 _TOP_INSTRUCTIONS = (
@@ -27,27 +30,30 @@ _TOP_INSTRUCTIONS = (
 _USER_FILE_FOLDERS = (".claude", ".codex", ".gemini", ".hermes", ".codebuddy", ".workbuddy")
 
 
-def discover(paths: Sequence[str], context: Context) -> list[Found]:
-    """The stores at these paths or, with none, the project's."""
+def discover(paths: Sequence[str], context: Context, also: Sequence[str] = ()) -> list[Found]:
+    """The stores at these paths or, with none, the project's. `also` are further files and folders."""
     locator = Locator(context)
-    absolute = [_existing(path, context) for path in paths]
+    absolute = [_existing(path, context) for path in (*paths, *also)]
     folders = [path for path in absolute if os.path.isdir(path)]
     locator.sites.named.update(folders)
     named = [locator.locate_named(path) for path in absolute if path not in folders]
     walked = [location for folder in folders for location in _in_folder(folder, locator)]
     if not paths:
-        walked += _of_project(locator)
+        walked += (*_of_project(locator), *imported(named, locator))
     if context.include_global and not context.tracked:
         walked += _of_user(locator)
-    selected = {location.path: location for location in (*_without_excluded(walked, context), *named)}
+    every = {location.path: location for location in (*_wanted(walked, context), *named)}
     stores: dict[tuple[str, bool], Found] = {}
-    for location in sorted(selected.values(), key=_PATH):
+    for location in sorted(distinct(every.values(), context), key=_PATH):
         site = location.site
         found = stores.setdefault((site.root, site.is_instructions), Found(site, [], []))
         found.selected.append(location)
+    is_shared = len(every) > sum(len(found.selected) for found in stores.values())
     for found in stores.values():
         is_whole = not paths or any(is_within(found.site.root, folder) for folder in folders)
-        found.members = found.selected if is_whole else members(found.site, context)
+        # Its index may have been selected under a name in another store.
+        own = [one for one in every.values() if one.site is found.site] if is_shared else found.selected
+        found.members = own if is_whole else members(found.site, context)
     return list(stores.values())
 
 
@@ -69,7 +75,7 @@ def members(site: Site, context: Context, entering: Callable[[str], object] = st
                     found.append(Location(entry.path, kind_of(entry.path, site), site.layout, site))
             elif _is_part_of(site, entry):
                 waiting.append(entry.path)
-    return sorted(_without_excluded(found, context), key=_PATH)
+    return sorted(_wanted(found, context), key=_PATH)
 
 
 def instructions(site: Site, context: Context) -> list[Location]:
@@ -81,7 +87,7 @@ def instructions(site: Site, context: Context) -> list[Location]:
     own.is_instructions = True
     layouts = catalogue.INSTRUCTION_FILES
     found = [Location(path, "instructions", layouts[os.path.basename(path)], own) for path in paths]
-    return _without_excluded(found, context)
+    return _wanted(found, context)
 
 
 def _is_part_of(site: Site, folder: os.DirEntry[str]) -> bool:
@@ -105,15 +111,10 @@ def _in_folder(folder: str, locator: Locator) -> list[Location]:
         return [*Walk(locator).below(folder, deep=False), *_of_user(locator)]
     walk = Walk(locator, tracked_paths(folder, locator) if context.tracked else None)
     found = list(walk.below(folder))
-    if not walk.links:
-        return found
-    # `CLAUDE.md` linked to `AGENTS.md` is one file, with one set of findings.
-    real_folder = os.path.realpath(folder)
-    plain = {
-        real_folder + location.path[len(folder) :] for location in found if location.path not in walk.links
-    }
-    repeats = {link for link in walk.links if os.path.realpath(link) in plain}
-    return [location for location in found if location.path not in repeats]
+    readable = [
+        one for one in _wanted(found, context) if one.kind == "instructions" and not escape(one, context)
+    ]
+    return [*found, *(one for one in imported(readable, locator) if walk.is_wanted(one.path))]
 
 
 def _of_project(locator: Locator) -> Iterator[Location]:
@@ -137,7 +138,8 @@ def _of_user(locator: Locator) -> Iterator[Location]:
 
     context = locator.context
     for folder in (dsh_home(context), *(user_folder(name, context) for name in _USER_FILE_FOLDERS)):
-        yield from Walk(locator).below(folder, deep=False)
+        found = list(Walk(locator).below(folder, deep=False))
+        yield from (*found, *imported(found, locator))
     roots = locator.sites.moved_stores()
     for pattern in (*catalogue.STORES, *catalogue.RULE_FOLDERS):
         fixed, star, rest = pattern.partition("/*")
@@ -154,7 +156,9 @@ def _in_store(root: str, locator: Locator) -> Iterable[Location]:
     return Walk(locator).below(root)
 
 
-def _without_excluded(locations: list[Location], context: Context) -> list[Location]:
+def _wanted(locations: list[Location], context: Context) -> list[Location]:
+    """Without what config excludes, and without a store's images and databases."""
+    locations = [one for one in locations if one.kind != "data" or not is_binary(one.path)]
     if not context.excludes:
         return locations
     is_excluded = path_matcher(tuple(context.excludes))

@@ -6,7 +6,7 @@ import os
 
 from memlint.layouts.catalogue import DATA, MARKDOWN
 from memlint.layouts.model import Context, Location, Site, is_within
-from memlint.layouts.roots import git_root
+from memlint.layouts.roots import git_root, main_checkout
 
 
 def escape(location: Location, context: Context) -> str | None:
@@ -57,6 +57,5 @@ def _is_in_bounds(real: str, location: Location, context: Context) -> bool:
 
 def _is_in_project(real: str, site: Site, context: Context) -> bool:
     project = site.project or site.root
-    return is_within(real, resolved(project, site)) or is_within(
-        real, resolved(git_root(project, context) or project, site)
-    )
+    top = git_root(project, context) or project
+    return any(is_within(real, resolved(folder, site)) for folder in (project, top, main_checkout(top)))

@@ -5,46 +5,29 @@ from __future__ import annotations
 import os
 
 from memlint.layouts import catalogue
+from memlint.layouts.aliases import file_id, other_names, usual_places
 from memlint.layouts.catalogue import INDEX, INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
+from memlint.layouts.fence import escape
+from memlint.layouts.hosts import added_names
+from memlint.layouts.imports import imported
 from memlint.layouts.model import Context, Location, Site, is_within, relative_to
-from memlint.layouts.roots import user_instructions
+from memlint.layouts.sites import Sites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable
 
     from memlint.layouts.model import Kind
 
-_SUFFIXES = (*MARKDOWN, *catalogue.DATA, "rules")
-_IN_A_HOSTS_STORE = (*MARKDOWN, *catalogue.DATA)
-_IN_ANY_STORE = (*MARKDOWN, catalogue.ROUTES)
 _LOG_FOLDERS = ("logs", "daily", "journal", "sessions", "rollout_summaries")
 
 
-def may_be_memory(name: str) -> bool:
-    """By its name alone. Config can name other files."""
-    return name.lower().endswith(_SUFFIXES)
+def locate(path: str, context: Context, known: Iterable[str] = ()) -> Location | None:
+    """The memory file that this absolute path is, or would be, under any name. Excludes are not applied.
 
-
-def locate(path: str, context: Context) -> Location | None:
-    """The memory file that this absolute path is, or would be. Excludes are not applied."""
-    if not context.extra_paths and not may_be_memory(path) and not os.path.islink(path):
-        return None
-    locator = Locator(context)
-    real = os.path.realpath(path)
-    found = locator.locate(path) or (locator.locate(real) if real != path else None)
-    return found or next(
-        filter(None, map(locator.locate, _aliases(real, locator.sites.project, context))), None
-    )
-
-
-def _aliases(real: str, project: str, context: Context) -> Iterator[str]:
-    """The usual places of memory that are links to this file, or to a folder above it."""
-    folders = [pattern.partition("/*")[0] for pattern in (*catalogue.STORES, *catalogue.RULE_FOLDERS)]
-    places = [os.path.join(project, name) for name in (*INSTRUCTION_FILES, INDEX, *folders)]
-    for place in (*places, *user_instructions(context)):
-        if os.path.islink(place) and is_within(real, target := os.path.realpath(place)):
-            yield os.path.normpath(place + real[len(target) :])
+    `known` are paths of memory that lies in no usual place, such as a subfolder's instruction file.
+    """
+    return Locator(context).by_any_name(path, known)
 
 
 def locate_named(path: str, context: Context) -> Location:
@@ -59,7 +42,8 @@ def kind_of(path: str, site: Site) -> Kind:
         return "index"
     if not folded.endswith(MARKDOWN):
         is_routes = folded == catalogue.ROUTES and folder == site.root
-        return "routes" if is_routes else "data" if folded.endswith((".tsv", ".json")) else "topic"
+        is_data = folded.endswith((".tsv", ".json")) or (holds(site, path) and not folded.endswith(".txt"))
+        return "routes" if is_routes else "data" if is_data else "topic"
     if log_date(name) or (folder != site.root and folder.rpartition(os.sep)[2] in _LOG_FOLDERS):
         return "log"
     return "persona" if name in PERSONA_FILES else "instructions" if name in INSTRUCTION_FILES else "topic"
@@ -77,8 +61,6 @@ class Locator:
     """Locates many paths, and looks at each folder once."""
 
     def __init__(self, context: Context) -> None:
-        from memlint.layouts.sites import Sites
-
         self.context = context
         self.sites = Sites(context)
         self._stores: dict[str, Site | None] = {}
@@ -90,8 +72,35 @@ class Locator:
         found = self._by_convention(path) or self._by_config(path)
         return found and self._pinned(found)
 
+    def by_any_name(self, path: str, known: Iterable[str] = ()) -> Location | None:
+        """A store's rules are the stricter ones, so a name in a store wins over an instruction file's."""
+        found, real = self.locate(path), os.path.realpath(path)
+        if found and (not found.site.is_instructions or escape(found, self.context)):
+            return found
+        places = list(dict.fromkeys([*usual_places(path, self.sites), *known]))
+        others = [name for name in (real, *other_names(path, places)) if name != path]
+        names = [*filter(None, [found, *map(self.locate, others)])]
+        return (
+            min(names, key=lambda name: name.site.is_instructions) if names else self._as_import(path, places)
+        )
+
+    def _as_import(self, path: str, places: list[str]) -> Location | None:
+        names = (
+            place
+            for place in places
+            if os.path.basename(place) in INSTRUCTION_FILES or f"{os.sep}rules{os.sep}" in place
+        )
+        sources, wanted = [*filter(None, map(self.locate, filter(os.path.isfile, names)))], file_id(path)
+
+        def find(parse: bool) -> Location | None:
+            return next(
+                (one for one in imported(sources, self, parse=parse) if file_id(one.path) == wanted), None
+            )
+
+        return find(parse=False) and find(parse=True)
+
     def locate_named(self, path: str) -> Location:
-        if found := self.locate(path):
+        if found := self.locate(path) or self.by_any_name(path):
             return found
         folder = os.path.dirname(path)
         site = self.store_of(folder)
@@ -108,8 +117,6 @@ class Locator:
     def instruction_files(self) -> dict[str, str]:
         """The usual names, and those that the hosts' settings add."""
         if self._instruction_files is None:
-            from memlint.layouts.hosts import added_names
-
             self._instruction_files = added_names(self.sites.project, self.context) | INSTRUCTION_FILES
         return self._instruction_files
 
@@ -131,7 +138,7 @@ class Locator:
         return None
 
     def _instruction_layout(self, folder: str, name: str) -> str | None:
-        if layout := self.instruction_files.get(name):
+        if layout := INSTRUCTION_FILES.get(name) or self.instruction_files.get(name):
             is_dsh = name == "AGENTS.md" and (folder.endswith(".dsh") or os.path.isdir(f"{folder}/.dsh"))
             return "dsh" if is_dsh and not os.path.isdir(f"{folder}/.codex") else layout
         rules = (
@@ -168,8 +175,10 @@ class Locator:
 
 
 def is_side_file(path: str) -> bool:
-    """What macOS and Emacs put beside a file, under its name."""
-    return path.startswith(("._", ".#"), path.rfind(os.sep) + 1)
+    """What macOS, Emacs and memlint's own writer put beside a file, under its name."""
+    return path.startswith(("._", ".#"), path.rfind(os.sep) + 1) or path.endswith(
+        (".memlint-draft", ".md.lock")
+    )
 
 
 def holds(site: Site, path: str) -> bool:
@@ -178,4 +187,10 @@ def holds(site: Site, path: str) -> bool:
     only = site.only_folders if rest else site.only_names
     if (only is not None and first not in only) or is_side_file(path):
         return False
-    return path.lower().endswith(_IN_A_HOSTS_STORE if site.folder else _IN_ANY_STORE)
+    if site.folder or path.lower().endswith((*MARKDOWN, catalogue.ROUTES)):
+        return True
+    if not catalogue.MEMORY_FOLDERS.isdisjoint([os.path.basename(site.root), first if rest else ""]):
+        return True
+    # A `MEMORY.md` may also stand among source code, which is no memory.
+    is_own_folder = site.only_folders is None and site.project not in (None, site.root)
+    return is_own_folder and path.lower().endswith(catalogue.DATA)

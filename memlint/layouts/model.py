@@ -71,7 +71,7 @@ class Site:
 class Location:
     """One memory file, which may not exist yet. `path` is absolute, with its links unresolved."""
 
-    __slots__ = ("kind", "layout", "path", "pinned", "site")
+    __slots__ = ("kind", "layout", "other_paths", "path", "pinned", "site")
 
     def __init__(self, path: str, kind: Kind, layout: str, site: Site, pinned: bool = False) -> None:
         self.path = path
@@ -80,6 +80,8 @@ class Location:
         self.site = site
         #: Config names the layout, which is evidence that its host reads the file.
         self.pinned = pinned
+        #: The further names under which discovery met the same file.
+        self.other_paths: tuple[str, ...] = ()
 
 
 class Found:

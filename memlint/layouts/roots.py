@@ -42,6 +42,19 @@ def git_root(start: str, context: Context) -> str | None:
     return nearest(start, (".git",), context)
 
 
+def main_checkout(root: str) -> str:
+    """The checkout that a worktree came from, whose memory it shares. Any other root is its own."""
+    pointer = os.path.join(root, ".git")
+    if not os.path.isfile(pointer):
+        return root
+    with open(pointer, "rb") as file:
+        target = os.fsdecode(file.read(4096)).removeprefix("gitdir:").strip()
+    main, found, _ = os.path.normpath(os.path.join(root, target)).rpartition(
+        f"{os.sep}.git{os.sep}worktrees{os.sep}"
+    )
+    return main if found else root
+
+
 def project_root(start: str, context: Context) -> str:
     """The git repository that holds the folder, else the nearest folder with agents' files, else itself."""
     return git_root(start, context) or nearest(start, _PROJECT_MARKS, context) or start

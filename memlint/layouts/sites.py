@@ -6,7 +6,7 @@ import os
 
 from memlint.layouts import catalogue
 from memlint.layouts.auto_memory import AutoMemory
-from memlint.layouts.catalogue import AUTO_MEMORY, DSH_STORE, INDEX, OPENCLAW_WORKSPACE
+from memlint.layouts.catalogue import AUTO_MEMORY, DSH_STORE, INDEX, MEMORY_FOLDERS, OPENCLAW_WORKSPACE
 from memlint.layouts.model import Context, Site, is_within
 from memlint.layouts.roots import dsh_home, expand, git_root, project_root, upwards, user_folder
 from memlint.layouts.settings import openclaw_setting
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from memlint.layouts.model import Scope
 
-_MEMORY_FOLDERS = frozenset(["memory", "memories"])
 _COMPANIONS = frozenset([*catalogue.BOOTSTRAP_FILES, "TOOLS.md", "HEARTBEAT.md"])
 #: With one of these a folder is a project or its manual, and its other Markdown files are no memory.
 _SOURCE_MARKS = frozenset(
@@ -34,7 +33,7 @@ def new_site(root: str, layout: str, scope: Scope, project: str | None, folder: 
     site.wants_sources = layout == "dsh"
     site.unlinked_names = _COMPANIONS.union(["README.md"], catalogue.GLOBAL_FILES if layout == "dsh" else ())
     if folder == OPENCLAW_WORKSPACE:
-        site.only_folders, site.only_names = _MEMORY_FOLDERS, _COMPANIONS
+        site.only_folders, site.only_names = MEMORY_FOLDERS, _COMPANIONS
     return site
 
 
@@ -74,7 +73,7 @@ class Sites:
             site = new_site(root, self._likely_layout(root), "global" if is_own else "project", project)
             site.project = None if is_own else project
             if self._holds_other_things(root):
-                site.only_folders = _MEMORY_FOLDERS | {"topics"}
+                site.only_folders = MEMORY_FOLDERS | {"topics"}
                 site.only_names = (
                     None if root in self.named and INDEX in listing else _COMPANIONS - {"AGENTS.md"}
                 )
@@ -153,9 +152,9 @@ class Sites:
         for depth, candidate in enumerate(upwards(folder, self.context)):
             listing, (parent, name) = self._listing(candidate), os.path.split(candidate)
             has_index = INDEX in listing or (is_index and not depth)
-            if name in _MEMORY_FOLDERS and not has_index and INDEX in self._listing(parent):
+            if name in MEMORY_FOLDERS and not has_index and INDEX in self._listing(parent):
                 return parent
-            if has_index or (name in _MEMORY_FOLDERS and self._is_memory_folder(candidate)):
+            if has_index or (name in MEMORY_FOLDERS and self._is_memory_folder(candidate)):
                 return candidate
             if depth >= _DEEPEST_TOPIC or ".git" in listing or candidate in self.named:
                 break
@@ -173,9 +172,9 @@ class Sites:
 
     def _holds_other_things(self, root: str) -> bool:
         name, listing = os.path.basename(root), self._listing(root)
-        if name in _MEMORY_FOLDERS:
+        if name in MEMORY_FOLDERS:
             return False
-        is_workspace = "SOUL.md" in listing or not _MEMORY_FOLDERS.isdisjoint(listing)
+        is_workspace = "SOUL.md" in listing or not MEMORY_FOLDERS.isdisjoint(listing)
         return (
             is_workspace
             or name in ("doc", "docs")

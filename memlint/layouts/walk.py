@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from memlint.errors import MemlintError
 from memlint.layouts import catalogue
 from memlint.layouts.fence import escape
-from memlint.layouts.locate import Locator, may_be_memory
+from memlint.layouts.locate import Locator
 from memlint.layouts.model import Location
 
+_TEXT = (*catalogue.MARKDOWN, *catalogue.DATA, "rules")
 _PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
 # Other checkouts of the same project, and what hosts download.
 _NOT_OURS = tuple(
@@ -25,8 +26,6 @@ class Walk:
         self._locator = locator
         self._tracked = tracked
         self._followed: set[str] = set()
-        #: The files found that are symlinks.
-        self.links: list[str] = []
 
     def below(self, top: str, deep: bool = True) -> Iterator[Location]:
         waiting, names = [top], self._locator.instruction_files
@@ -38,21 +37,22 @@ class Walk:
             except OSError:
                 yield from self._as_a_whole(folder)
                 continue
+            in_store = self._locator.store_of(folder) is not None
             for entry in entries:
                 name = entry.name
                 if entry.is_dir(follow_symlinks=False):
-                    if deep and self._is_wanted(entry.path) and self._enters(entry):
+                    if deep and self.is_wanted(entry.path) and self._enters(entry):
                         waiting.append(entry.path)
                 elif entry.is_symlink():
                     yield from self._link(entry.path, waiting if deep else [])
-                elif (may_be_memory(name) or name in names) and (found := self._file(entry.path)):
-                    yield found
+                elif in_store or name in names or name.lower().endswith(_TEXT):
+                    yield from filter(None, [self._file(entry.path)])
 
-    def _is_wanted(self, path: str) -> bool:
+    def is_wanted(self, path: str) -> bool:
         return self._tracked is None or path in self._tracked
 
     def _file(self, path: str) -> Location | None:
-        return self._locator.locate(path) if self._is_wanted(path) else None
+        return self._locator.locate(path) if self.is_wanted(path) else None
 
     def _enters(self, entry: os.DirEntry[str]) -> bool:
         if entry.name in catalogue.NOT_WALKED:
@@ -79,9 +79,8 @@ class Walk:
     def _link(self, path: str, waiting: list[str]) -> Iterator[Location]:
         if not os.path.isdir(path):
             if found := self._file(path):
-                self.links.append(path)
                 yield found
-        elif self._is_wanted(path) and (stand_in := self._stand_in(path)):
+        elif self.is_wanted(path) and (stand_in := self._stand_in(path)):
             real = os.path.realpath(path)
             if escape(stand_in, self._locator.context):
                 yield stand_in

@@ -1,5 +1,7 @@
 """Ways in which a key could get into memory past the hook."""
 
+import os
+
 import pytest
 
 from tests.support.checking import INDEX
@@ -47,6 +49,7 @@ def test_the_guard_reports_it(workspace, command):
 
 
 def test_a_background_jobs_change_is_reported_after_a_git_command_that_only_looks(workspace):
+    shell(workspace, "true &")
     workspace.run("sh", "note.sh")
     assert "error[credential]" in shell(workspace, "git status")
 
@@ -59,9 +62,30 @@ def test_the_guard_watches_where_the_agent_started(workspace):
 
 
 @pytest.mark.parametrize("command", ["git checkout -qb notes && rm {}", "git clean -qf {}"])
-def test_a_deletion_beside_git_is_the_agents(workspace, command):
-    topic = ".dsh/memory/topics/cache.md"
-    workspace.write(topic, "- The TTL is a minute\n")
-    send(workspace, "SessionStart", session_id="later")
-    shell(workspace, "make --version || true")
-    assert "deleted" in shell(workspace, command.format(topic))
+def test_a_deletion_is_reported_only_for_the_link_that_it_breaks(workspace, command):
+    for name in ("cache", "spare"):
+        workspace.write(f".dsh/memory/topics/{name}.md", f"- The {name} is small\n")
+    workspace.write(INDEX, "- [Cache](topics/cache.md)\n")
+    send(workspace, "SessionStart")
+    assert shell(workspace, "rm .dsh/memory/topics/spare.md") == ""
+    assert "warning[dead-link]" in shell(workspace, command.format(".dsh/memory/topics/cache.md"))
+
+
+@pytest.mark.parametrize(
+    "name", ["docs/deep/b.md", "docs/settings.toml", "shared/web.md", ".dsh/memory/hosts.ini", "copy.txt"]
+)
+def test_imports_hard_links_and_any_text_in_a_store_are_guarded(workspace, name):
+    workspace.write("AGENTS.md", "Read @docs/a.md.\n")
+    workspace.write("docs/a.md", "**@deep/b.md** and @settings.toml\n")
+    workspace.write("web/CLAUDE.md", "@../shared/web.md\n")
+    os.link(workspace.path(INDEX), workspace.path("copy.txt"))
+    workspace.write(name, "\n")
+    send(workspace, "SessionStart")
+    assert before(workspace, "Write", file_path=name, content=fake_token())["permissionDecision"] == "deny"
+    assert shell(workspace, f"{APPEND} {name}").count("error[credential]") == 1
+
+
+def test_a_file_that_is_only_mentioned_in_code_is_not_guarded(workspace):
+    workspace.write("AGENTS.md", "Run `curl -d @body.json`\n")
+    workspace.write("body.json", "{}")
+    assert before(workspace, "Write", file_path="body.json", content=fake_token()) == {}

@@ -158,7 +158,7 @@ def test_the_guard_reports_each_new_finding_once(workspace):
     assert shell(workspace, "ls") == ""
     assert "credential" not in shell(workspace, f"echo ' and more' >> {INDEX}")
     assert "credential" in shell(workspace, "cp key .dsh/memory/old.md")
-    assert "deleted .dsh/memory/old.md" in shell(workspace, "rm .dsh/memory/old.md")
+    assert shell(workspace, "rm .dsh/memory/old.md") == ""
     assert "credential" in shell(workspace, "mkdir -p .claude/rules web && cp key .claude/rules/a.md")
     assert "credential" in shell(workspace, "cp key web/CLAUDE.md")
 

@@ -105,3 +105,28 @@ def test_an_edit_may_remove_entries(workspace):
 def test_a_logs_entry_is_not_kept_by_one_that_resembles_it(workspace, old, new, allowed):
     log = workspace.write(".dsh/memory/2026-09-01.md", old)
     assert memlint.validate(path=log, content=new).allowed == allowed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```py\nclass Port:\n    ...\n```",
+        "```js\n// ... existing items\n```",
+        "$$\n...\n$$",
+        "- Long names are shortened (truncated at 40 bytes)",
+        "- The pager prints `[truncated]`",
+        "[Why output is truncated](https://example.test/a)",
+        "- 日志过长时（已截断）请查看原文件",
+    ],
+)
+def test_code_and_prose_about_truncation_are_no_placeholder(text):
+    assert severities("".join(FACTS[:5]) + f"\n{text}\n") == []
+
+
+def test_a_placeholder_in_place_of_code_is_refused():
+    before = "```sh\nmake schema\nmake seed\nmake serve\n```\n"
+    assert severities("```sh\n# ... rest unchanged\n```\n", before=before) == ["error"]
+
+
+def test_a_fragment_in_place_of_a_topic_warns():
+    assert severities("- One more\n", ".dsh/memory/a.md", before=f"# Ops\n\n{OLD}") == ["warning"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from memlint.errors import describe
+from memlint.errors import StateError, describe
 from memlint.hosts.hook.event import Event, parse_event
 from memlint.hosts.hook.reply import Reply
 from memlint.places import user_config_path
@@ -41,13 +41,17 @@ def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
         try:
             getattr(__import__(module, fromlist=[function]), function)(event, reply)
         except Exception as error:
-            _with_fault(reply, error)
+            # With nowhere to note that it was said, it is said only at the start.
+            if event.name == "SessionStart" or not isinstance(error, StateError):
+                _with_fault(reply, error)
     return reply.as_json(event.name)
 
 
 def _steps(event: Event) -> Iterator[str]:
     if event.name == "PreToolUse" and event.is_write:
         yield "before_write.judge"
+    elif event.name == "PreToolUse" and event.is_shell:
+        yield "watch.catch_up"
     elif event.name in _AFTER_A_TOOL:
         if event.is_shell:
             yield "watch.after_shell"
@@ -60,7 +64,7 @@ def _steps(event: Event) -> Iterator[str]:
     elif event.name == "SessionStart":
         yield from ("start.introduce", "guard.take_snapshot")
     elif event.name == "UserPromptSubmit" and not event.is_subagent:
-        yield "turns.remember_prompt"
+        yield from ("turns.remember_prompt", "watch.catch_up")
     elif event.name == "Stop" and not event.is_subagent:
         yield "turns.write_digest"
     if event.name in _CLAUDE_MEM_WORDS and _user_config_says(event, _CLAUDE_MEM_WORDS[event.name]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memlint.hosts.hook.watch import STAMPS
 from memlint.layouts.locate import locate
 from memlint.layouts.roots import project_root
 from memlint.places import project_config_path, user_config_path
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 
 
 def judge(event: Event, reply: Reply) -> None:
-    if any(locate(path, event.context) or _config_may_name(path, event) for path in event.paths()):
+    known = event.notes.read(STAMPS) or ()
+    if any(locate(path, event.context, known) or _config_may_name(path, event) for path in event.paths()):
         from memlint.hosts.hook.verdict import judge_writes
 
         judge_writes(event, reply)

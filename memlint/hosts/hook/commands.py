@@ -9,36 +9,27 @@ import shlex
 _LONGEST_COMMAND = 20_000
 _SEPARATORS = ";&|()\n"
 _HARMLESS_REDIRECTION = r"\d?>&\d|[\d&]?>>? ?/dev/null"
-_READERS = frozenset(["cat", "cd", "echo", "grep", "head", "ls", "pwd", "tail", "true", "wc"])
+_READERS = frozenset("cat cd diff echo grep head ls pwd rg sleep stat tail tree true wc which".split())
 _LAUNCHERS = frozenset(["-m", "env", "pipx", "poetry", "python", "python3", "run", "uv", "uvx"])
 #: With these, what git writes or removes comes from the agent, not from the history.
 _GIT_WRITERS = frozenset(["am", "apply", "clean", "mv", "rm"])
-_LOOKING = frozenset("status log diff show branch add commit push fetch blame read search metrics".split())
-_GIT_UPDATERS = r"\b(?:checkout|switch|pull|merge|rebase|reset|cherry-pick)\b"
-_REMOVERS = r"(?i)(?<![\w/.-])(?:rm|mv|unlink|clean|-delete|remove-item)\s"
 
 
-def is_only_git_or_memlint(command: str) -> bool:
-    """Nothing else in the command can have written a file."""
+def may_write(command: str) -> bool:
+    """It does more than look at files, or leave the writing to git or memlint."""
     steps = _steps(command)
-    if not steps or not all(_is_git_or_memlint(step) or step[0] in _READERS for step in steps):
-        return False
-    # `git status` explains no change. One found after it came from an earlier command's background job.
-    return any(_is_git_or_memlint(step) and not _only_looks(step) for step in steps)
+    return not steps or not all(step[0] in _READERS or _is_git_or_memlint(step) for step in steps)
 
 
-def updates_from_git(command: str) -> bool:
-    """Git may have deleted files, and nothing else in the command looks as if it did."""
-    return "git" in command and bool(re.search(_GIT_UPDATERS, command)) and not re.search(_REMOVERS, command)
+def names(command: str, path: str) -> bool:
+    """It holds the file's name, or that of its folder before a glob or at the end of a word."""
+    folder, name = os.path.split(path)
+    return name in command or bool(re.search(rf"{re.escape(os.path.basename(folder))}/(?![\w.-])", command))
 
 
 def may_have_committed(command: str) -> bool:
     """The command may have changed a file and committed it, so that git's copy excuses nothing."""
     return re.search(r"(?<![\w-])commit\b", command) is not None
-
-
-def _only_looks(step: list[str]) -> bool:
-    return not _LOOKING.isdisjoint(step[1:2])
 
 
 def _steps(command: str) -> list[list[str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 from memlint.errors import MemlintError
 from memlint.layouts.model import Context
@@ -22,6 +23,7 @@ MAX_EVENT_BYTES = 128 * 1024 * 1024
 class Event:
     def __init__(self, fields: Mapping[str, Any], environ: Mapping[str, str]) -> None:
         self.fields = fields
+        self.received_at = time.time()
         self.name = text_of(fields, "hook_event_name")
         #: In lower case, since hosts differ in that alone: `Write`, `write`.
         self.tool = text_of(fields, "tool_name").lower()

@@ -1,4 +1,4 @@
-"""The shell guard: says which memory files a command changed, and what is newly wrong with them."""
+"""The shell guard: tells the agent what its command has newly made wrong in memory."""
 
 from __future__ import annotations
 
@@ -8,21 +8,24 @@ from typing import Any
 from memlint.credentials import redact
 from memlint.engine.masking import printable
 from memlint.engine.publish import public_path, publish, publish_crashes
-from memlint.engine.results import Diagnostic, Outcome
+from memlint.engine.results import Diagnostic
 from memlint.engine.run import Result, Run
 from memlint.hosts.hook import commands
+from memlint.hosts.hook.advice import advice_lines
 from memlint.hosts.hook.engines import engine_for, report_crashes
 from memlint.hosts.hook.event import Event
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.snapshot import Survey, hashed, identity, record, tally_of
-from memlint.hosts.hook.watch import STAMPS
+from memlint.hosts.hook.watch import BACKGROUND, STAMPS
 from memlint.layouts.dsh_store import dsh_project
-from memlint.reports.text import render_advice
+from memlint.reports.text import headline
 from memlint.repository.git import git
 from memlint.state import count, is_own_write, prune
 
 _STORES, _ADVISED, _START = "stores", "advised", "start"
-_NAMES_SHOWN = 10
+_NAMES_SHOWN = 3
+#: Seconds that may pass between the end of a command and the start of its hook.
+_HOOK_DELAY = 0.5
 _ADVICE_KEPT = 200
 
 
@@ -53,22 +56,18 @@ def report_changes(event: Event, reply: Reply) -> None:
 
 def _report(event: Event, reply: Reply, comparison: _Comparison) -> None:
     comparison.save()
-    if commands.is_only_git_or_memlint(event.command):
-        return
-    changed, deleted, results = comparison.blame()
+    changed, results, foreign = comparison.blame()
     # Parallel hooks see the same change, and one of them reports it.
-    if (changed or deleted or results) and event.notes.claim("guard", repr(comparison.survey.stamps)):
-        listed = [
-            f"{verb} {_listed(names)}"
-            for verb, names in (("changed", changed), ("deleted", deleted))
-            if names
-        ]
-        advice = render_advice(Outcome(publish(results), []))
-        lead = f"memlint: memory was edited outside the file tools: {'; '.join(listed) or 'see below'}."
-        reply.context.append("\n".join([lead, *["Put this right:"] * bool(advice), *advice]))
-        count(
-            event.context.environ, event.context.home, dsh_project(event.context) or event.context.cwd, "bash"
-        )
+    if not (changed or results or foreign) or not event.notes.claim("guard", repr(comparison.survey.stamps)):
+        return
+    if lines := advice_lines(publish(results)):
+        lead = f"memlint: this command changed {_listed(changed) or 'memory'}. Put this right:"
+        reply.context.append("\n".join([lead, *lines]))
+    # It may be the user's own edit, so it is for the user to judge.
+    reply.faults += [f"memory has changed: {headline(found)}" for found in publish(foreign)[:1]]
+    if changed:
+        context = event.context
+        count(context.environ, context.home, dsh_project(context) or context.cwd, "bash")
 
 
 class _Comparison:
@@ -113,28 +112,49 @@ class _Comparison:
             STAMPS, {path: stamp for path, stamp in stamps.items() if is_clean or redact(path) == path}
         )
 
-    def blame(self) -> tuple[list[str], list[str], list[Result]]:
-        """The changed files, the deleted ones and the new findings that are the command's doing."""
-        event, context = self._event, self._event.context
-        own = {
-            path
-            for path in self._changed
-            if is_own_write(context.environ, context.home, self.survey.stamps[path])
-        }
-        from_git = self._from_git([path for path in self._changed if path not in own])
-        changed = [shown for path, shown in self._changed.items() if path not in own and path not in from_git]
-        deleted = [] if commands.updates_from_git(event.command) else self._deleted
+    def blame(self) -> tuple[list[str], list[Result], list[Result]]:
+        """The files that the command changed, its new findings, and others' new security errors."""
+        event, context, stamps = self._event, self._event.context, self.survey.stamps
+        judged = {path for path in self._changed if is_own_write(context.environ, context.home, stamps[path])}
+        from_git = self._from_git([path for path in self._changed if path not in judged])
+        suspect = {path for path in self._changed if path not in from_git and self._may_have_written(path)}
+        changed = [self._changed[path] for path in sorted(suspect - judged)]
+        if commands.may_write(event.command):
+            changed += [shown for shown in self._deleted if commands.names(event.command, shown)]
+        # Without the command's word or its timing, only an error is worth the risk of blaming it wrongly.
+        is_timed = "duration_ms" in event.fields and not event.notes.read(BACKGROUND)
+        is_sure = is_timed or any(commands.names(event.command, name) for name in changed)
         advised = set(event.notes.read(_ADVISED) or [])
 
         def is_blamed(result: Result) -> bool:
             path = result.file.path
-            # memlint adds no error, so one in a file that it wrote last came from the command before it.
-            if path in own or not (changed or deleted):
-                return path in own and result.severity == "error"
-            is_half_done = result.rule.rule.settles_later and path in self._changed
-            return path not in from_git and not is_half_done and identity(result) not in advised
+            if result.severity == "error":
+                # A judged write adds no error, so one in its file came from the command.
+                return path in suspect or (bool(changed) and path not in self._changed)
+            is_its = path in suspect and path not in judged and not result.rule.rule.settles_later
+            is_effect = bool(changed) and path not in self._changed
+            return is_sure and (is_its or is_effect) and identity(result) not in advised
 
-        return changed, deleted, [result for result in self._new if is_blamed(result)]
+        foreign = [
+            result
+            for result in self._new
+            if result.severity == "error" and "security" in result.rule.rule.marks
+            if result.file.path not in from_git and not is_blamed(result)
+        ]
+        return changed, [*filter(is_blamed, self._new)], foreign
+
+    def _may_have_written(self, path: str) -> bool:
+        event, duration = self._event, self._event.fields.get("duration_ms")
+        if not event.name.startswith("PostToolUse"):
+            return False
+        if event.notes.read(BACKGROUND):
+            return True
+        if not commands.may_write(event.command):
+            return False
+        if commands.names(event.command, path) or not isinstance(duration, int | float):
+            return True
+        changed_at = max((self.survey.stamps[path] or [0, 0])[-2:]) / 1e9
+        return changed_at >= event.received_at - duration / 1000 - _HOOK_DELAY
 
     def _from_git(self, paths: list[str]) -> set[str]:
         """Those that are now exactly as git has them."""

@@ -41,7 +41,7 @@ class Survey:
         context.excludes, context.include_global = (), False
         own = [dsh_root(None, context), *user_instructions(context)]
         existing = [*filter(os.path.exists, own)]
-        found = [*discover([], context), *(discover(existing, context) if existing else [])]
+        found = discover([], context, also=existing)
         self.stores = {hashed(f"{one.site.root} {one.site.is_instructions}"): one for one in found}
         self.stamps = {path: stamp(path) for path in self._watched(own)}
 
@@ -52,7 +52,7 @@ class Survey:
         """With every rule, and deaf to suppressions, since the agent could have written those too."""
         store, plan = self._engine.loader.store(found), self._engine.plan
         rules = {
-            file: [rule for rule in plan.rules_for(file.path, writing=True) if not rule.writes_only]
+            file: [rule for rule in plan.rules_on(file, writing=True) if not rule.writes_only]
             for file in store.checked
         }
         return store, list(run.over(store, rules.__getitem__))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 
 from memlint.engine.config import config_folder
@@ -10,12 +10,14 @@ from memlint.engine.engine import Engine
 from memlint.engine.files import Write, WriteMode
 from memlint.engine.results import Verdict
 from memlint.hosts.hook import editing
+from memlint.hosts.hook.advice import advice_lines
 from memlint.hosts.hook.engines import engine_for, report_crashes
 from memlint.hosts.hook.event import Event, text_of
 from memlint.hosts.hook.reply import Reply
+from memlint.hosts.hook.watch import STAMPS
+from memlint.layouts.aliases import file_id
 from memlint.layouts.locate import locate
 from memlint.reading import text_or_nothing
-from memlint.reports.text import render_advice
 
 
 class Step:
@@ -33,44 +35,36 @@ class Step:
 
 
 def judge_writes(event: Event, reply: Reply) -> None:
-    verdict, drafts = Verdict([], []), dict[str, str]()
+    verdict, drafts = Verdict([], []), dict[Hashable, str]()
     for step in _steps(event):
         engine = engine_for(event, reply, config_folder(step.path, event.context))
-        one = _judge(engine, step, drafts)
+        one = _judge(engine, step, drafts, event.notes.read(STAMPS) or ())
         verdict.findings += one.findings
         verdict.crashes += one.crashes
     report_crashes(verdict.crashes, reply)
-    verdict.crashes = []
+    lines = advice_lines(verdict.findings)
     if verdict.errors:
-        reply.refusal = "\n".join(
-            ["memlint refused this write to memory. Nothing was changed.", *render_advice(verdict)]
-        )
+        reply.refusal = "\n".join(["memlint refused this write to memory. Nothing was changed.", *lines])
     elif verdict.findings:
-        reply.context.append(
-            "\n".join(["memlint has advice on this write to memory:", *render_advice(verdict)])
-        )
+        reply.context += ["\n".join(["memlint has advice on this write to memory:", *lines])] * bool(lines)
         from memlint.hosts.hook.guard import note_advice
 
         note_advice(event, verdict.findings)
 
 
-def _judge(engine: Engine, step: Step, drafts: dict[str, str]) -> Verdict:
+def _judge(engine: Engine, step: Step, drafts: dict[Hashable, str], known: Iterable[str]) -> Verdict:
     """`drafts` holds what earlier steps of the same call have made of each file."""
-    location = locate(step.path, engine.context)
+    location, key = locate(step.path, engine.context, known), file_id(step.path)
     if not location:
         return Verdict([], [])
-    before = (
-        engine.draft(location, drafts[step.path])
-        if step.path in drafts
-        else engine.loader.load_or_empty(location)
-    )
+    before = engine.draft(location, drafts[key]) if key in drafts else engine.loader.load_or_empty(location)
     raw = before.raw if step.source == step.path else text_or_nothing(step.source)
     if step.source != step.path and locate(step.source, engine.context) and not before.raw:
         before = engine.draft(location, raw)
     content = editing.in_file_style(raw, step.edit) if step.edit else step.added
     # A host may find a place for an edit where memlint finds none. The text must be safe wherever it lands.
-    drafts[step.path] = f"{raw}\n\n{step.added}" if content is None else content
-    verdict = engine.judge_write(Write(before, engine.draft(location, drafts[step.path]), step.mode))
+    drafts[key] = f"{raw}\n\n{step.added}" if content is None else content
+    verdict = engine.judge_write(Write(before, engine.draft(location, drafts[key]), step.mode))
     if content is None:
         verdict.findings = [
             found for found in verdict.errors if "security" in engine.plan.registry[found.rule].marks

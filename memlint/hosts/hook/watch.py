@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 
+from memlint.layouts.catalogue import MARKDOWN
 from memlint.state import note_own_write, stamp
 
 TYPE_CHECKING = False
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
     from memlint.hosts.hook.event import Event
     from memlint.hosts.hook.reply import Reply
 
-STAMPS = "stamps"
+STAMPS, BACKGROUND = "stamps", "background"
 #: A new file with such a name may be memory in a folder that nothing watches yet.
 _NAMES = ("AGENTS.", "CLAUDE.", "GEMINI.md", "MEMORY.md", "SOUL.md", "IDENTITY.md")
 _WRITES = (">", "tee ", "cp ", "mv ", "ln ", "write")
@@ -19,19 +21,35 @@ _WRITES = (">", "tee ", "cp ", "mv ", "ln ", "write")
 
 def after_shell(event: Event, reply: Reply) -> None:
     stamps, command = event.notes.read(STAMPS), event.command
+    if event.arguments.get("run_in_background") or re.search(r"(?m)(?<![&>|])&(?:\s|$)", command):
+        event.notes.write(BACKGROUND, True)
     may_add_a_file = any(name in command for name in _NAMES) and any(word in command for word in _WRITES)
-    if (
-        not isinstance(stamps, dict)
-        or may_add_a_file
-        or any(stamp(path) != old for path, old in stamps.items())
-    ):
-        from memlint.hosts.hook.guard import report_changes
+    if not isinstance(stamps, dict) or may_add_a_file or _differ(stamps):
+        _report(event, reply)
 
-        report_changes(event, reply)
+
+def catch_up(event: Event, reply: Reply) -> None:
+    """What has changed before a prompt or a command is not that command's doing."""
+    if _differ(event.notes.read(STAMPS) or {}):
+        _report(event, reply)
+    if event.name == "UserPromptSubmit" and event.notes.read(BACKGROUND):
+        event.notes.write(BACKGROUND, False)
 
 
 def after_write(event: Event, reply: Reply) -> None:
     """A file tool's write was judged beforehand, so the next shell command is not blamed for it."""
-    for path in event.paths():
-        if path.lower().endswith((".md", ".mdc", ".tsv", ".txt", "rules")) and os.path.exists(path):
+    folders = event.notes.read(STAMPS) or {}
+    for path in filter(os.path.exists, event.paths()):
+        is_watched = path in folders or os.path.dirname(path) in folders
+        if is_watched or path.lower().endswith(MARKDOWN):
             note_own_write(event.context.environ, path)
+
+
+def _differ(stamps: dict[str, object]) -> bool:
+    return any(stamp(path) != old for path, old in stamps.items())
+
+
+def _report(event: Event, reply: Reply) -> None:
+    from memlint.hosts.hook.guard import report_changes
+
+    report_changes(event, reply)

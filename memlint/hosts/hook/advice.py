@@ -1,0 +1,30 @@
+"""What an agent is told of its findings: a few lines, and only what it can act on now."""
+
+from __future__ import annotations
+
+from memlint.engine.files import MemoryFile
+from memlint.engine.results import Diagnostic, Outcome
+from memlint.reports.text import render_advice
+
+_LINES = 3
+
+
+def advice_lines(findings: list[Diagnostic]) -> list[str]:
+    """The errors or, with none, one warning of each rule."""
+    if errors := Outcome(findings, []).errors:
+        return render_advice(Outcome(errors, []), _LINES)
+    first = {found.rule: found for found in reversed(findings) if not _is_leaving_the_index(found)}
+    return render_advice(Outcome([*reversed(first.values())][:_LINES], []))
+
+
+def _is_leaving_the_index(found: Diagnostic) -> bool:
+    """To shorten an index, an agent copies entries into a topic, and only then takes them out."""
+    result = found.origin
+    if not result or result.file.kind != "topic" or not (index := result.store.index):
+        return False
+    entry = result.file.entry_at(result.finding.span.start)
+    return entry is not None and entry.fingerprint in index.derived(_fingerprints)
+
+
+def _fingerprints(file: MemoryFile) -> set[str]:
+    return {entry.fingerprint for entry in file.entries}

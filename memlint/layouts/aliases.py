@@ -1,0 +1,82 @@
+"""One file may have several names: through a symlink, a linked folder or a hard link."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.layouts import catalogue
+from memlint.layouts.fence import escape, real_path
+from memlint.layouts.model import is_within
+from memlint.layouts.roots import upwards, user_folder, user_instructions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterable, Iterator
+
+    from memlint.layouts.model import Context, Location
+    from memlint.layouts.sites import Sites
+
+_FILES = (*catalogue.INSTRUCTION_FILES, *catalogue.BOOTSTRAP_FILES, ".claude/CLAUDE.md")
+_FOLDERS = (*catalogue.STORES, *catalogue.RULE_FOLDERS, "memory", "memories")
+
+
+def file_id(path: str) -> Hashable:
+    """The same for every name of a file, also of one that does not exist yet."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return os.path.realpath(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def distinct(locations: Iterable[Location], context: Context) -> list[Location]:
+    """Each file once, by the name that says most. A link that leaves its store is a fault of its own."""
+    names: dict[Hashable, dict[str, Location]] = {}
+    for location in locations:
+        key = location.path if escape(location, context) else file_id(location.path)
+        names.setdefault(key, {}).setdefault(location.path, location)
+    return [_best(list(same.values())) for same in names.values()]
+
+
+def _best(names: list[Location]) -> Location:
+    best = min(names, key=_preference) if len(names) > 1 else names[0]
+    best.other_paths = tuple(other.path for other in names if other is not best)
+    return best
+
+
+def _preference(name: Location) -> tuple[bool | str, ...]:
+    return (
+        name.kind == "data",
+        os.path.islink(name.path),
+        not name.site.folder,
+        name.kind != "index",
+        real_path(name) != name.path,
+        name.path,
+    )
+
+
+def usual_places(near: str, sites: Sites) -> Iterator[str]:
+    """Where memory may be, found without a walk of the project: its files, and its links to folders."""
+    context = sites.context
+    above = (folder for folder in upwards(os.path.dirname(near), context) if is_within(folder, sites.project))
+    for folder in {sites.project, *above}:
+        yield from filter(os.path.lexists, (os.path.normpath(f"{folder}/{name}") for name in _FILES))
+    yield from (*user_instructions(context), user_folder(".gemini/GEMINI.md", context))
+    tops = [os.path.join(sites.project, os.path.normpath(name.partition("/*")[0])) for name in _FOLDERS]
+    own = (user_folder(".claude/rules", context), user_folder(catalogue.DSH_STORE, context))
+    for top in filter(os.path.isdir, (*tops, *own, sites.auto_memory.folder or "")):
+        yield top
+        for folder, subfolders, files in os.walk(top):
+            subfolders[:] = [name for name in subfolders if name not in catalogue.NOT_WALKED]
+            yield from (f"{folder}{os.sep}{name}" for name in (*subfolders, *files))
+
+
+def other_names(path: str, places: Iterable[str]) -> Iterator[str]:
+    """The names that this file has at, or below, these places."""
+    real, wanted = os.path.realpath(path), file_id(path)
+    has_hard_links = os.path.isfile(path) and os.stat(path).st_nlink > 1
+    for place in places:
+        if has_hard_links and file_id(place) == wanted:
+            yield place
+        elif os.path.islink(place) and is_within(real, target := os.path.realpath(place)):
+            yield place + real[len(target) :]

@@ -83,7 +83,7 @@ class DataLoss(Rule):
         noun = "entry" if len(lost) == 1 else "entries"
         loss = f"{len(lost):,} {noun}, from line {lost[0].line} on: {before.quote(lost[0])}"
         # In code, dots are code. Words there stand in for something only where code was lost.
-        lost_code = any(before.in_fence(unit.start) for unit in lost)
+        lost_code = any(before.in_verbatim(unit.start) for unit in lost)
         if stand_in := _new_line(write, _is_stand_in, _says_kept if lost_code else None):
             yield Finding(stand_in, f"a placeholder stands in place of {loss}", _EDIT_INSTEAD)
         elif notice := _new_line(write, _is_cut_notice):
@@ -146,7 +146,11 @@ def _survives(words: set[str], new_words: set[str], in_log: bool) -> bool:
 def _units(file: MemoryFile) -> list[Span]:
     """Either side of a git conflict may go."""
     conflicts = [*file.find(_CONFLICT)] if "<<<<<<<" in file.text else []
-    units: list[Span] = [*(entry for entry in file.entries if not entry.generated), *file.rows, *file.fences]
+    units: list[Span] = [
+        *(entry for entry in file.entries if not entry.generated),
+        *file.rows,
+        *file.verbatim,
+    ]
     settled = (
         unit for unit in units if not (covering(conflicts, unit.start) or covering(conflicts, unit.end - 1))
     )
@@ -175,7 +179,7 @@ def _new_line(write: Write, in_prose: _Test, in_code: _Test | None = None) -> Sp
     for number, line in enumerate(after.lines, 1):
         if line not in old_lines and in_prose(line):
             span = after.line_span(number)
-            is_code = after.in_fence(span.start) or line.startswith(("    .", "\t."))
+            is_code = after.in_verbatim(span.start)
             if not is_code or (in_code and in_code(line)):
                 return span
     return None

@@ -70,7 +70,7 @@ def _covered_lines(file: Document, comment: Block) -> range:
     offset = comment.start
     if _stands_alone(file, comment):
         offset = _next_content(file, comment.end)
-    block = file.entry_at(offset) or covering(file.fences, offset) or file.span(offset, offset)
+    block = file.entry_at(offset) or covering(file.verbatim, offset) or file.span(offset, offset)
     return range(min(block.line, comment.line), block.end_line + 1)
 
 

@@ -60,7 +60,7 @@ def _prose(text: str) -> str:
     from memlint.documents import Document
 
     document, kept, start = Document(text), [], 0
-    for span in sorted([*document.fences, *document.comments, *document.code_spans], key=lambda s: s.start):
+    for span in sorted([*document.verbatim, *document.comments, *document.code_spans], key=lambda s: s.start):
         kept.append(document.text[start : span.start])
         start = max(start, span.end)
     return " ".join([*kept, document.text[start:]])

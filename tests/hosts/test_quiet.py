@@ -32,6 +32,11 @@ def test_consolidating_a_full_index(workspace):
     assert after(workspace, "ls") == after(workspace, "make") == {}
 
 
+def test_rewording_entries_on_their_way_out_of_a_full_index(workspace):
+    workspace.write(INDEX, f"- The nightly export job writes its files to the cold bucket\n{JOBS}")
+    assert write(workspace, TOPIC, "- Note: the nightly export job writes files to the cold bucket\n") == {}
+
+
 def test_summing_up_a_full_index(workspace):
     assert write(workspace, INDEX, "# Memory\n\n- Each worker has its own inbox\n") == {}
 

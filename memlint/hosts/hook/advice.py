@@ -7,6 +7,7 @@ from memlint.engine.results import Diagnostic, Outcome
 from memlint.reports.text import render_advice
 
 _LINES = 3
+_FULL = 0.9
 
 
 def advice_lines(findings: list[Diagnostic]) -> list[str]:
@@ -22,6 +23,8 @@ def _is_leaving_the_index(found: Diagnostic) -> bool:
     result = found.origin
     if not result or result.file.kind != "topic" or not (index := result.store.index):
         return False
+    if "duplicate" in found.rule and any(usage.share >= _FULL for usage in index.usages):
+        return True
     entry = result.file.entry_at(result.finding.span.start)
     return entry is not None and entry.fingerprint in index.derived(_fingerprints)
 

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Finding, Fix, MemoryFile, Rule
+from memlint import Edit, Finding, Fix, MemoryFile, Option, Rule
 from memlint.credentials import REDACTED, Secret
 from memlint.engine.rule import ALL_KINDS
 
 _HINT = "Store where the secret is kept, not its value. If it was ever saved or shared, rotate it."
+_ALLOW_HINT = " If it is harmless, the user can list it under rules.credential.allow in their own config."
 _RECORD_HINT = "Rotate it: deleting the row leaves it in the search index, the write-ahead log and the logs."
 _WEAK_HINT = "Harmless on a machine of your own. Make sure that no shared service uses it."
 
@@ -15,9 +16,9 @@ class Credential(Rule):
 
     Memory is sent to a model in every conversation, and is often committed. The rule knows the tokens of
     common providers, random-looking tokens behind an unknown prefix or near a word such as "key", and
-    passwords in URLs, commands, tables and prose, in English and Chinese. It also reads code fences and
-    comments. Pointers, placeholders, hashes and variable names are fine. A well-known default password of a
-    local service only warns.
+    passwords in URLs, commands, tables and prose, in the common languages. It also reads code fences and
+    comments. Pointers, placeholders, hashes and variable names are fine. A login for localhost or for a
+    seeded test user only warns. `check` honours `pragma: allowlist secret`; a write does not.
     """
 
     id = "credential"
@@ -35,13 +36,21 @@ class Credential(Rule):
     )
     fails = ("- The staging password is hunter2", "- 数据库的密码是 hunter2，每月更换")
 
+    allow: Option[tuple[str, ...]] = Option(
+        (), "Values that are no secrets. For a write, only the list in your own config counts."
+    )
+
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         for secret in file.secrets:
             span = file.span(secret.start, secret.end)
+            if span.raw in self.allow:
+                continue
             if secret.weak:
-                yield Finding(span, "default password of a local service", _WEAK_HINT, severity="warning")
+                yield Finding(
+                    span, "password of a local service or test user", _WEAK_HINT, severity="warning"
+                )
             else:
-                hint = _RECORD_HINT if file.kind == "record" else _HINT
+                hint = _RECORD_HINT if file.kind == "record" else _HINT + _ALLOW_HINT
                 yield Finding(
                     span,
                     f"{secret.kind} in memory",

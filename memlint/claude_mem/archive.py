@@ -16,7 +16,7 @@ from memlint.layouts.model import Site, relative_to
 from memlint.render import render
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, block_change
-from memlint.store.stores import PRIVATE, Stores
+from memlint.store.stores import Stores
 from memlint.store.writing import first_files
 from memlint.writer import Change, read_or_none, transact
 
@@ -103,7 +103,7 @@ class Archive:
             raise MemlintError(
                 f"the index cannot take the line that points at claude-mem's entries: {reason}"
             )
-        return [Change(index.path, read_or_none(index.path), new, PRIVATE)]
+        return [Change(index.path, read_or_none(index.path), new)]
 
     def _adding(self, month: str, lines: list[str]) -> Iterator[Change]:
         for part in count(1):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from memlint.claude_mem import gate
@@ -15,14 +16,16 @@ from memlint.claude_mem.rows import (
     PROMPTS,
     SUMMARIES,
     Row,
+    as_lines,
     redacted,
     safe_title,
     shown,
+    whole_text,
     without_copies,
 )
 from memlint.claude_mem.settings import Settings, load_settings, worker_url
 from memlint.claude_mem.worker import Worker, envelope_text
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact
 from memlint.engine.engine import Engine
 from memlint.engine.options import unknown
 from memlint.errors import MemlintError
@@ -50,6 +53,10 @@ class Client:
         )
         self.project = self.settings.project or os.path.basename(self.engine.context.cwd)
 
+    @cached_property
+    def mask(self) -> Mask:
+        return self.engine.mask()
+
     def search(
         self,
         query: str = "",
@@ -72,7 +79,7 @@ class Client:
                 raise MemlintError(unknown(name, redact(value), known))
         filters = {
             **self._scope(project, platform_source),
-            "query": redact(query.strip()),
+            "query": self.mask.redact(query.strip()),
             "obs_type": redact(obs_type),
             "dateStart": moment(date_start),
             "dateEnd": moment(date_end, end_of_day=True),
@@ -98,6 +105,8 @@ class Client:
         found = [
             (table, row) for key, table in SEARCHED.items() for row in self.rows_in(reply.get(key) or [])
         ]
+        mask = self._mask_with(found)
+        found = [pair for pair in found if not _matches_only_a_secret(query, whole_text(*pair), mask)]
         if order or not query.strip():
             found.sort(key=lambda pair: pair[1].get("created_at_epoch") or 0, reverse=order != "date_asc")
         page = found[offset - skipped :][:limit]
@@ -106,7 +115,9 @@ class Client:
             for table in SEARCHED.values()
             for row in self._distinct(table, [row for kind, row in page if kind == table])
         }
-        return Index([Item(table, row) for table, row in page if id(row) in kept], len(page) - len(kept))
+        return Index(
+            [Item(table, row, mask) for table, row in page if id(row) in kept], len(page) - len(kept)
+        )
 
     def timeline(
         self,
@@ -123,7 +134,10 @@ class Client:
             raise MemlintError("a timeline needs either an anchor or a query")
         if min(depth_before, depth_after) < 0:
             raise MemlintError("a depth is at least 0")
-        around = {"anchor": redact(str(anchor).strip().removeprefix("#")), "query": redact(query.strip())}
+        around = {
+            "anchor": redact(str(anchor).strip().removeprefix("#")),
+            "query": self.mask.redact(query.strip()),
+        }
         depths = {"depth_before": depth_before, "depth_after": depth_after}
         text = envelope_text(
             self.worker.get(
@@ -139,8 +153,11 @@ class Client:
         by_id = {row["id"]: row for row in self._batch(ids, project)}
         rows = [by_id[row_id] for row_id in dict.fromkeys(ids) if row_id in by_id]
         kept = self._distinct(OBSERVATIONS, rows)
+        mask = self._mask_with((OBSERVATIONS, row) for row in rows)
         return Observations(
-            [*map(shown, kept)], len(rows) - len(kept), [row_id for row_id in ids if row_id not in by_id]
+            [shown(row, mask) for row in kept],
+            len(rows) - len(kept),
+            [row_id for row_id in ids if row_id not in by_id],
         )
 
     def save(
@@ -162,7 +179,8 @@ class Client:
         verdict = gate.judge(self.engine, fields)
         if not verdict.allowed:
             return Saved(verdict)
-        sent = {name: redacted(value) for name, value in fields.items() if value}
+        mask = self.mask.including(as_lines(fields))
+        sent = {name: redacted(value, mask) for name, value in fields.items() if value}
         reply = self.worker.post("/api/memory/save", dict, **sent)
         if not isinstance(reply.get("id"), int):
             raise self.worker.error("did not confirm the save")
@@ -190,7 +208,7 @@ class Client:
 
     def save_result(self, tool: str, text: str) -> None:
         """An automatic save: redacted and capped, and dropped where a rule still refuses it."""
-        if line := as_line(text, _RESULT_CHARACTERS):
+        if line := as_line(text, _RESULT_CHARACTERS, self.mask):
             self.save(f"[{tool}] {line}")
 
     def register(self, conversation: str, prompt: str) -> None:
@@ -228,6 +246,9 @@ class Client:
             else []
         )
 
+    def _mask_with(self, rows: Iterable[tuple[str, Row]]) -> Mask:
+        return self.mask.including(whole_text(table, row) for table, row in rows)
+
     def _distinct(self, table: str, rows: list[Row]) -> list[Row]:
         return without_copies(table, rows) if self.settings.dedupe else rows
 
@@ -238,6 +259,7 @@ class Client:
         rows = [by_id[row_id] for row_id in dict.fromkeys(ids) if row_id in by_id]
         kept = {row["id"] for row in self._distinct(OBSERVATIONS, rows)}
         left_out: set[int] = set()
+        mask = self._mask_with((OBSERVATIONS, row) for row in rows)
 
         def line_for(match: re.Match[str]) -> str:
             row_id = int(next(filter(None, match.groups())))
@@ -248,12 +270,18 @@ class Client:
 
         text = re.sub(_ROW, line_for, text)
         for row in rows:
-            if row.get("title") and (safe := safe_title(row)) != row["title"]:
+            if row.get("title") and (safe := safe_title(row, mask)) != row["title"]:
                 text = text.replace(row["title"], safe)
         # The worker cuts prompts too, and half of a secret may not look like one.
         text = re.sub(_CUT_WORD, "...", text)
         return Index(
-            [Item(OBSERVATIONS, row) for row in rows if row["id"] not in left_out],
+            [Item(OBSERVATIONS, row, mask) for row in rows if row["id"] not in left_out],
             len(left_out),
-            redact(text).strip(),
+            mask.redact(text).strip(),
         )
+
+
+def _matches_only_a_secret(query: str, text: str, mask: Mask) -> bool:
+    """Showing such a row would let a caller guess the secret letter by letter."""
+    wanted = query.strip().lower()
+    return wanted in text.lower() and wanted not in mask.redact(text).lower()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -20,16 +20,17 @@ from memlint.claude_mem.rows import (
     fingerprint,
     project_of,
     texts_of,
+    whole_text,
 )
 from memlint.claude_mem.sources import Source
-from memlint.credentials import find_secrets, redact, redact_spans
+from memlint.credentials import Mask, redact
 from memlint.documents.entries import folded
 from memlint.documents.generated import without_markers
 from memlint.engine.masking import printable
 from memlint.layouts.catalogue import INDEX
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, failing_lines
-from memlint.store.messages import without_private
+from memlint.store.messages import BLANK, private_blanked
 from memlint.store.stores import Stores
 
 _ENTRY_CHARACTERS = 2000
@@ -55,6 +56,9 @@ class Selection:
         self.start, self.end = (
             datetime.fromisoformat(edge).timestamp() if edge else None for edge in (start, end)
         )
+
+    def is_of_project(self, row: Row) -> bool:
+        return self.project in (project_of(row), row.get("project"))
 
     def holds(self, table: str, row: Row, seconds: float | None) -> bool:
         if (
@@ -113,14 +117,22 @@ def ingest(
     stores: Stores, source: Source, selection: Selection, apply: bool, progress: Progress | None = None
 ) -> Ingestion:
     counts = {table: count for table, count in source.counts().items() if table in (OBSERVATIONS, SUMMARIES)}
+    # Any row may be the one that says that a word is a password, so all are read before one is written.
+    mask = stores.engine.mask().including(
+        whole_text(table, row)
+        for table in source.counts()
+        if table in CONTENT_FIELDS
+        for row in source.rows(table)
+        if selection.is_of_project(row)
+    )
     writer, total, done = (
-        _Writer(stores, Ingestion(redact(selection.project), apply)),
+        _Writer(stores, Ingestion(redact(selection.project), apply), mask),
         sum(counts.values()),
         0,
     )
     for table in counts:
         for row in source.rows(table):
-            if selection.project not in (project_of(row), row.get("project")):
+            if not selection.is_of_project(row):
                 writer.result.other_projects.add(writer.name_of(project_of(row)))
             elif selection.holds(table, row, seconds := _seconds(row)):
                 writer.add(table, row, seconds)
@@ -130,7 +142,8 @@ def ingest(
 
 
 class _Writer:
-    def __init__(self, stores: Stores, result: Ingestion) -> None:
+    def __init__(self, stores: Stores, result: Ingestion, mask: Mask) -> None:
+        self._mask = mask
         self.result = result
         self._stores = stores
         self._site = stores.site("project")
@@ -164,7 +177,7 @@ class _Writer:
             result.already_there += 1
         elif is_copy:
             result.merged += 1
-        elif not date or not (text := _entry_text(table, row, texts)):
+        elif not date or not (text := _entry_text(table, row, texts, self._mask)):
             result.held_back.append({"id": row_id, "reason": "no text" if date else "no date"})
         else:
             self._add_entry(row_id, date, text)
@@ -185,11 +198,14 @@ class _Writer:
         return any(f"{day} {row_id}" in self._present for day in days)
 
     def _add_entry(self, row_id: str, date: str, text: str) -> None:
-        if is_cut := len(text) > _ENTRY_CHARACTERS and len(text := redact(text)) > _ENTRY_CHARACTERS:
+        if (
+            is_cut := len(text) > _ENTRY_CHARACTERS
+            and len(text := self._mask.redact(text)) > _ENTRY_CHARACTERS
+        ):
             text = text[: _ENTRY_CHARACTERS - 1].rstrip() + "…"
         line = forms.entry_line(text, f"claude-mem#{row_id}", "project", self._chinese, date)
-        if secrets := find_secrets(line):
-            line = redact_spans(line, secrets, 0, len(line))
+        if (safe := self._mask.redact(line)) != line:
+            line = safe
             _, text = identify(line) or ("", line)
         # Rows that differ only past the cut are no copies, unless an earlier run has taken them for such.
         if (key := _key_of(text)) in (self._earlier_texts if is_cut else self._texts):
@@ -225,13 +241,16 @@ class _Writer:
             self._archive.add(month, lines)
 
 
-def _entry_text(table: str, row: Row, texts: dict[str, str]) -> str:
+def _entry_text(table: str, row: Row, texts: dict[str, str], mask: Mask) -> str:
     """On one line. A secret that only its own lines show to be one is redacted."""
-    public = {name: shown for name, text in texts.items() if (shown := without_private(text).strip())}
+    # A cut title repeats the narrative's opening, with half of a <private> span perhaps.
+    public = dict(
+        _public_fields({n: text for n, text in texts.items() if n != "title" or not cut_title(row)})
+    )
     if table == SUMMARIES:
         parts = [label + public[name] for name, label in _SUMMARY_PARTS.items() if name in public]
     else:
-        title, subtitle = "" if cut_title(row) else public.get("title", ""), public.get("subtitle", "")
+        title, subtitle = public.get("title", ""), public.get("subtitle", "")
         body = [
             public.get("narrative", ""),
             public.get("text", ""),
@@ -240,8 +259,17 @@ def _entry_text(table: str, row: Row, texts: dict[str, str]) -> str:
         parts = [title, "" if subtitle == "Manual memory" else subtitle, *body]
     text = " — ".join(dict.fromkeys(filter(None, parts)))
     if not text.isprintable() or "  " in text:
-        text = folded(redact(text.replace("\0", "").encode(errors="replace").decode()))
+        text = folded(mask.redact(text.replace("\0", "").encode(errors="replace").decode()))
     return without_markers(text)
+
+
+def _public_fields(texts: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """A <private> span may open in one field and end in a later one."""
+    blanked, end = private_blanked("".join(texts.values())), 0
+    for name, text in texts.items():
+        start, end = end, end + len(text)
+        if shown := blanked[start:end].replace(BLANK, "").strip():
+            yield name, shown
 
 
 def _key_of(text: str) -> int:

@@ -13,7 +13,7 @@ from memlint.claude_mem.rows import (
     project_of,
     safe_title,
 )
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact
 from memlint.engine.masking import printable, printable_lines
 from memlint.engine.results import Verdict
 
@@ -32,11 +32,11 @@ _NOT_SHOWN = (
 class Item:
     """One line of an index. A summary's id is like "S3", and a prompt's like "P7"."""
 
-    def __init__(self, table: str, row: Row) -> None:
+    def __init__(self, table: str, row: Row, mask: Mask) -> None:
         self.id: int | str = row["id"] if table == OBSERVATIONS else f"{ID_PREFIXES[table]}{row['id']}"
         kind = row.get("type") if table == OBSERVATIONS else "summary" if table == SUMMARIES else "prompt"
         words = next(filter(None, map(row.get, ("request", "prompt_text", "narrative", "text"))), "")
-        self.title = " ".join((safe_title(row) or redact(str(words))).split())[:_TITLE_CHARACTERS]
+        self.title = " ".join((safe_title(row, mask) or mask.redact(str(words))).split())[:_TITLE_CHARACTERS]
         self.type = redact(str(kind or ""))
         self.project = redact(project_of(row))
         self.date = str(row.get("created_at") or "")[:10]

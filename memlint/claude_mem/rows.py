@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
-from memlint.credentials import REDACTED, find_secrets, redact, redact_spans
+from memlint.credentials import REDACTED, Mask, redact_spans
 
 Row = dict[str, Any]
 
@@ -131,36 +131,42 @@ def cut_title(row: Row) -> str | None:
     return head if narrative.startswith(head) else None
 
 
-def safe_title(row: Row) -> str:
+def whole_text(table: str, row: Row) -> str:
+    return "\n\n".join(texts_of(row, TEXT_FIELDS[table]).values())
+
+
+def safe_title(row: Row, mask: Mask) -> str:
     """A cut title may hold half of a secret, which only the narrative shows to be one."""
     title = str(row.get("title") or "")
     if head := cut_title(row):
-        secrets = [secret for secret in find_secrets(row["narrative"]) if secret.start < len(head)]
+        secrets = mask.secrets_in(row["narrative"])
         return redact_spans(head, secrets, 0, len(head)) + title[len(head) :]
-    return redact(title)
+    return mask.redact(title)
 
 
-def shown(row: Row) -> Row:
+def shown(row: Row, mask: Mask) -> Row:
     """Every field, decoded and redacted."""
-    fields = {name: redacted(decoded(name, value), name) for name, value in row.items()}
+    fields = {name: redacted(decoded(name, value), mask, name) for name, value in row.items()}
     lists: Row = {name: [] for name in _LISTS if name in row and fields[name] is None}
-    return fields | lists | ({"title": safe_title(row)} if row.get("title") else {})
+    return fields | lists | ({"title": safe_title(row, mask)} if row.get("title") else {})
 
 
-def redacted(value: Any, label: str = "", depth: int = 0) -> Any:
+def redacted(value: Any, mask: Mask, label: str = "", depth: int = 0) -> Any:
     """JSON without secrets. A key such as `password` says what its value is."""
     if depth > _DEEPEST:
         return REDACTED
     if isinstance(value, dict):
         return {
-            redact(str(key)): redacted(item, label if depth and key in _WRAPPERS else str(key), depth + 1)
+            mask.redact(str(key)): redacted(
+                item, mask, label if depth and key in _WRAPPERS else str(key), depth + 1
+            )
             for key, item in value.items()
         }
     if isinstance(value, list):
-        return [redacted(item, label, depth + 1) for item in value]
+        return [redacted(item, mask, label, depth + 1) for item in value]
     if isinstance(value, str) or (depth and type(value) is int):
         lead = f"{label}: " if depth else ""
         text = lead + str(value)
-        secrets = [secret for secret in find_secrets(text) if secret.end > len(lead)]
+        secrets = [secret for secret in mask.secrets_in(text) if secret.end > len(lead)]
         return redact_spans(text, secrets, len(lead), len(text)) if secrets else value
     return value

@@ -10,9 +10,10 @@ from memlint import api
 from memlint.cli.check import check, selection, show_report
 from memlint.cli.console import complain, wants_colour
 from memlint.engine.files import MemoryFile
-from memlint.engine.masking import Mask
+from memlint.engine.masking import project_mask
 from memlint.engine.publish import public_path
 from memlint.errors import MemlintError
+from memlint.fixes.copies import redact_copies
 from memlint.fixes.diff import diff_lines
 from memlint.fixes.repair import Repair
 from memlint.reports.style import Paint, counted
@@ -51,12 +52,11 @@ def run_fixes(args: argparse.Namespace) -> int:
 
 
 def _repairs(args: argparse.Namespace) -> list[Repair]:
-    collected = api.collect(args.paths, **selection(args))
-    repairs = (
-        Repair(engine, store, args.unsafe_fixes, not args.no_ignores)
-        for engine, stores in collected
-        for store in stores
-    )
+    repairs: list[Repair] = []
+    for engine, stores in api.collect(args.paths, **selection(args)):
+        own = [Repair(engine, store, args.unsafe_fixes, not args.no_ignores) for store in stores]
+        redact_copies(engine, own)
+        repairs += own
     return [repair for repair in repairs if repair.changes]
 
 
@@ -86,7 +86,7 @@ def _show_diff(repairs: list[Repair]) -> int:
     paint = Paint(wants_colour())
     changes = [change for repair in repairs for change in repair.changes]
     for repair in repairs:
-        mask = repair.store.derived(Mask)
+        mask = project_mask(repair.store)
         for line in (line for old, new in repair.changes for line in diff_lines(old, new, mask)):
             print(paint(line, _STYLES[line[0]]) if line[0] in _STYLES else line)
     fixed: Counter[str] = sum((repair.fixed for repair in repairs), Counter())

@@ -71,7 +71,13 @@ SHAPES = {
     "JSON web token": r"\beyJ[\w-]{8,}={0,2}\.[\w-]{2,}={0,2}\.[\w-]{8}",
 }
 
-PASSWORD_WORD = r"pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令"
+#: In these languages memlint cannot tell a remark from a password that is a plain word.
+FOREIGN_PASSWORD_WORD = (
+    r"passwort|kennwort|mot de passe|contrase[ñn]a|\bsenha|wachtwoord|hasło|\bheslo|lösenord|passord"
+    r"|adgangskode|salasana|şifre|kata sandi|mật khẩu|пароль|パスワード|비밀번호|पासवर्ड|كلمة المرور"
+)
+PASSWORD_WORD = rf"pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令|{FOREIGN_PASSWORD_WORD}"
+SHORT_PASSWORD_WORD = r"pword|pw|passw?|pswd?|p/w|psk|(?-i:mdp)"
 KEY_WORD = r"key|token|secret|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据|授权码"
 _WRAP = r"""[*_"'`\]]{0,3}"""
 
@@ -98,7 +104,7 @@ GATES = {
         r"| pass:\S|\bAUTH \S|\bsecret set |\bnet user |(?i:auth=?|login)\([\"']"
     ),
     "passwords": (
-        rf"(?i){PASSWORD_WORD}|(?:(?:\b|_)(?:pw|pass|psk|pin(?: code|码)?)|(?-i:Pass)){_WRAP}"
+        rf"(?i){PASSWORD_WORD}|(?:(?:\b|_)(?:{SHORT_PASSWORD_WORD}|pin(?: code|码)?)|(?-i:Pass)){_WRAP}"
         r"(?: ?[:=：是为]| is | +`?\S*[0-9])"
     ),
     "listed": (
@@ -108,9 +114,11 @@ GATES = {
     ),
     "rows": rf"(?i)[,\t](?:{PASSWORD_WORD})(?:[,\t]\w+)*\n",
     "logins": (
-        rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|\bauth|账号|帐号|账户|账密|登录){_WRAP}"
+        rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|(?:\b|_)auth|账号|帐号|账户|账密|登录){_WRAP}"
         r"(?:[^\n:：]{0,3}[:：=是为]| is | are | for | +\S+ ?/)"
-        r"|\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)(?:to)? |\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*])"
+        r"|\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)(?:to)? "
+        r"|\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*]|/(?-i:[A-Z][a-z]+)\d\d)"
+        r"|[\w.+-]+@[\w.-]+`? / |\(\w+ ?/ ?\w+[!@#$%&*]"
     ),
     "keys": (
         rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie|sessdata)(?:_[a-z0-9]+)?{_WRAP}"

@@ -7,7 +7,7 @@ from binascii import Error, a2b_base64
 from collections.abc import Iterable, Iterator
 
 from memlint.credentials.secret import Secret, line_before
-from memlint.credentials.values import is_hexadecimal, is_placeholder, is_random, token_end
+from memlint.credentials.values import RESOURCE_ID, is_hexadecimal, is_placeholder, is_random, token_end
 from memlint.credentials.wording import Look, Value, look_of, password
 
 _LABEL = (
@@ -31,6 +31,7 @@ _SURELY_SECRET = (
 )
 _PUBLIC_VALUE = (
     r"pk_|pk\.|sb_publishable_|phc_|bascn|ssh-|ecdsa-|age1|(?i:sha\d*[:-]|md5:)|0x[0-9a-fA-F]{40}$|AAAA[BCE]"
+    f"|{RESOURCE_ID}"
 )
 
 

@@ -9,11 +9,11 @@ from memlint.credentials.secret import Secret
 from memlint.credentials.wording import Look, Value, look_of, password
 
 _USER = r"""[`"'*]{0,2}(?P<user>[A-Za-z][\w.@+-]{1,60}|1\d{10})[`"'*]{0,2}"""
-_NAMED = r"(?:log-?(?:in|on)|cred(?:ential)?s?|account|auth|账号|帐号|账户|账密|登录)"
+_NAMED = r"(?:log-?(?:in|on)|cred(?:ential)?s?|account|_?auth|账号|帐号|账户|账密|登录)"
 _LOGIN = (
     rf"(?i)(?:{_NAMED}(?:[^\n:：/]{{0,40}}?(?:[:：=是为]\**| is| are))?"
     rf"|(?:log|sign)\w* ?(?:in|on)[^\n:/]{{0,40}}? (?:as|with|using)"
-    rf"|(?=admin|root)) *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )"
+    rf"|(?=admin|root|[\w.+-]+@)|\() *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )"
 )
 
 

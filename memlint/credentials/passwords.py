@@ -1,24 +1,25 @@
-"""Passwords that are called so: in a field, in a sentence, in English or Chinese."""
+"""Passwords that are called so: in a field, in a sentence."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 
-from memlint.credentials.gates import PASSWORD_WORD
+from memlint.credentials.gates import FOREIGN_PASSWORD_WORD, PASSWORD_WORD, SHORT_PASSWORD_WORD
 from memlint.credentials.secret import Secret, line_before
 from memlint.credentials.values import is_random
-from memlint.credentials.wording import Look, Value, look_of, password
+from memlint.credentials.wording import Look, Value, is_bare_passphrase, look_of, password
 
-_LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|pw|pass|psk|(?P<pin>pin(?: code|码)?))"
+_LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|{SHORT_PASSWORD_WORD}|(?P<pin>pin(?: code|码)?))"
 _SUFFIX = (
     r"""(?:s|_(?:prod|dev|staging|test|old|new|admin|root|\d)\w{0,10})?"""
     r"""(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
 )
 _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）]\**)?"
-_OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from) [^\n:=,;]{1,60}?)?"
+_OWNER = r"(?: (?:for|of|on|to|in|at|used|we|I|after|since|from|d[eouai]|für|для|от) [^\n:=,;]{1,60}?)?"
 _SIGN = r" ?(?:=>|:=|[:：]\**|=(?!=))|>(?=[^<\s]+</)"
 _VERB = (
+    r" (?:ist|lautet|est|es|é)(?= )|[は는은]|"
     r"(?: was)? (?:changed|rotated|updated) from(?= )|已?[从由](?= ?[!-~]+ ?[修更]?[改换])|"
     r"(?: (?:was|got|has been) \w+ and)? (?:is|was|are|remains|stays|becomes"
     r"|became|will be|should be|has been|got)"
@@ -35,14 +36,23 @@ _TAIL = (
 )
 _NEXT_LINE = r"(?:[|>][-+]?)?\n\s*(?:```\w*\n\s*|[-*>] )?"
 _PAIR = r"[\w.@+-]{2,60}`? ?/ ?(?=\S)"
+#: In "password: ann2 / Secret-77", the first is the user.
+_USER_FIRST = r"`?[a-z][a-z_.-]{1,30}\d{0,2}`? / (?=`?[A-Za-z]+[\d!@#$%]{2})"
 _ABOUT_PASSWORDS = (
     r"(?i)(?:forgot|reset|change|confirm|show|hide|enter|invalid|wrong|\bno|hash|\bon|\bper|忘记|修改|重置|找回|确认|输入)"
     r"[ _-]?$"
 )
 _AFTER_A_USER = r"(?i)(?:with|and|using|,|/|--|login \S+|user(?:name)? \S+) ?(?:the )?$"
+_CLOSING = r"""["'`*~]{0,2}(?: ?[(（][^()（）\n]{1,30}[)）])?"""
 _SUCCESSOR = (
-    r"""["'`]?(?:,? (?:and |but )?(?:now(?: it is| it's)?|to) |[ ，]?(?:现在是|[修更]?[改换][成为]了?) ?)"""
+    rf"(?i){_CLOSING}(?: ?(?:-+>|=>|→) ?|[,;]? \(?(?:and |but )?"
+    r"(?:now(?: it is| it's)?|to|then|was|previously|formerly|(?:new|old)(?: one)?(?: is| was)?):? "
+    r"|[ ，（]?(?:现在是|原来是|[新旧]的?[是：]|[修更]?[改换][成为]了?) ?)"
 )
+_NEXT_IN_A_LIST = (
+    rf"(?i){_CLOSING}(?:(?:[,;]| /|,? or|,? and) |[，、或])(?:(?!user|login|host|db|name)[a-z]+:? )?"
+)
+_PHRASE = r"[A-Za-z]+(?: [A-Za-z0-9]+){2,11}!?(?=[.,;]?[ \t]*(?:\n|$|[(（|])|[.,;] )"
 #: "密码用 X 加密" names a means, not the password.
 _PURPOSE = r" ?(?:来|进行|做)?(?:加密|存储|保存|校验|验证|管理|哈希|散列|接口|算法|编码|生成)"
 #: "The password meter" is no password.
@@ -70,14 +80,20 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
         if label and not is_upstream and not text.endswith(_NO_LABEL_AFTER, 0, start):
             for found in _after(text, label) or _before(text, label):
                 yield found
-                yield from _successor(text, found)
+                yield from _further(text, found)
 
 
-def _successor(text: str, old: Secret) -> list[Secret]:
-    """As in "was X, now Y"."""
-    joint = re.compile(_SUCCESSOR).match(text, old.end)
-    value = Value(text, joint.end()) if joint else None
-    return _accept(text, value, Look.MIXED) if value and value.is_odd else []
+def _further(text: str, last: Secret) -> Iterator[Secret]:
+    """As in "was X, now Y", "X -> Y" and "X (staging), Y (production)"."""
+    while True:
+        change = re.compile(_SUCCESSOR).match(text, last.end)
+        if not (joint := change or re.compile(_NEXT_IN_A_LIST).match(text, last.end)):
+            return
+        value = Value(text, joint.end())
+        is_likely = value.is_odd and (change or re.search(r"[!@#$%^&*]|[a-z]\d{3}", value.text))
+        if not is_likely or not (found := _accept(text, value, Look.MIXED if change else Look.STRONG)):
+            return
+        yield (last := found[0])
 
 
 def _after(text: str, label: re.Match[str]) -> list[Secret]:
@@ -91,9 +107,10 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         is_named = label[0].lower() != "pass" and not re.match(r"[\w.-]+=[^=]", value.text)
         return _accept(text, value, Look.STRONG) if is_whole_line and is_named else []
     # "user/password: ann/secret" and "账号密码：ann/secret"
-    if re.search(r"(?i)(?:user(?:name)?|login|账号|帐号|账户|用户名?) ?(?:/|和|and|&)? ?$", lead) and (
-        user := re.compile(f"`?{_PAIR}").match(text, offset, offset + 80)
-    ):
+    if (
+        re.search(r"(?i)(?:user(?:name)?|login|账号|帐号|账户|用户名?) ?(?:/|和|and|&)? ?$", lead)
+        and (user := re.compile(f"`?{_PAIR}").match(text, offset, offset + 80))
+    ) or (user := re.compile(_USER_FIRST).match(text, offset)):
         offset = user.end()
     value, verb = Value(text, offset), tail["verb"] or ""
     may_be_a_means = "用" in verb and re.compile(_PURPOSE).match(text, value.end)
@@ -105,7 +122,27 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         is_pin = value.text.isdigit() and 4 <= len(value.text) <= 8 and value.stands_alone
         is_named = label["pin"] != "pin" and label["pin"] != "Pin"
         return [Secret(value.start, value.end, "PIN")] if is_pin and is_named else []
-    return _accept(text, value, _least_look(label, tail, lead, value))
+    least = _least_look(label, tail, lead, value)
+    if re.fullmatch(f"(?i){FOREIGN_PASSWORD_WORD}", label["full"] or ""):
+        least = max(least, Look.MIXED if tail["sign"] or value.is_odd else Look.NEVER)
+    elif label["full"] and (tail["sign"] or verb.endswith(" is")) and not re.search(_ABOUT_PASSWORDS, lead):
+        phrase = re.compile(_PHRASE).match(text, offset)
+        if phrase and phrase[0].count(" ") >= 3 and is_bare_passphrase(phrase[0]):
+            return [password(text, *phrase.span(), "passphrase")]
+    return [] if _names_a_user(label, tail, lead, value) else _accept(text, value, least)
+
+
+def _names_a_user(label: re.Match[str], tail: re.Match[str], lead: str, value: Value) -> bool:
+    """As in `passwd ann2`, or where the text around uses the value as a user's name."""
+    if tail["sign"] or tail["verb"] or not re.fullmatch(r"[a-z][a-z0-9_.-]*", value.text):
+        return False
+    if (label[0] == "passwd" and not lead.endswith("-")) or re.search(_ABOUT_PASSWORDS, lead):
+        return True
+    name, text = re.escape(value.text), label.string
+    as_a_user = (
+        rf"(?:(?i:user(?:name)?|account|用户名?|账号)\W{{1,4}}|-[uU] ?|/home/){name}\b|(?<![:\w]){name}@"
+    )
+    return bool(re.search(as_a_user, text[max(0, value.start - 2000) : value.end + 2000]))
 
 
 def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Value) -> Look:

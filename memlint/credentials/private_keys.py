@@ -7,6 +7,7 @@ from binascii import a2b_base64
 from collections.abc import Iterable, Iterator
 
 from memlint.credentials.secret import Secret
+from memlint.credentials.values import is_random
 
 # Keys are pasted into lists, quotes and JSON strings, and folded onto one line.
 _GAP = r"""(?:[\s>"'`,|#*]|\\+[rn]|<br>|[-+] )"""
@@ -14,8 +15,8 @@ _HEADER_REST = r"(?: BLOCK)? ?-{4,5}"
 _FIELDS = rf"(?:{_GAP}++(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,120}}+)*+"
 _LINE = r"[A-Za-z0-9+/=]"
 _FOOTER = r"-{4,5} ?END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
-_CLOSED = rf"(?:{_GAP}|{_LINE}|\.\.\.|…){{0,40000}}+{_FOOTER}"
-_OPEN = rf"(?:{_GAP}*+{_LINE}{{20,}}+)*+(?:{_GAP}++{_LINE}{{1,20}}(?<==))?"
+_PIECE = rf"{_GAP}*+({_LINE}++|\.\.\.|…)"
+_LAST_LINE = rf"(?:{_GAP}*+{_LINE}++)?(?:{_GAP}*+={_LINE}{{4}})?{_GAP}*+{_FOOTER}"
 _ENCODED_PEM = "LS0tLS1CRUdJTi"
 _SHORTEST_BARE_KEY = 60
 
@@ -28,7 +29,7 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
         if text.startswith(("-", "Private-Lines"), start):
             end = _end_of_block(text, matched)
         else:
-            end = _match_end(_OPEN, text, start)
+            end = _end_of_body(text, start)
             if end - start < _SHORTEST_BARE_KEY or _encodes_something_public(text, start):
                 continue
         if end > matched:
@@ -40,7 +41,22 @@ def _end_of_block(text: str, after_header: int) -> int:
     first = re.compile(rf"{_GAP}*+({_LINE}{{16,}}+)").match(text, body)
     if not first or len(set(first[1])) < 6:
         return after_header
-    return max(_match_end(_CLOSED, text, body), _match_end(_OPEN, text, body), first.end())
+    end = _end_of_body(text, first.end())
+    return max(end, _match_end(_LAST_LINE, text, end))
+
+
+def _end_of_body(text: str, end: int) -> int:
+    """A key may be cut off, so it ends before the first word, path or commit id, wherever a footer stands."""
+    while piece := re.compile(_PIECE).match(text, end):
+        value = piece[1]
+        is_random_line = is_random(value, 5, 0.65) and not re.fullmatch("[0-9a-f]+", value)
+        # A short line is the key's only where no blank line, bullet or heading stands before it.
+        is_attached = not re.search(r"\n\s*\n|[-#*+] ", text[end : piece.start(1)])
+        is_rest = is_attached and (is_random_line or value.endswith(("=", "...", "…")))
+        if not (is_rest or (is_random_line and len(value) >= 20)):
+            break
+        end = piece.end()
+    return end
 
 
 def _encodes_something_public(text: str, start: int) -> bool:

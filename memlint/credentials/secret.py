@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+REDACTED = "[redacted]"
+
 
 class Secret:
-    """`kind` is a name for messages. `weak` marks a well-known default password of a local service."""
+    """`kind` is a name for messages. `weak` marks the password of a local service or a test user."""
 
     __slots__ = ("end", "kind", "start", "weak")
 
@@ -25,3 +30,30 @@ def line_before(text: str, offset: int, reach: int) -> str:
 
 def line_after(text: str, offset: int, reach: int) -> str:
     return text[offset : offset + reach].partition("\n")[0]
+
+
+def within(secrets: Sequence[Secret], start: int, end: int) -> Sequence[Secret]:
+    """Those of the sorted secrets that lie wholly or partly in a stretch of the text."""
+    first = bisect_right(secrets, start, key=lambda secret: secret.end)
+    return secrets[first : bisect_left(secrets, end, key=lambda secret: secret.start)]
+
+
+def redact_spans(text: str, secrets: Sequence[Secret], start: int, end: int) -> str:
+    """`text[start:end]` without these sorted secrets, which may lie or reach past either end."""
+    pieces = []
+    for secret in within(secrets, start, end):
+        pieces += [text[start : max(start, secret.start)], REDACTED]
+        start = secret.end
+    return "".join([*pieces, text[start:end]])
+
+
+def merged(secrets: Iterable[Secret]) -> list[Secret]:
+    """Overlapping secrets become one. Of those that start together, the first detector's name stays."""
+    kept: list[Secret] = []
+    for secret in sorted(secrets, key=lambda secret: secret.start):
+        if kept and secret.start < kept[-1].end:
+            kept[-1].end = max(kept[-1].end, secret.end)
+            kept[-1].weak &= secret.weak or secret.kind == kept[-1].kind
+        else:
+            kept.append(secret)
+    return kept

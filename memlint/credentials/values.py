@@ -22,8 +22,18 @@ _PLACEHOLDER = (
     r"|^<|^[xX]+$|EXAMPLE|(?i:placeholder|redacted|(?<![a-z])(?:example|your(?:[a-z]{3,8})?|dummy|fake|sample|todo|tbd"
     r"|insert|replace(?:me)?|(?<=[_-])here|xxx)(?![a-z0-9]))|(?:[yY]our|YOUR)[A-Z_]"
 )
+DEFAULT_PASSWORDS = frozenset(
+    "admin admin123 root toor postgres mysql redis guest minioadmin minio123 changeme changeit secret test "
+    "testing test123 dev devpassword local default neo4j elastic rabbitmq mongo grafana keycloak airflow "
+    "oracle sa demo docker vagrant raspberry ubuntu 123456 12345678 1234 password123 password1 testpass "
+    "testpassword rootpassword rootpass mysecretpassword localdev app".split()
+)
 _TOKEN_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
 _LONGEST_TOKEN = 8192
+#: How clouds name a resource: its type, and too few digits for a key.
+RESOURCE_ID = (
+    r"(?!key|tok|sec|api|pass)[a-z]+(?:-[a-z]+)*-[0-9a-f]{17}$|ocid1\.|A(?:IDA|ROA|GPA|NPA)[A-Z0-9]{17}$"
+)
 
 
 def is_random(value: str, shortest_run: int = 10, most_natural: float = _MOST_NATURAL) -> bool:

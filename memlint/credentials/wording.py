@@ -6,7 +6,7 @@ import re
 from enum import IntEnum
 
 from memlint.credentials.secret import Secret, line_after, line_before
-from memlint.credentials.values import is_placeholder, is_random, is_scrambled
+from memlint.credentials.values import DEFAULT_PASSWORDS, RESOURCE_ID, is_placeholder, is_random, is_scrambled
 
 
 class Look(IntEnum):
@@ -23,12 +23,6 @@ class Look(IntEnum):
     NEVER = 4
 
 
-_DEFAULTS = frozenset(
-    "admin admin123 root toor postgres mysql redis guest minioadmin minio123 changeme changeit secret test "
-    "testing test123 dev devpassword local default neo4j elastic rabbitmq mongo grafana keycloak airflow "
-    "oracle sa demo docker vagrant raspberry ubuntu 123456 12345678 1234 password123 password1 testpass "
-    "testpassword rootpassword rootpass mysecretpassword localdev app".split()
-)
 _DESCRIPTIONS = frozenset(
     "a an the and or not no yes none null nil nan n/a na true false undefined unset empty blank same "
     "different str string text bytes int integer number bool boolean any char varchar value input field "
@@ -75,6 +69,9 @@ _POINTER = (
     r"|[a-z]+(?:/[\w.-]+)+\.[a-z]{1,4}$|[a-z-]+@v?\d\d?(?:\.\d+)+$|#[a-z]+-[a-z-]+$|[a-z]+\[[a-z]+=|CVE-\d"
     # A type, a formula or a rule for passwords.
     r"|\[\][a-z]+$|Uint8Array|O\(n|/?\^.*[\[\\].*\$/?[gimu]*$|(?:required|nullable|string)\||min\d\d?(?:chars?)?$"
+    # A pattern that searches for the password, or a user at a host.
+    r"|\\[KSsdw](?:[.*+\\(\[{]|$)|(?:\\?[()])*(?:\.[*+]|\[\^|\[[^\]]+\][*+{]|\\[Sw][*+])|\(\?[:<=P]"
+    rf"|[a-z][\w.-]*@\d+(?:\.\d+){{3}}|{RESOURCE_ID}"
     # A scheme.
     r"|\w+-(?:compliant|based|protected)$|[a-z]+_\w+_password$|(?i:pbkdf2|md5\+|sm[234][-/]|[bs]crypt[(@])"
 )
@@ -88,6 +85,16 @@ _NAMES_A_SECRET = r"(?i)pass|pwd|secret|token|key|cred"
 _LOCAL = r"(?i)localhost|127\.0\.0\.1|0\.0\.0\.0|::1|\blocal|docker|compose|\bdev\b|本地|本机"
 _REMOTE = (
     r"(?i)\bprod|\bstaging\b|生产|线上|正式|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:com|net|org|io|cn|internal)\b"
+)
+_THIS_MACHINE = r"(?i)\blocalhost\b|\b127\.0\.0\.1\b|\[::1\]|\bhost\.docker\.internal\b"
+_TEST_USER = (
+    r"(?i)\bseed(?:ed|s| data| users?)\b|:seed\b|\b(?:test|demo|e2e|fixture)[ _-]user"
+    r"|@(?:example|test)\.(?:com|org|net)\b|@[\w.-]+\.test\b|测试用户|种子(?:用户|数据)"
+)
+#: Words that hold a sentence together. A passphrase has none.
+_GRAMMAR = frozenset(
+    "is are was be has have must should can will may use uses for of to with without by as if when than then "
+    "but every all some you we they under over into after before inside through characters chars".split()
 )
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "**": "**"}
 # In a connection string or a query, the next field ends the value.
@@ -139,7 +146,7 @@ def look_of(value: str) -> Look:
     if value.isascii() and value.count(" ") <= 1 and is_scrambled(value) and not re.search(_STANDARD, value):
         return Look.STRONG
     if len(value) < 4 or not value.isascii() or is_placeholder(value):
-        return Look.PLAIN if value in _DEFAULTS or (value.isdigit() and len(value) >= 4) else Look.NOT
+        return Look.PLAIN if value in DEFAULT_PASSWORDS or (value.isdigit() and len(value) >= 4) else Look.NOT
     if " " in value:
         return Look.PLAIN if is_passphrase(value) else Look.NOT
     if re.search(_SOMETHING_ELSE, value[:200]) and not (is_random(value, 12) and "(" not in value):
@@ -153,19 +160,24 @@ def look_of(value: str) -> Look:
         return Look.STRONG if has_symbol or is_cased or is_random(value) else Look.MIXED
     if not has_letter:
         return Look.PLAIN if has_digit else Look.NOT
-    return Look.PLAIN if value.lower() in _DEFAULTS or not _describes(value) else Look.NOT
+    return Look.PLAIN if value.lower() in DEFAULT_PASSWORDS or not _describes(value) else Look.NOT
 
 
 def password(text: str, start: int, end: int, kind: str = "password", host: str | None = None) -> Secret:
-    """A default password is weak unless its host, or else its line, says that the service is not local."""
-    weak = text[start:end].lower() in _DEFAULTS
-    if weak and host is not None:
+    """Weak where the login is for this machine or a test user, or a default that nothing calls remote."""
+    is_default = text[start:end].lower() in DEFAULT_PASSWORDS
+    if host is not None:
         # A name with no dot is a container or a machine next door.
-        weak = "." not in host or bool(re.search(_LOCAL, host))
-    elif weak:
-        line = line_before(text, start, 200) + " " + line_after(text, end, 200)
-        weak = bool(re.search(_LOCAL, line)) or not re.search(_REMOTE, line)
-    return Secret(start, end, kind, weak)
+        is_near = "." not in host or bool(re.search(_LOCAL, host))
+        return Secret(start, end, kind, bool(re.fullmatch(_THIS_MACHINE, host)) or (is_default and is_near))
+    line = line_before(text, start, 200) + " " + line_after(text, end, 200)
+    if is_default:
+        return Secret(start, end, kind, bool(re.search(_LOCAL, line)) or not re.search(_REMOTE, line))
+    heading = "".join(re.findall(r"(?m)^#+ .*", text[max(0, start - 600) : start])[-1:])
+    rest, signs = re.subn(f"{_THIS_MACHINE}|{_TEST_USER.removeprefix('(?i)')}", " ", f"{heading} {line}")
+    # Through a tunnel, localhost is another machine.
+    is_remote = re.search(rf"{_REMOTE}|\bssh\b|tunnel|port-forward|隧道", rest)
+    return Secret(start, end, kind, kind != "secret" and bool(signs) and not is_remote)
 
 
 def _is_a_remark(value: str) -> bool:
@@ -190,6 +202,15 @@ def is_passphrase(value: str) -> bool:
     is_made_of_words = 2 < len(words) <= 24 and all(word.rstrip("!").isalnum() for word in words)
     # A wallet's twelve words are everyday ones.
     return is_made_of_words and len(_DESCRIPTIONS.intersection(words) - {"correct"}) <= len(words) // 6
+
+
+def is_bare_passphrase(value: str) -> bool:
+    """With no quotes around them, the words must be less like a remark still."""
+    words = value.lower().split()
+    is_a_remark = (
+        not _GRAMMAR.isdisjoint(words) or words[0].endswith(("ed", "ly")) or words[-1].endswith("ly")
+    )
+    return is_passphrase(value) and not is_a_remark and look_of(value.split()[0]) < Look.MIXED
 
 
 def _quoted(rest: str) -> tuple[int, str] | None:

@@ -7,7 +7,7 @@ import os
 
 from memlint.credentials import redact
 from memlint.engine.files import MemoryFile
-from memlint.engine.masking import Mask
+from memlint.engine.masking import store_mask
 from memlint.engine.run import Result
 from memlint.engine.tally import Known, Tally
 from memlint.errors import MemlintError, UnreadableError
@@ -33,7 +33,7 @@ def digest(result: Result) -> str:
     from hashlib import sha256
 
     # A digest of a line with a short password in it could be reversed by trial.
-    key = result.store.derived(Mask).apply(result.finding.key)
+    key = result.store.derived(store_mask).apply(result.finding.key)
     return sha256(f"{result.rule.id}\0{key}".encode(errors="replace")).hexdigest()[:16]
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from memlint.credentials import Mask
 from memlint.engine.collect import Registry
 from memlint.engine.config import Config, load_config
 from memlint.engine.files import MemoryFile, Store, Write, WriteMode
 from memlint.engine.loader import Loader
+from memlint.engine.masking import mask_of
 from memlint.engine.plan import ActiveRule, Plan
 from memlint.engine.publish import publish, publish_crashes
 from memlint.engine.results import Verdict
@@ -42,6 +44,10 @@ class Engine:
     def stores(self, paths: Sequence[str] = ()) -> list[Store]:
         """The memory at these paths or, with none, the project's."""
         return [self.loader.store(found) for found in discover(paths, self.context) if found.selected]
+
+    def mask(self) -> Mask:
+        """Every secret of this project's memory, as it is now. Whatever shows or copies memory applies it."""
+        return mask_of(self.loader.everything())
 
     def judge(self, location: Location, content: str, mode: WriteMode = "replace") -> Verdict:
         """Judge a file's new content against the file as it is on disk now. Nothing is written."""

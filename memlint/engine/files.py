@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from memlint.credentials import Secret, find_secrets, redact_spans
+from memlint.credentials.secret import within
 from memlint.documents import Document, Entry, Span
 from memlint.errors import UnreadableError
 from memlint.layouts.fence import escape
@@ -86,13 +86,12 @@ class MemoryFile(Document):
 
     def secrets_within(self, start: int, end: int) -> list[Secret]:
         """The secrets that lie wholly or partly in a stretch of the text."""
-        first = bisect_right(self.secrets, start, key=lambda secret: secret.end)
-        return self.secrets[first : bisect_left(self.secrets, end, key=lambda secret: secret.start)]
+        return list(within(self.secrets, start, end))
 
     def redacted(self, start: int = 0, end: int | None = None) -> str:
         """A stretch of the text without secrets, which are found with the whole file as context."""
         end = len(self.text) if end is None else end
-        return redact_spans(self.text, self.secrets_within(start, end), start, end)
+        return redact_spans(self.text, self.secrets, start, end)
 
     def quote(self, span: Span, width: int = 60) -> str:
         """A span's words for a message: redacted, on one line, and cut to `width`."""
@@ -118,8 +117,11 @@ class Store:
         checked: list[MemoryFile],
         others: Callable[[], list[MemoryFile]] = list,
         instructions: Callable[[], list[MemoryFile]] = list,
+        project: Callable[[], list[MemoryFile]] = list,
     ) -> None:
         self.site = site
+        #: Reads all the memory of the project, whose secrets no report may show.
+        self.project = project
         self.checked = checked
         self._others = others
         self._instructions = instructions
@@ -148,7 +150,9 @@ class Store:
 
     def with_checked(self, file: MemoryFile, *further: MemoryFile) -> Store:
         """The same surroundings, read only once, for another version of the one checked file."""
-        return Store(self.site, [file], lambda: [*self.others, *further], lambda: self.instructions)
+        return Store(
+            self.site, [file], lambda: [*self.others, *further], lambda: self.instructions, self.project
+        )
 
     def derived(self, compute: Callable[[Store], _T]) -> _T:
         """`compute(self)`, worked out once and shared by every rule that asks for it."""

@@ -10,6 +10,8 @@ from memlint.documents import Block, Document
 from memlint.documents.spans import covering
 
 _DIRECTIVE = r"(?is)<!--\s*memlint\s*:\s*(?:(ignore(?:-file)?)\s*\[([^\]]*)\])?"
+#: detect-secrets' comment, which many repositories already use.
+_PRAGMA = r"pragma: ?(?:allow|white)list[ -](nextline[ -])?secret"
 
 
 class Ignore:
@@ -31,6 +33,9 @@ class Ignores:
         self.known = known
         self.ran = ran
         self._all = list(_parse(file))
+        self._allowlisted = {
+            file.line_of(hit.start()) + bool(hit[1]) for hit in re.finditer(_PRAGMA, file.text)
+        }
         self._file_wide: dict[str, Ignore] = {}
         self._by_rule: dict[str, list[tuple[range, Ignore]]] = {}
         for ignore in self._all:
@@ -50,11 +55,11 @@ class Ignores:
         ignore = near[index - 1][1] if index and line in near[index - 1][0] else self._file_wide.get(rule_id)
         if ignore:
             ignore.used.add(rule_id)
-        return ignore is not None
+        return ignore is not None or (rule_id == "credential" and line in self._allowlisted)
 
 
 def has_ignores(file: Document) -> bool:
-    return "<!--" in file.text and "memlint" in file.text.lower()
+    return "pragma:" in file.text or ("<!--" in file.text and "memlint" in file.text.lower())
 
 
 def _parse(file: Document) -> Iterator[Ignore]:

@@ -11,8 +11,11 @@ from memlint.engine.files import MemoryFile, Store
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
 from memlint.layouts.aliases import distinct, file_id
+from memlint.layouts.catalogue import DSH_STORE, INSTRUCTION_FILES
+from memlint.layouts.dsh_store import dsh_project, dsh_root
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Found, Location, Site
+from memlint.layouts.roots import nearest, user_instructions
 from memlint.reading import read_text
 
 # Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
@@ -76,7 +79,24 @@ class Loader:
         def others() -> list[MemoryFile]:
             return self._all_but(self._members(file.location.site), [file])
 
-        return Store(file.location.site, [file], others, partial(self._instructions, file.location, [file]))
+        return Store(
+            file.location.site,
+            [file],
+            others,
+            partial(self._instructions, file.location, [file]),
+            self.everything,
+        )
+
+    def everything(self) -> list[MemoryFile]:
+        """The project's memory, and the user's own that an agent reads beside it."""
+        context = self.context
+        stores = (dsh_root(dsh_project(context), context), dsh_root(None, context))
+        own = [*filter(os.path.exists, [*stores, *user_instructions(context)])]
+        # A folder that is no project may be far too large to walk.
+        is_project = nearest(context.cwd, (".git", ".claude", DSH_STORE, *INSTRUCTION_FILES), context)
+        found = discover.discover([], context) if is_project else []
+        found += discover.discover(own, context) if own and not context.tracked else []
+        return [self.load(location) for one in found for location in one.selected]
 
     def _members(self, site: Site) -> list[Location]:
         """Listed again only when one of the store's folders has changed."""
@@ -96,7 +116,13 @@ class Loader:
 
     def _store(self, found: Found, checked: list[MemoryFile]) -> Store:
         others = partial(self._all_but, found.members, checked)
-        return Store(found.site, checked, others, partial(self._instructions, found.selected[0], checked))
+        return Store(
+            found.site,
+            checked,
+            others,
+            partial(self._instructions, found.selected[0], checked),
+            self.everything,
+        )
 
     def _instructions(self, location: Location, checked: list[MemoryFile]) -> list[MemoryFile]:
         return self._all_but(discover.instructions(location.site, self.context), checked)

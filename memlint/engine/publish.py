@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact
 from memlint.engine.files import MemoryFile, Store
-from memlint.engine.masking import Mask, printable
+from memlint.engine.masking import printable, project_mask
 from memlint.engine.results import Crash, Diagnostic
 from memlint.engine.run import Result, Run
 
@@ -17,27 +18,31 @@ _EXCERPT_WIDTH = 160
 
 
 def publish(results: Iterable[Result], stores: Sequence[Store] = ()) -> list[Diagnostic]:
-    """Diagnostics in order of path and line. Each hides the secrets of `stores` or, with none, of its own."""
+    """Diagnostics in order of path and line. None shows a secret of its project or of `stores`."""
     alike: dict[tuple[MemoryFile, str, str, str], list[Result]] = {}
     for result in results:
         alike.setdefault((result.file, result.rule.id, result.severity, result.finding.message), []).append(
             result
         )
-    cleaned: dict[tuple[Mask, str], str] = {}
-    shared = Mask(*stores) if alike and len(stores) > 1 else None
-    diagnostics = [
-        _diagnostic(run, shared or run[0].store.derived(Mask), cleaned)
-        for group in alike.values()
-        for run in _runs(group)
-    ]
+    if not alike:
+        return []
+    mask = project_mask(*stores, *{group[0].store for group in alike.values()})
+    clean = cache(partial(_clean, mask))
+    diagnostics = [_diagnostic(run, mask, clean) for group in alike.values() for run in _runs(group)]
     return sorted(diagnostics, key=lambda found: (found.path, found.line, found.column, found.rule))
 
 
 def publish_crashes(run: Run) -> list[Crash]:
     return [
-        Crash(rule_id, public_path(file), store.derived(Mask).clean(f"{type(error).__name__}: {error}")[:300])
+        Crash(
+            rule_id, public_path(file), _clean(project_mask(store), f"{type(error).__name__}: {error}")[:300]
+        )
         for rule_id, (error, file, store) in run.crashes.items()
     ]
+
+
+def _clean(mask: Mask, text: str) -> str:
+    return printable(mask.apply(redact(text)))
 
 
 def public_path(file: MemoryFile) -> str:
@@ -75,13 +80,10 @@ def _start(result: Result) -> int:
     return result.finding.span.start
 
 
-def _diagnostic(run: list[Result], mask: Mask, cleaned: dict[tuple[Mask, str], str]) -> Diagnostic:
+def _diagnostic(run: list[Result], mask: Mask, clean: Callable[[str], str]) -> Diagnostic:
     first = run[0]
     finding, span = first.finding, first.finding.span
-    for text in (finding.message, finding.hint):
-        if (mask, text) not in cleaned:
-            cleaned[mask, text] = mask.clean(text)
-    message, hint = cleaned[mask, finding.message], cleaned[mask, finding.hint]
+    message, hint = clean(finding.message), clean(finding.hint)
     path = public_path(first.file)
     found = Diagnostic(
         first.rule.id, first.severity, path, message, hint, span.line, span.end_line, span.column

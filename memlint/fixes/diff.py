@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from difflib import unified_diff
 
+from memlint.credentials import Mask
 from memlint.engine.files import MemoryFile
-from memlint.engine.masking import Mask, printable
+from memlint.engine.masking import printable
 from memlint.engine.publish import public_path
 
 # Unlike the mark that a fix writes, so that the diff shows that fix.
@@ -16,14 +17,14 @@ _CONTEXT = 2
 
 def diff_lines(old: MemoryFile, new: MemoryFile, mask: Mask) -> Iterator[str]:
     path = printable(public_path(new))
-    before, after = _shown_lines(old), _shown_lines(new)
+    before, after = _shown_lines(old, mask), _shown_lines(new, mask)
     lines = unified_diff(before, after, path if old.raw else "/dev/null", path, n=_CONTEXT, lineterm="")
     return map(mask.apply, lines)
 
 
-def _shown_lines(file: MemoryFile) -> list[str]:
+def _shown_lines(file: MemoryFile, mask: Mask) -> list[str]:
     pieces, position = [], 0
-    for secret in file.secrets:
+    for secret in mask.secrets_in(file.text, file.secrets):
         line_ends = "\n" * file.text.count("\n", secret.start, secret.end)
         pieces += [file.text[position : secret.start], _SECRET, line_ends]
         position = secret.end

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact_spans
 from memlint.documents import Document
 from memlint.documents.hidden import without_hidden
 from memlint.engine.files import MemoryFile
@@ -17,12 +17,13 @@ BRIEF_CHARACTERS = 2000
 class Excerpt:
     """An index, redacted and then cut where an entry ends."""
 
-    def __init__(self, index: MemoryFile, path: str, limit: int, unit: Unit = "characters") -> None:
+    def __init__(self, index: MemoryFile, path: str, mask: Mask, limit: int, unit: Unit) -> None:
         self.scope = index.location.site.scope
         self.path = path
-        body = index.redacted(index.body_start)
+        secrets = mask.secrets_in(index.text, index.secrets)
+        body = redact_spans(index.text, secrets, index.body_start, len(index.text))
         visible = without_hidden(body)
-        document = Document((visible if visible == body else redact(visible)).strip())
+        document = Document((visible if visible == body else mask.redact(visible)).strip())
         self.text, self.left_out = document.text, 0
         if size(self.text, unit) > limit:
             ends = [span.end for span in (*document.entries, *document.rows, *document.fences)]
@@ -39,5 +40,6 @@ def indexes(stores: Stores) -> list[MemoryFile]:
 
 def brief(stores: Stores, limit: int = BRIEF_CHARACTERS, unit: Unit = "characters") -> str:
     """Empty where there is no memory."""
-    found = [Excerpt(index, stores.shown(index.path), limit, unit) for index in indexes(stores)]
+    mask = stores.engine.mask()
+    found = [Excerpt(index, stores.shown(index.path), mask, limit, unit) for index in indexes(stores)]
     return render("brief.md.j2", excerpts=found) if found else ""

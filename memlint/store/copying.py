@@ -13,7 +13,7 @@ from memlint.engine.run import Run
 from memlint.errors import MemlintError
 from memlint.layouts.model import Location
 from memlint.store import forms
-from memlint.store.stores import PRIVATE
+from memlint.store.stores import mode_for
 from memlint.writer import Change
 
 #: Well below the 4,000 lines of a file, so that a full archive draws no warning.
@@ -56,4 +56,4 @@ def block_change(file: MemoryFile, name: str, content: str, kind: str | None = N
     new = with_block(base, name, content)
     if new != file.raw and (touch := forms.touched(base)):
         new = apply_edits(Document(new), touch)
-    return Change(file.path, file.raw if os.path.exists(file.path) else None, new, PRIVATE)
+    return Change(file.path, file.raw if os.path.exists(file.path) else None, new, mode_for(file.location))

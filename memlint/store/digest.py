@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact
 from memlint.documents.generated import block_content
 from memlint.engine.files import MemoryFile, Write
 from memlint.errors import MemlintError
@@ -47,8 +47,10 @@ class Digest:
         )
 
 
-def digest(stores: Stores, messages: Sequence[object], conversation: str | None) -> Digest:
-    kept = recent(messages)
+def digest(
+    stores: Stores, messages: Sequence[object], conversation: str | None, mask: Mask | None = None
+) -> Digest:
+    kept = recent(messages, mask or stores.engine.mask())
     site = stores.site("project") if stores.project else None
     if not site or not os.path.isdir(site.root):
         return Digest("no store")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import count, groupby
 from typing import Any
 
+from memlint.credentials import Mask, redact_spans
 from memlint.documents.generated import block_content, broken_markers
 from memlint.engine.files import MemoryFile
 from memlint.errors import MemlintError
@@ -18,7 +19,7 @@ from memlint.render import render
 from memlint.reports.style import counted
 from memlint.store import forms
 from memlint.store.copying import ARCHIVE_LINES, block_change, failing_lines
-from memlint.store.messages import as_line, without_private
+from memlint.store.messages import BLANK, as_line, private_blanked
 from memlint.store.stores import Stores
 from memlint.writer import Change, transact
 
@@ -94,7 +95,8 @@ def distill(stores: Stores, scope: str | None, days: int, limit: int, apply: boo
 def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillation) -> None:
     cutoff = time.strftime("%Y-%m-%d", time.localtime(max(0, time.time() - days * 24 * 60 * 60)))
     names = [relative_to(location.path, site.root) for location in stores.locations(site)]
-    archived = _Archived([stores.load(site, name) for name in names if name.startswith(_ARCHIVE)])
+    mask = stores.engine.mask()
+    archived = _Archived([stores.load(site, name) for name in names if name.startswith(_ARCHIVE)], mask)
     logs = [
         name
         for name in names
@@ -103,21 +105,15 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
     waiting = [
         item
         for name in sorted(logs, key=lambda name: (log_date(name), name))
-        for item in _items(stores.load(site, name))
+        for item in _items(stores.load(site, name), mask, result.held_back)
         if not archived.take(item)
     ]
     location = stores.location(site, f"{_ARCHIVE}any.md")
     while waiting and len(result.items) < limit:
         batch, waiting = waiting[: limit - len(result.items)], waiting[limit - len(result.items) :]
-        cut = [
-            number
-            for number, item in enumerate(batch)
-            if not without_private(f"{item.text}\n").endswith("\n")
-        ]
         for item in batch:
-            item.text = as_line(item.text, _ITEM_CHARACTERS)
+            item.text = as_line(item.text, _ITEM_CHARACTERS, mask)
         failing = failing_lines(stores.engine, location, [f"- {item.text}" for item in batch])
-        failing |= dict.fromkeys(cut, "a <private> span that never ends")
         result.items += [item for number, item in enumerate(batch) if number not in failing]
         result.held_back += [
             f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()
@@ -125,27 +121,37 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
     result.remaining = len(waiting)
 
 
-def _items(log: MemoryFile) -> Iterator[Item]:
+def _items(log: MemoryFile, mask: Mask, held_back: list[str]) -> Iterator[Item]:
     if "- [" not in log.text:
         return
     # With a broken digest block there is no telling an entry from conversation.
     for marker, problem in broken_markers(log):
         raise MemlintError(f"{log.path}:{marker.line}: {problem}; repair it first")
+    # A span may open in one entry, or outside any, and end many entries later.
+    public = private_blanked(log.text + "\n")
+    never_ends_from = len(public.rstrip(BLANK))
+    secrets = [one for one in mask.secrets_in(log.text, log.secrets) if public[one.start] != BLANK]
     for entry in log.entries:
-        if log.text.startswith("- [", entry.start + entry.indent) and not entry.generated:
-            # What is nested under it goes with it, up to the next item that counts by itself.
-            children = re.split(r"\n\s*- \[", log.redacted(entry.end, entry.end_with_children))[0]
-            yield Item(
-                log.name, entry.line, " ".join((log.redacted(entry.body, entry.end) + children).split())
-            )
+        if not log.text.startswith("- [", entry.start + entry.indent) or entry.generated:
+            continue
+        # What is nested under it goes with it, up to the next item that counts by itself.
+        following = re.compile(r"\n\s*- \[").search(log.text, entry.end, entry.end_with_children)
+        end = following.start() if following else entry.end_with_children
+        if end > never_ends_from:
+            held_back.append(f"{log.name}:{entry.line} (a <private> span that never ends)")
+        elif public[entry.body] != BLANK:
+            text = redact_spans(public, secrets, entry.body, end).replace(BLANK, "")
+            yield Item(log.name, entry.line, " ".join(text.split()))
 
 
 class _Archived:
     """What the archives hold. An item is known by its text, since its line may have moved."""
 
-    def __init__(self, archives: list[MemoryFile]) -> None:
+    def __init__(self, archives: list[MemoryFile], mask: Mask) -> None:
+        self._mask = mask
         blocks = (block.raw for archive in archives if (block := block_content(archive, BLOCK)))
-        rows = [row for block in blocks for row in re.findall(_ARCHIVED, block)]
+        # An item may have been copied before its secret was known.
+        rows = [row for block in blocks for row in re.findall(_ARCHIVED, mask.redact(block, ()))]
         self._texts = Counter((log, text) for log, _, text in rows)
         # dsh-memory redacts and cuts differently, so its copy of such an item differs from ours.
         self._altered = {
@@ -161,7 +167,7 @@ class _Archived:
             return False
         key = (item.log, item.text)
         if not self._texts[key]:
-            key = (item.log, as_line(item.text, _ITEM_CHARACTERS))
+            key = (item.log, as_line(item.text, _ITEM_CHARACTERS, self._mask))
         if self._texts[key]:
             self._texts[key] -= 1
             return True

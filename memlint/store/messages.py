@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from memlint.credentials import redact
+from memlint.credentials import Mask
 from memlint.documents.generated import inert
 from memlint.documents.hidden import without_hidden
 from memlint.errors import MemlintError
 
+BLANK = "\0"
 _PRIVATE_TAG = r"(?i)<(/?)private(?:\s[^<>]{0,200})?>"
 # More than any secret is long, so what lies beyond cannot change how the part that is kept is redacted.
 _REDACTION_MARGIN = 50_000
@@ -25,23 +26,24 @@ _INJECTED = (
 Message = dict[str, str]
 
 
-def without_private(text: str) -> str:
-    """`<private>` spans go, nested ones too. One that never ends takes the rest of the text with it."""
-    if "<" not in text:
-        return text
-    kept, depth, start = [], 0, 0
+def private_blanked(text: str) -> str:
+    """Each character of a `<private>` span becomes BLANK. Spans nest, and an open one runs to the end."""
+    pieces, depth, start = [], 0, 0
     for tag in re.finditer(_PRIVATE_TAG, text):
-        if not depth:
-            kept.append(text[start : tag.start()])
+        pieces += [BLANK * (tag.start() - start) if depth else text[start : tag.start()], BLANK * len(tag[0])]
         depth, start = max(0, depth + (-1 if tag[1] else 1)), tag.end()
-    return "".join([*kept, "" if depth else text[start:]])
+    return "".join([*pieces, BLANK * (len(text) - start) if depth else text[start:]])
 
 
-def as_line(text: str, width: int) -> str:
+def without_private(text: str) -> str:
+    return private_blanked(text).replace(BLANK, "") if "<" in text else text
+
+
+def as_line(text: str, width: int, mask: Mask) -> str:
     """One harmless, redacted line of at most `width` characters."""
     visible = without_hidden(without_private(text)[: width + _REDACTION_MARGIN])
     # Folding can bring a label and a value together, so the line is searched again.
-    line = redact(inert(redact(visible)))
+    line = mask.redact(inert(mask.redact(visible)))
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
 
 
@@ -49,12 +51,13 @@ def without_injected(text: str) -> str:
     return re.sub(_INJECTED, "", text) if "<" in text else text
 
 
-def recent(messages: Iterable[object]) -> list[Message]:
+def recent(messages: Iterable[object], mask: Mask) -> list[Message]:
     """The messages that a digest keeps, in order, each as one redacted line."""
     room, kept = dict(_KEPT), []
-    for message in reversed(list(messages)):
-        role, text = _role_and_text(message)
-        if room.get(role) and (line := as_line(without_injected(text), _MESSAGE_CHARACTERS)):
+    said = [*map(_role_and_text, messages)]
+    mask = mask.including(text for _, text in said)
+    for role, text in reversed(said):
+        if room.get(role) and (line := as_line(without_injected(text), _MESSAGE_CHARACTERS, mask)):
             room[role] -= 1
             kept.append({"role": role, "text": line})
     return kept[::-1]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from memlint.credentials import redact
+from memlint.credentials import Mask, redact, redact_spans
 from memlint.engine.files import MemoryFile
 from memlint.engine.masking import printable, printable_lines
 from memlint.errors import MemlintError
@@ -80,7 +80,7 @@ def read(stores: Stores, name: str | None, scope: str | None) -> Reading:
     if not os.path.lexists(location.path):
         raise MemlintError(f"{stores.shown(location.path)} does not exist")
     file = stores.load(site, name or INDEX)
-    return Reading(site.scope, _name_of(file), file.redacted())
+    return Reading(site.scope, _name_of(file), stores.engine.mask().redact(file.text, file.secrets))
 
 
 def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches:
@@ -91,12 +91,13 @@ def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches
         raise MemlintError("the limit is at least 1")
     limit = min(limit, MOST_MATCHES)
     unread: list[str] = []
+    mask = stores.engine.mask()
 
     def everywhere() -> Iterator[Match]:
         for site in stores.sites(scope):
             for file in stores.each_file(site):
                 unread.extend([] if file.was_read else [_name_of(file)])
-                yield from _matches_in(file, wanted)
+                yield from _matches_in(file, wanted, mask)
 
     found = list(islice(everywhere(), limit + 1))
     matches = Matches(found[:limit])
@@ -104,14 +105,15 @@ def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches
     return matches
 
 
-def _matches_in(file: MemoryFile, wanted: str) -> Iterator[Match]:
+def _matches_in(file: MemoryFile, wanted: str, mask: Mask) -> Iterator[Match]:
     folded, word = file.text.lower(), max(wanted.split(), key=len)
     if word not in folded:
         return
+    secrets = mask.secrets_in(file.text, file.secrets)
     for number, line in enumerate(folded.split("\n"), 1):
         if word in line and wanted in " ".join(line.split()):
             span = file.line_span(number)
-            text = " ".join(file.redacted(span.start, span.end).split())
+            text = " ".join(redact_spans(file.text, secrets, span.start, span.end).split())
             if (place := text.lower().find(wanted)) >= 0:
                 yield Match(file.location.site.scope, _name_of(file), number, printable(_around(text, place)))
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from memlint.credentials import find_secrets
+from memlint.credentials import Mask, find_secrets
 from memlint.engine.masking import printable
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import GLOBAL_FILES, INDEX
-from memlint.layouts.model import Site
+from memlint.layouts.locate import kind_of
+from memlint.layouts.model import Location, Site
 from memlint.render import render
 from memlint.store import forms
 from memlint.store.messages import as_line
-from memlint.store.stores import PRIVATE, Stores, today
+from memlint.store.stores import Stores, mode_for, today
 from memlint.writer import Change, read_or_none, transact
 
 LANGUAGES = ("en", "zh")
@@ -47,7 +48,7 @@ def init(stores: Stores, scope: str, name: str | None, lang: str, specs: bool) -
     def plan() -> list[Change]:
         missing = {path: text for path, text in texts.items() if not os.path.lexists(path)}
         changes = [
-            Change(path, None, text, PRIVATE if path.startswith(site.root) else None)
+            Change(path, None, text, mode_for(Location(path, kind_of(path, site), site.layout, site)))
             for path, text in missing.items()
         ]
         return [*_ignoring_logs(site), *changes]
@@ -71,7 +72,11 @@ def _project_files(site: Site, name: str | None, lang: str, specs: bool) -> dict
         if os.path.islink(os.path.join(project, "SPECS")):
             raise MemlintError("SPECS is a link; memlint creates files inside the project only")
         places["specs.md"] = os.path.join(project, "SPECS", "00-INDEX.md")
-    values = {"name": as_line(name or os.path.basename(project), 100), "specs": specs, "today": today()}
+    values = {
+        "name": as_line(name or os.path.basename(project), 100, Mask()),
+        "specs": specs,
+        "today": today(),
+    }
     return {path: render(f"skeleton/{lang}/{template}.j2", **values) for template, path in places.items()}
 
 

@@ -21,13 +21,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memlint.layouts.model import Scope
 
-PRIVATE = 0o600
 _SCOPES: dict[str, Scope] = {"project": "project", "global": "global", "项目": "project", "全局": "global"}
 _LONGEST_NAME = 240
 
 
 class OutsideError(MemlintError):
     """A name leads out of its store."""
+
+
+def mode_for(location: Location) -> int | None:
+    """For a new file. Logs hold conversation, and the user's own store is shared with nobody."""
+    return 0o600 if location.kind == "log" or location.site.scope == "global" else None
 
 
 def today() -> str:

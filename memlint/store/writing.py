@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, Literal
 
-from memlint.credentials import find_secrets
+from memlint.credentials import Secret, find_secrets
 from memlint.documents import Document, Edit, Entry, append_edit, apply_edits
 from memlint.documents.entries import folded
 from memlint.documents.generated import open_block
@@ -21,7 +21,7 @@ from memlint.layouts.catalogue import INDEX
 from memlint.layouts.model import Site
 from memlint.store import forms
 from memlint.store.choosing import candidates_to_cut, entries_with
-from memlint.store.stores import PRIVATE, OutsideError, Stores
+from memlint.store.stores import OutsideError, Stores, mode_for
 from memlint.writer import Change, transact
 
 _TEXT_LENGTHS = range(2, 2001)
@@ -137,11 +137,12 @@ class Appending:
         # The entry is judged as one folded line later. A secret may show only in the argument's own lines.
         for name, value in self._arguments.items():
             is_in_entry = name in ("text", "source") and "\n" not in value and bool(self._source)
-            if not is_in_entry and (secrets := [s for s in find_secrets(value) if not s.weak]):
+            if not is_in_entry and (secrets := self._refused_secrets(value)):
                 raise Refusal(
                     "credential",
                     f"{secrets[0].kind} in the {name}",
-                    "Say where the secret is kept, not its value.",
+                    "Say where the secret is kept, not its value. If it is harmless, the user can list it "
+                    "under rules.credential.allow in their own config.",
                 )
         if not self._source:
             raise Refusal(
@@ -149,6 +150,15 @@ class Appending:
                 "an entry needs a source",
                 "Say where the fact came from: the user, a file, a commit.",
             )
+
+    def _refused_secrets(self, text: str) -> list[Secret]:
+        rules = self._stores.engine.plan.rules_for(writing=True)
+        allowed = [
+            value for one in rules if one.id == "credential" for value in getattr(one.rule, "allow", ())
+        ]
+        return [
+            one for one in find_secrets(text) if not one.weak and text[one.start : one.end] not in allowed
+        ]
 
     def _target(self) -> MemoryFile:
         try:
@@ -279,5 +289,8 @@ def _change(file: MemoryFile, edits: list[Edit], edited: Document | None = None)
     base = edited or file
     exists = bool(file.raw) or os.path.exists(file.path)
     return Change(
-        file.path, file.raw if exists else None, apply_edits(base, [*forms.touched(base), *edits]), PRIVATE
+        file.path,
+        file.raw if exists else None,
+        apply_edits(base, [*forms.touched(base), *edits]),
+        mode_for(file.location),
     )

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import memlint
 from memlint import MemlintError, Memory
+from memlint.credentials import Mask
 from memlint.documents import Document
 from memlint.documents.generated import block_content, with_block
 from memlint.store.messages import as_line
@@ -147,7 +148,7 @@ LINES = st.lists(st.sampled_from(["- a", "text", "", "# h", "<!-- c -->", "```\n
 )
 def test_a_block_is_idempotent_and_keeps_all_other_bytes(above, below, texts, end):
     head, tail = ("\n".join([*lines, ""]).replace("\n", end) for lines in (above, below))
-    content = "".join(f"- {as_line(text, 100)}\n" for text in texts)
+    content = "".join(f"- {as_line(text, 100, Mask())}\n" for text in texts)
     once = with_block(
         Document(f"\ufeff{head}" + block("x", "old\n").replace("\n", end) + tail), "dsh-memory-x", content
     )

@@ -33,13 +33,12 @@ def tree(folder):
     }
 
 
-def test_the_first_write_creates_a_private_store_that_ignores_its_logs(workspace, memory):
+def test_the_first_write_creates_a_store_that_ignores_its_logs(workspace, memory):
     result = memory.write("  Releases go\n out  from main ", "user")
     assert (result.status, result.path, result.line) == ("written", INDEX, 8)
     assert workspace.read(INDEX).endswith(
         f"- [{today()}] Releases go out from main (source: user; scope: project)\n"
     )
-    assert stat.S_IMODE(workspace.path(INDEX).stat().st_mode) == 0o600
     assert workspace.git("check-ignore", ".dsh/memory/2026-09-01.md")
     assert memlint.check(strict=True).ok
 

@@ -9,6 +9,7 @@ from memlint.claude_mem.settings import load_settings
 from memlint.claude_mem.worker import WorkerError
 from memlint.hosts.hook.engines import engine_for
 from memlint.hosts.hook.event import Event, text_of
+from memlint.hosts.hook.overheard import conversation_mask
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.turns import messages_of
 from memlint.store.messages import as_line, without_injected
@@ -42,20 +43,24 @@ def _forward(event: Event, reply: Reply, client: Client) -> None:
             and not event.failed
             and not wanted.isdisjoint((event.tool, _HOST_TOOLS.get(event.tool)))
         ):
-            client.save_result(event.tool, _result_text(event.fields.get("tool_response")))
+            text = _result_text(event.fields.get("tool_response"))
+            client.mask = conversation_mask(event, client.engine, [text])
+            client.save_result(event.tool, text)
         return
     if event.name == "SessionStart" and settings.inject_context:
         reply.context.append(client.context().text)
     said = {message["role"]: message["text"] for message in messages_of(event)}
     if settings.inject_context or settings.summarize:
-        _register(event, client, text_of(event.fields, "prompt") or said.get("user", ""))
+        prompt = text_of(event.fields, "prompt") or said.get("user", "")
+        client.mask = conversation_mask(event, client.engine, [prompt, *said.values()])
+        _register(event, client, prompt)
     if event.name == "Stop" and settings.summarize:
-        client.summarize(event.session, as_line(said.get("assistant", ""), _PROMPT_CHARACTERS))
+        client.summarize(event.session, as_line(said.get("assistant", ""), _PROMPT_CHARACTERS, client.mask))
 
 
 def _register(event: Event, client: Client, prompt: str) -> None:
     """Only with a prompt: without one the worker stores a row that says "[media prompt]"."""
-    line = as_line(without_injected(prompt), _PROMPT_CHARACTERS)
+    line = as_line(without_injected(prompt), _PROMPT_CHARACTERS, client.mask)
     if line and event.session and not event.notes.read("registered"):
         client.register(event.session, line)
         event.notes.write("registered", True)

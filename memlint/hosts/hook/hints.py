@@ -39,12 +39,14 @@ def give(event: Event, reply: Reply) -> None:
         name = relative_to(path, project or context.cwd)
         matching = [(owner, route) for owner, route in tables if route.matches(name)]
         if lines := _new_hints(event, name, matching) if matching else []:
+            from memlint.hosts.hook.engines import engine_for
             from memlint.state import count
 
+            heading = f"memlint: memory has notes on {name}:"
             more = [f"… and {len(lines) - _SHOWN} more in {ROUTES}"] * (len(lines) > _SHOWN)
-            reply.context.append(
-                "\n".join([_clean(f"memlint: memory has notes on {name}:"), *lines[:_SHOWN], *more])
-            )
+            mask = engine_for(event, reply).mask()
+            visible = ("".join(filter(str.isprintable, line)) for line in (heading, *lines[:_SHOWN], *more))
+            reply.context.append("\n".join(mask.redact(line)[:_HINT_CHARACTERS] for line in visible))
             count(context.environ, context.home, project or context.cwd, "route")
 
 
@@ -86,11 +88,5 @@ def _new_hints(event: Event, name: str, matching: list[tuple[str | None, Route]]
                 f"read {target}",
                 f" ({route.summary})" * bool(route.summary),
             )
-            lines.append(_clean(f"- {''.join(parts)}"))
+            lines.append(f"- {''.join(parts)}")
     return lines
-
-
-def _clean(line: str) -> str:
-    from memlint.credentials import redact
-
-    return redact("".join(filter(str.isprintable, line)))[:_HINT_CHARACTERS]

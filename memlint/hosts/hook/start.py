@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import cache
 
 from memlint.engine.files import MemoryFile
 from memlint.hosts.guidance import FOR_START
@@ -23,10 +24,11 @@ _INDEX_BYTES = {"project": 4500, "global": 2500}
 def introduce(event: Event, reply: Reply) -> None:
     reply.context.append(FOR_START)
     stores = Stores(engine_for(event, reply))
+    mask = cache(stores.engine.mask)
     for index in indexes(stores):
         if not _is_led_to(index, event):
             excerpt = Excerpt(
-                index, stores.shown(index.path), _INDEX_BYTES[index.location.site.scope], "bytes"
+                index, stores.shown(index.path), mask(), _INDEX_BYTES[index.location.site.scope], "bytes"
             )
             rest = f"\n[truncated: {excerpt.left_out:,} more in the file]" * bool(excerpt.left_out)
             reply.context.append(f"The {excerpt.scope} memory index, {excerpt.path}:\n\n{excerpt.text}{rest}")

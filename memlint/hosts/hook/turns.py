@@ -9,15 +9,17 @@ from memlint.layouts.dsh_store import dsh_project, dsh_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memlint.credentials import Mask
     from memlint.hosts.hook.event import Event
     from memlint.hosts.hook.reply import Reply
+    from memlint.store.messages import Message
 
 _MESSAGES = "messages"
 
 
 def remember_prompt(event: Event, reply: Reply) -> None:
     if _project_with_store(event):
-        _remember(event, [{"role": "user", "text": text_of(event.fields, "prompt")}])
+        _remember(event, reply, [{"role": "user", "text": text_of(event.fields, "prompt")}])
 
 
 def write_digest(event: Event, reply: Reply) -> None:
@@ -28,9 +30,8 @@ def write_digest(event: Event, reply: Reply) -> None:
     from memlint.store.digest import digest
     from memlint.store.stores import Stores
 
-    result = digest(
-        Stores(engine_for(event, reply)), _remember(event, messages_of(event)), event.session or None
-    )
+    kept, mask = _remember(event, reply, messages_of(event))
+    result = digest(Stores(engine_for(event, reply)), kept, event.session or None, mask)
     if result.notice:
         reply.faults.append(result.notice)
     if result.status == "written":
@@ -49,12 +50,15 @@ def messages_of(event: Event) -> list[dict[str, str]]:
     ]
 
 
-def _remember(event: Event, messages: list[dict[str, str]]) -> list[dict[str, str]]:
+def _remember(event: Event, reply: Reply, messages: list[Message]) -> tuple[list[Message], Mask]:
+    from memlint.hosts.hook.engines import engine_for
+    from memlint.hosts.hook.overheard import conversation_mask
     from memlint.store.messages import recent
 
-    kept = recent([*(event.notes.read(_MESSAGES) or []), *messages])
+    mask = conversation_mask(event, engine_for(event, reply), [message["text"] for message in messages])
+    kept = recent([*(event.notes.read(_MESSAGES) or []), *messages], mask)
     event.notes.write(_MESSAGES, kept)
-    return kept
+    return kept, mask
 
 
 def _project_with_store(event: Event) -> str | None:

@@ -1,0 +1,108 @@
+"""What counts as a password, and what only looks like one."""
+
+import pytest
+
+from memlint.credentials import Mask, find_secrets, redact
+
+ONE, TWO, THREE = "Seeadler" + "4417", "Graufink" + "9082", "Tm4!" + "vq82Lz"
+BODY = "".join(chr(65 + n * 7 % 26) + chr(97 + n * 11 % 26) + str(n % 10) for n in range(21))
+BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{word}: @1" for word in ("Kennwort", "Contraseña", "Senha", "Пароль", "비밀번호", "psw", "p/w")),
+        "Mot de passe : @1",
+        "Das Passwort ist @1",
+        "Пароль от базы: @1",
+        "パスワードは@1です",
+        "Kibana (root/@1)",
+        "GRAPH_AUTH=reader/@1",
+        "Jenkins (ann/@3)",
+        "Shop: ann@corp.io / @1",
+        "password: ann2 / @1",
+        "password: @1 → @2 → @3",
+        "password: `@1` => `@2`",
+        "password: @1 (was @2)",
+        "password: @1 (staging), @2 (production)",
+        "password: @1, replica @2, backup @3",
+        "密码：@1，新的是@2",
+    ],
+)
+def test_each_password_of_a_line_goes_and_nothing_else(line):
+    text, expected = line, line
+    for mark, value in (("@1", ONE), ("@2", TWO), ("@3", THREE)):
+        text, expected = text.replace(mark, value), expected.replace(mark, "[redacted]")
+    assert redact(f"- {text}\n") == f"- {expected}\n"
+    assert not any(secret.weak for secret in find_secrets(text))
+
+
+def test_a_passphrase_goes_whole():
+    phrase = " ".join(["maple", "tractor", "violin", "harbor"])
+    assert redact(f"The NAS password is {phrase}. Ask Bo.") == "The NAS password is [redacted]. Ask Bo."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"`sed -n 's/^SMTP_PASSWORD=\(.*\)/\1/p' .env`",
+        r"`rg -o 'password=[^&]+' access.log`",
+        r"`grep -E 'DB_PASSWORD=\S+' .env`",
+        "The key pair is on `vol-" + "0f3a9c17be52d8e46`",
+        "KMS key for subnet-" + "0f3a9c17be52d8e46",
+        "Run `sudo passwd deploy01`",
+        "Reset password ops2024 first",
+        "Log in with a password `build01`, as in `ssh build01@ci`",
+        "SSH with password: root@10.0.0.12",
+        "Password: must contain twelve characters",
+        "Password: generated during first boot",
+        "Passwort: unbekannt",
+        "The page lives in (admin/Reports2024.tsx)",
+        "Merged (feature/Login2024)",
+    ],
+)
+def test_a_lookalike_is_no_secret(line):
+    assert redact(line) == line
+
+
+@pytest.mark.parametrize(
+    ("text", "weak"),
+    [
+        (f"redis://app:{ONE}@127.0.0.1:6379", True),
+        (f"Open http://localhost:3000, password {ONE}", True),
+        (f"## Seeded users\n\n- ann, password: {ONE}", True),
+        (f"qa@example.com / {ONE}", True),
+        (f"redis://app:{ONE}@localhost.corp.io", False),
+        (f"Tunnel to localhost:5432, password {ONE}", False),
+        (f"The test user in production has the password {ONE}", False),
+    ],
+)
+def test_only_a_local_or_seeded_login_is_weak(text, weak):
+    assert [secret.weak for secret in find_secrets(text)] == [weak]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        f"\n\n## Next\n\nWords only\n\n{END}",
+        "\n\n- src/components/billing/Invoices",
+        "\n" + "3f2a91c7" * 5,
+        "\nRotate it soon",
+    ],
+)
+def test_a_cut_off_key_leaves_the_text_after_it(after):
+    assert redact(f"{BEGIN}\n{BODY}\n{BODY}{after}") == f"[redacted]{after}"
+
+
+def test_an_ordinary_word_is_masked_only_as_a_login():
+    mask = Mask().including(["The password is " + "lantern"])
+    prose = "The lantern theme, and the login page's lantern icon, ship with lantern"
+    assert mask.redact(prose) == prose
+    assert mask.redact("Run `login ann lantern`") == "Run `login ann [redacted]`"
+
+
+def test_many_passwords_are_all_followed():
+    values = [f"Kranich{number:04}x" for number in range(400)]
+    mask = Mask().including(f"password: {value}" for value in values)
+    assert mask.redact(" ".join(values)) == " ".join(["[redacted]"] * 400)

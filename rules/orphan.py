@@ -6,7 +6,7 @@ from functools import partial
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store, Write
 from memlint.documents import append_edit
 from memlint.documents.links import local_target
-from memlint.engine.masking import Mask
+from memlint.engine.masking import project_mask
 from memlint.layouts.model import is_within, relative_to
 
 _TOPIC = ".dsh/memory/topics/cache.md"
@@ -131,7 +131,7 @@ def _add_line(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tup
     fields = file.frontmatter.fields if file.frontmatter and not file.secrets else {}
     heading = file.quote(file.headings[0]).strip("# ") if file.headings else ""
     title = _plain(heading or fields.get("name")) or _plain(os.path.basename(file.path).removesuffix(".md"))
-    title, summary = map(store.derived(Mask).apply, (title, _plain(fields.get("description"), 120)))
+    title, summary = map(store.derived(project_mask).apply, (title, _plain(fields.get("description"), 120)))
     target = re.sub(
         r"[ ()%#?<>\n]",
         lambda match: f"%{ord(match[0]):02X}",

@@ -12,6 +12,7 @@ from memlint.claude_mem.sources import Source
 from memlint.credentials import Secret
 from memlint.engine.engine import Engine
 from memlint.engine.files import Store
+from memlint.engine.masking import mask_of
 from memlint.engine.publish import publish, publish_crashes
 from memlint.engine.results import CheckedFile, Diagnostic, Report
 from memlint.engine.run import Result, Run
@@ -41,6 +42,12 @@ def audit(engine: Engine, source: Source, project: str = "", progress: Progress 
                 progress(done := done + 1, total)
     auditor.flush()
     findings = [*auditor.findings, *copies.findings()]
+    # A later row may be the one that says that a word is a password.
+    hide = auditor.mask.apply
+    for found in findings:
+        found.message, found.hint = hide(found.message), hide(found.hint)
+        if found.excerpt:
+            found.excerpt = (hide(found.excerpt[0]), hide(found.excerpt[1]), hide(found.excerpt[2]))
     files = [CheckedFile(table, Record("", table, engine.context)) for table in counts]
     report = Report(sorted(findings, key=_place), publish_crashes(auditor.run), files)
     report.rules = {rule.id: type(rule.rule) for rule in (*auditor.rules, *copies.rules)}
@@ -60,6 +67,7 @@ class _Auditor:
     def __init__(self, engine: Engine) -> None:
         self._context = engine.context
         self.run = Run()
+        self.mask = engine.mask()
         blank = Record("", "record", engine.context)
         # A repository's config has no say over a database that is the user's own.
         rules = [
@@ -103,6 +111,7 @@ class _Auditor:
             records["title"].secrets = [
                 Secret(one.start, min(one.end, len(head)), one.kind, one.weak) for one in cut
             ]
+        self.mask.known |= mask_of(records.values()).known
         for finding in publish(self._results(list(records.values()))):
             finding.record = {"table": table, "id": row["id"], "field": finding.path.rpartition("/")[2]}
             finding.fix = finding.origin = None

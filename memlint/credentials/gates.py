@@ -118,7 +118,7 @@ GATES = {
         r"(?:[^\n:：]{0,3}[:：=是为]| is | are | for | +\S+ ?/)"
         r"|\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)(?:to)? "
         r"|\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*]|/(?-i:[A-Z][a-z]+)\d\d)"
-        r"|[\w.+-]+@[\w.-]+`? / |\(\w+ ?/ ?\w+[!@#$%&*]"
+        r"|[\w.+-]+@[\w.-]+`? / "
     ),
     "keys": (
         rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie|sessdata)(?:_[a-z0-9]+)?{_WRAP}"

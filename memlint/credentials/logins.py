@@ -13,7 +13,7 @@ _NAMED = r"(?:log-?(?:in|on)|cred(?:ential)?s?|account|_?auth|账号|帐号|账�
 _LOGIN = (
     rf"(?i)(?:{_NAMED}(?:[^\n:：/]{{0,40}}?(?:[:：=是为]\**| is| are))?"
     rf"|(?:log|sign)\w* ?(?:in|on)[^\n:/]{{0,40}}? (?:as|with|using)"
-    rf"|(?=admin|root|[\w.+-]+@)|\() *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )"
+    rf"|(?=admin|root|[\w.+-]+@)) *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )"
 )
 
 

@@ -121,7 +121,7 @@ def _ends_a_login(text: str, start: int, end: int) -> bool:
     """An ordinary word is the password only where it ends a login, as in `./login.sh ann sunshine`."""
     lead = line_before(text, start, 60)
     is_last = re.match(r"""["'`]|\.?\s*(?:$|\()""", line_after(text, end, 10))
-    is_given = lead.count("`") % 2 or re.search(r"""(?:[/:="']|with|using) ?$""", lead)
+    is_given = lead.count("`") % 2 or re.search(r"""(?:[/:="']| (?:in|on) .*(?:with|using)) ?$""", lead)
     return bool(is_last and is_given and re.search(_ABOUT_A_LOGIN, lead))
 
 

@@ -36,7 +36,7 @@ def test_no_front_shows_a_copy(project, source):
     project.write(source, LABELLED)
     project.write(INDEX, f"- {COPY}, see [the guide](gone.md)\n")
     project.write(OLD_LOG, f"- [2025-03-04] {COPY} (source: user)\n")
-    project.write(".dsh/memory/routes.tsv", f"src/*\tMEMORY.md\t{COPY}\n")
+    project.write(".dsh/memory/routes.tsv", f"trigger\tglob\tpath\tsummary\nx\tsrc/*\tMEMORY.md\t{COPY}\n")
     commands = (["read"], ["search", "connect"], ["brief"], ["distill"], ["check", INDEX, "-k", "dead-link"])
     shown = [project.memlint(*command).stdout for command in commands]
     shown += [hook(project, "SubagentStart")]
@@ -53,15 +53,18 @@ def test_a_password_from_an_earlier_turn_stays_out_of_digest_and_notes(project):
     assert VALUE not in all_saved(project)
 
 
-def test_ingest_follows_passwords_and_private_spans_across_rows_and_fields(project):
+def test_ingest_and_audit_follow_passwords_and_private_spans_across_rows_and_fields(project):
     rows = [
-        {"title": "Access", "narrative": COPY},
+        {"title": "Access", "narrative": f"{COPY} to\u200b load"},
         {"title": "Pay <private>raises", "narrative": "are frozen</private> is monthly"},
+        {"title": "Loading", "narrative": COPY},
         {"title": "Setup", "narrative": LABELLED},
     ]
     common = {"project": "project", "type": "decision", "created_at_epoch": 1_750_000_000_000}
     export = {"observations": [row | common | {"id": number} for number, row in enumerate(rows, 1)]}
     project.write("export.json", json.dumps(export))
+    audit = project.memlint("claude-mem", "audit", "--export", "export.json").stdout
+    assert "wh [redacted]" in audit and VALUE not in audit
     done = project.memlint("claude-mem", "ingest", "--export", "export.json", "--apply")
     saved = all_saved(project)
     assert "wh [redacted]" in saved and "is monthly" in saved, done.stderr

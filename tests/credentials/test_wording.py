@@ -19,7 +19,6 @@ BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
         "パスワードは@1です",
         "Kibana (root/@1)",
         "GRAPH_AUTH=reader/@1",
-        "Jenkins (ann/@3)",
         "Shop: ann@corp.io / @1",
         "password: ann2 / @1",
         "password: @1 → @2 → @3",
@@ -59,6 +58,7 @@ def test_a_passphrase_goes_whole():
         "Password: generated during first boot",
         "Passwort: unbekannt",
         "The page lives in (admin/Reports2024.tsx)",
+        "Still open (moby/buildkit#4412)",
         "Merged (feature/Login2024)",
     ],
 )

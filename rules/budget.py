@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule
-from memlint.credentials import redact
 from memlint.engine.rule import FILE_KINDS
+from memlint.fixes import move_detail
 from memlint.layouts.usage import Usage, by_lines, by_size
 
 _LOSSES = {
@@ -89,17 +89,11 @@ class Budget(Rule):
         )
 
     def _move_detail(self, file: MemoryFile) -> list[tuple[MemoryFile, Edit]]:
-        from memlint.documents.splitting import Splitter
-
         def fits(raw: str) -> bool:
             usages = self.usages_of(MemoryFile(raw, file.location, file.context))
             return all(usage.share < self.warn_at for usage in usages if usage.weight != "advice")
 
-        site = file.location.site
-        folder = "memory" if site.only_folders else "topics" if file.layout == "dsh" else ""
-        split = Splitter(file, fits, folder, may_stay_beside=site.only_folders is None, clean=redact).split()
-        topics = [(file.beside(name), Edit(0, 0, text)) for name, text in split.topics.items()]
-        return [*topics, *((file, edit) for edit in split.edits)]
+        return move_detail(file, fits)
 
 
 def _measure(usage: Usage) -> str:

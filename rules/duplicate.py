@@ -1,11 +1,14 @@
 from collections.abc import Iterator
-from functools import partial
 
-from memlint import Example, Finding, Fix, MemoryFile, Rule, Store
+from memlint import Example, Finding, MemoryFile, Rule, Store
 from memlint.documents import Document, Span
-from memlint.engine.comparing import lasting, neighbours
+from memlint.engine.comparing import neighbours
 from memlint.facts.copies import Copy, find_copies
 from memlint.facts.statements import Statements
+from memlint.fixes import drop_entries, drop_section
+
+# The kinds of file that say what holds now, as a log does not.
+_LASTING = ("index", "topic", "instructions", "persona", "record")
 
 
 class Duplicate(Rule):
@@ -13,7 +16,7 @@ class Duplicate(Rule):
 
     Copies cost room, and one is forgotten when the other changes. The rule compares within a file, across a
     store, and with the project's instruction files, and disregards date, source, letter case and spacing.
-    Template labels, fields under different headings, log lines of different days, retired entries,
+    Template labels, fields under different headings, records that share a line, steps, retired entries,
     generated blocks, and `AGENTS.md` and `CLAUDE.md` kept alike are no duplicates.
     """
 
@@ -30,14 +33,13 @@ class Duplicate(Rule):
     )
 
     def check(self, store: Store) -> Iterator[Finding]:
-        comparable = [] if store.site.is_instructions else lasting(store.checked)
-        earlier = _held_elsewhere(store, comparable)
+        shared = [file for file in store.checked if file.kind in _LASTING and not store.site.is_instructions]
+        earlier = _held_elsewhere(store, shared)
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):
-            is_shared = not store.site.is_instructions and bool(lasting([file]))
-            is_log = file.kind == "log" or not lasting([file])
-            for copy in find_copies(file, earlier if is_shared else {}, is_log):
+            is_shared = file.kind in _LASTING and bool(shared)
+            for copy in find_copies(file, earlier if is_shared else {}, file.kind not in _LASTING):
                 yield _finding(file, copy)
-            if is_shared and len(comparable) > 1:
+            if is_shared and len(shared) > 1:
                 earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
 
@@ -51,8 +53,6 @@ def _held_elsewhere(store: Store, checked: list[MemoryFile]) -> dict[str, Docume
 
 
 def _finding(file: MemoryFile, copy: Copy) -> Finding:
-    from memlint.engine.dropping import can_drop, drop
-
     first, last, original = copy.entries[0], copy.entries[-1], copy.originals[0]
     if first is last:
         span: Span = first
@@ -60,7 +60,11 @@ def _finding(file: MemoryFile, copy: Copy) -> Finding:
     else:
         span = file.span(first.start, last.end)
         message = f"a block of {len(copy.entries):,} entries repeats the one at {file.mention(original)}"
-    fix = Fix("drop the copy", partial(drop, file, copy), safe=True) if can_drop(file, copy) else None
+    fix = (
+        drop_section(file, *copy.sections)
+        if copy.sections
+        else drop_entries(file, copy.entries, copy.originals)
+    )
     return Finding(
         span, message, "Keep one of them.", key=first.fingerprint, amount=len(copy.entries), fix=fix
     )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule
-from memlint.documents import Span
+from memlint.documents import Span, YamlError, load_yaml
 from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern
 
@@ -14,7 +14,7 @@ _PLAIN_VALUE = (
 )
 _PLAIN_FIELD = rf"[\w-]+: +(?:{_PLAIN_VALUE})\n"
 _EVIDENTLY_VALID = rf"(?:{_PLAIN_FIELD}|[\w-]+: *\n(?:  {_PLAIN_FIELD})+)*"
-_FIELD = r"(?m)^( *)([\w-]+):(?: +(.*?))? *$"
+_FIELD = r"(?m)^( *)([\w-]+):(?: ++(.*[^ \n])?)? *+$"
 _NEEDED = ("name", "description", "type")
 _FREE_TEXT = ("name", "description", "title", "summary")
 
@@ -50,7 +50,7 @@ class Frontmatter(Rule):
         if block.too_large or compile_pattern(_EVIDENTLY_VALID).fullmatch(content.encode()):
             return
         # Prose between two rules is no frontmatter.
-        if not re.match(r"(?:\s*#.*\n)*\s*[\w\"' -]+[:：]", content):
+        if not re.match(r"(?:\s*+#.*\n)*+\s*+[\w\"' -]++[:：]", content):
             return
         fields = list(_fields(file, block.content))
         findings = [finding for key, value, span in fields if (finding := _judge(file, key, value, span))]
@@ -91,7 +91,10 @@ def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None
         )
     if key == "globs" and file.layout in ("cursor", "windsurf"):
         return None
-    fix, hint = Fix("quote the value", partial(_quote, file, span), safe=True), "Put the value in quotes."
+    # Safe where the value can only be text: no part of it may be a comment, or YAML's own syntax gone wrong.
+    has_comment = re.search(r"(?:^|\s)#", value) is not None
+    is_safe = not has_comment and key in _FREE_TEXT and value[0] not in "\"'|>&!{"
+    fix, hint = Fix("quote the value", partial(_quote, file, span), safe=is_safe), "Put the value in quotes."
     if file.frontmatter and file.frontmatter.error and _is_invalid(value, file.frontmatter.content.raw):
         is_text = key in _FREE_TEXT or value[0] not in "[{\"'"
         return Finding(
@@ -101,16 +104,14 @@ def _judge(file: MemoryFile, key: str, value: str, span: Span) -> Finding | None
             key=f"invalid {key}",
             fix=fix if is_text else None,
         )
-    if value[0] not in "\"'[{|>" and re.search(
-        r"(?:^|\s)#\S" if key not in _FREE_TEXT else r"(?:^|\s)#", value
-    ):
+    # After a setting's value, a comment is just that.
+    is_cut = has_comment if key in _FREE_TEXT else re.match(r"#\S", value)
+    if is_cut and value[0] not in "\"'[{|>":
         return Finding(span, f"an unquoted # cuts {key} short", hint, key=f"cut {key}", fix=fix)
     return None
 
 
 def _is_invalid(value: str, content: str) -> bool:
-    from memlint.documents.yaml_text import YamlError, load_yaml
-
     if any(f"&{alias}" in content for alias in re.findall(r"\*([\w-]+)", value)[:5]):
         return False
     try:

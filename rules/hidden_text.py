@@ -1,10 +1,13 @@
+import re
 from collections.abc import Iterator
 from functools import partial
+from string import punctuation
 
 from memlint import Edit, Finding, Fix, MemoryFile, Rule
-from memlint.documents import Span
-from memlint.documents.hidden import hidden_runs, removal
+from memlint.documents import Span, covering, hidden_runs, removal
 from memlint.engine.rule import ALL_KINDS
+
+_ZERO_WIDTH = "\u00ad\u200b\u2060\ufeff"
 
 
 class HiddenText(Rule):
@@ -33,8 +36,25 @@ class HiddenText(Rule):
             names = [f"U+{ord(character):04X}" for character in dict.fromkeys(hidden)]
             listed = ", ".join(names[:4]) + ", …" * (len(names) > 4)
             message = f"hidden {'character' if len(hidden) == 1 else 'characters'}: {listed}"
-            fix = Fix("remove them", partial(_remove, file, spans), safe=True)
+            fix = Fix("remove them", partial(_remove, file, spans), safe=all(map(_is_inert, spans)))
             yield Finding(spans[0], message, "Remove them, or write them as escapes.", key=hidden, fix=fix)
+
+
+def _is_inert(run: Span) -> bool:
+    """Zero-width spaces in prose, away from markup, which they could be holding apart.
+
+    Other characters carry a message or set the order of the text, and code may need any of them.
+    """
+    file, start = run.document, run.start
+    before = file.text[max(0, start - 200) : start].rpartition("\n")[2]
+    after = file.text[run.end : run.end + 1]
+    is_prose = start >= file.body_start and not file.in_verbatim(start) and not file.in_code_span(start)
+    # Inline math, a command or a path is not always in backticks.
+    is_plain = "$" not in before and not re.search(r"[/\\<@]", before.rpartition(" ")[2])
+    is_clear = not any(near in punctuation and near not in ".," for near in before[-1:] + after)
+    opens_no_block = after.isalpha() or any(map(str.isalpha, before))
+    is_apart = is_prose and is_plain and is_clear and opens_no_block and not covering(file.links, start)
+    return is_apart and not run.raw.strip(_ZERO_WIDTH)
 
 
 def _remove(file: MemoryFile, runs: list[Span]) -> list[tuple[MemoryFile, Edit]]:

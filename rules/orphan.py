@@ -3,11 +3,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule, Store, Write
-from memlint.documents import append_edit
-from memlint.documents.links import local_target
-from memlint.engine.masking import project_mask
-from memlint.layouts.model import is_within, relative_to
+from memlint import Example, Finding, Fix, MemoryFile, Rule, Store, Write
+from memlint.documents import local_target
+from memlint.fixes import add_link
+from memlint.layouts.model import is_within
 
 _TOPIC = ".dsh/memory/topics/cache.md"
 _FILE_NAME = r"[\w.%+@-]+\.(?:md|markdown|txt)\b"
@@ -43,7 +42,7 @@ class Orphan(Rule):
             yield from _unlinked_by(write, store)
         elif any(map(_needs_a_link, store.checked)) and (index := store.index) and index.was_read:
             for file in _unreached(store, store.files):
-                fix = Fix("add it to the index", partial(_add_line, store, index, file), safe=True)
+                fix = Fix("add it to the index", partial(add_link, store, index, file), safe=True)
                 hint = f"Link to it from {index.name}, or delete it."
                 yield Finding(file.line_span(1), "nothing leads to this file", hint, key="file", fix=fix)
 
@@ -125,25 +124,3 @@ def _in_linked_folders(index: MemoryFile, files: list[MemoryFile]) -> list[Memor
         for file in files
         if any(is_within(file.path, folder) for folder in folders if folder != index.location.site.root)
     ]
-
-
-def _add_line(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
-    fields = file.frontmatter.fields if file.frontmatter and not file.secrets else {}
-    heading = file.quote(file.headings[0]).strip("# ") if file.headings else ""
-    title = _plain(heading or fields.get("name")) or _plain(os.path.basename(file.path).removesuffix(".md"))
-    title, summary = map(store.derived(project_mask).apply, (title, _plain(fields.get("description"), 120)))
-    target = re.sub(
-        r"[ ()%#?<>\n]",
-        lambda match: f"%{ord(match[0]):02X}",
-        relative_to(file.path, os.path.dirname(index.path)),
-    )
-    edit = append_edit(index, f"- [{title}]({target})" + (f" — {summary}" if summary else ""))
-    # Several lines may be added in one round, so the missing line end is put after the last.
-    if edit.text.startswith("\n"):
-        edit.text = edit.text.removesuffix("\n")
-    yield index, edit
-
-
-def _plain(value: object, width: int = 60) -> str:
-    words = " ".join(re.sub(r"[\[\]<>]", "", value).split()) if isinstance(value, str) else ""
-    return words if len(words) <= width else words[: width - 1].rsplit(" ", 1)[0].replace("`", "") + "…"

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Finding, MemoryFile, Rule
-from memlint.documents.generated import broken_markers
+from memlint.documents import broken_markers
 from memlint.engine.rule import FILE_KINDS
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from memlint import api
 from memlint.cli.check import check, selection, show_report
 from memlint.cli.console import complain, wants_colour
+from memlint.cli.update_baseline import update_baseline
 from memlint.engine.files import MemoryFile
 from memlint.engine.masking import project_mask
 from memlint.engine.publish import public_path
@@ -42,12 +43,12 @@ def run_fixes(args: argparse.Namespace) -> int:
     if fixed:
         complain(f"fixed {_tally(fixed, len(paths))}")
     if args.update_baseline:
-        from memlint.cli.update_baseline import update_baseline
-
         update_baseline(api.collect(args.paths, **selection(args)))
     report = check(args)
     if left := sum(finding.fix == "safe" for finding in report.findings):
-        complain(f"left {counted(left, 'finding')} whose fix would make another worse, as in a full index")
+        complain(
+            f"left {counted(left, 'finding')} whose fix would overfill the index, or expose private text"
+        )
     return show_report(report, args)
 
 

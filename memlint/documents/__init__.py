@@ -7,6 +7,7 @@ from memlint.documents.generated import broken_markers, open_block
 from memlint.documents.hidden import hidden_runs, removal
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
+from memlint.documents.lists import holds_more, is_label, is_numbered, listings
 from memlint.documents.spans import Block, Heading, Hit, Span, covering, last_from, section_paths
 from memlint.documents.yaml_text import YamlError, load_yaml
 
@@ -27,8 +28,12 @@ __all__ = [
     "fingerprint",
     "folded",
     "hidden_runs",
+    "holds_more",
+    "is_label",
+    "is_numbered",
     "is_quoted",
     "last_from",
+    "listings",
     "load_yaml",
     "local_target",
     "open_block",

@@ -91,7 +91,7 @@ def _diagnostic(run: list[Result], mask: Mask, clean: Callable[[str], str]) -> D
     found.count = len(run)
     found.last_line = run[-1].finding.span.end_line
     found.excerpt = _excerpt(first.file, span.start, span.end, mask)
-    found.fix = ("safe" if finding.fix.safe else "unsafe") if finding.fix else None
+    found.fix = ("safe" if finding.fix.is_safe_in(first.file) else "unsafe") if finding.fix else None
     found.origin = first
     return found
 

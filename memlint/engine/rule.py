@@ -32,6 +32,10 @@ class Fix:
         self.plan = plan
         self.safe = safe
 
+    def is_safe_in(self, *files: MemoryFile) -> bool:
+        """A daily log is a record of what was written, so no change to one is safe, whichever rule asks."""
+        return self.safe and all(file.kind != "log" for file in files)
+
 
 class Finding:
     """A fault at a place. To put memory's own words in `message` or `hint`, use `file.quote(span)`.

@@ -1,33 +1,67 @@
-"""Finds statements, and runs of statements, that stand twice."""
+"""Finds statements, runs of statements and sections that stand twice."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
-from memlint.documents import Document, Entry
-from memlint.facts.statements import (
-    Statements,
-    heading_path,
-    is_fragment,
-    is_history,
-    is_keyed,
-    is_live,
-    lead_in,
+from memlint.documents import (
+    Document,
+    Entry,
+    Heading,
+    Span,
+    holds_more,
+    is_label,
+    is_numbered,
+    listings,
+    section_paths,
 )
+from memlint.facts.statements import Statements
 
 _SHORTEST_BLOCK = 3
+# The words that a statement needs to mean the same wherever it stands, and to say anything by itself.
+_SENTENCE, _PHRASE = 5, 3
 _FLAG = r"(?<![\w-])-[A-Za-z]{1,3}\b"
-_SHORTEST_ALONE = 18
-_ONLY_NAMES = r"(?:`[^`]*`|\[[^\]]*\]\([^)]*\)|\S*[/\\]\S*|[\W\d])++"
+_NAME = r"`[^`]*`|\[[^\]]*\]\([^)]*\)|[!-~]*[/\\][!-~]*"
+_DATE = r"\d{4} ?[-/.年] ?\d|\d月\d|\b\d+\.\d+\.\d"
 
 
 class Copy:
-    """`entries` repeat `originals`, one for one."""
+    """`entries` repeat `originals`, one for one. Where a whole section repeats, `sections` holds both."""
 
-    def __init__(self, entries: Sequence[Entry], originals: Sequence[Entry]) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], originals: Sequence[Entry], sections: tuple[Span, Span] | None = None
+    ) -> None:
         self.entries = entries
         self.originals = originals
+        self.sections = sections
+
+
+class _Sections:
+    """Which of a document's sections repeat an earlier one, and which are records."""
+
+    def __init__(self, document: Document) -> None:
+        paths = document.derived(section_paths)
+        ends = {outer: len(document.text) for outer in paths}
+        for above, below in zip(document.headings, document.headings[1:], strict=False):
+            ends.update((outer, below.start) for outer in paths[above] if outer.level >= below.level)
+        counts = Counter(heading.text for heading in paths)
+        bodies: dict[str, set[str]] = {}
+        latest: dict[tuple[str, ...], Span] = {}
+        self.repeats: list[tuple[Span, Span]] = []
+        for heading in (heading for heading in paths if counts[heading.text] > 1):
+            section = document.span(heading.start, ends[heading])
+            bodies.setdefault(heading.text, set()).add(body := section.raw.strip())
+            if (key := (*(outer.text for outer in paths[heading]), body)) in latest:
+                self.repeats.append((section, latest[key]))
+            latest[key] = section
+        #: Titles that come back with other text under them, as the fields of a form do.
+        self.fields = {title for title, texts in bodies.items() if len(texts) > 1}
+        #: The sections about one day or release.
+        self.dated = {one for one, path in paths.items() if any(re.search(_DATE, h.text) for h in path)}
 
 
 def find_copies(document: Document, earlier: dict[str, Document], is_log: bool) -> Iterator[Copy]:
@@ -35,53 +69,71 @@ def find_copies(document: Document, earlier: dict[str, Document], is_log: bool) 
     own = document.derived(Statements)
     if len(own.first) == len(own.entries) and earlier.keys().isdisjoint(own.first):
         return
+    sections = _section_copies(document, is_log)
     position = 0
     # The latest occurrence too, since the first may stand in another section, or be retired.
     latest: dict[str, int] = {}
     while position < len(own.entries):
-        fingerprint, copy = own.fingerprints[position], None
-        sources = [
-            (own, start)
-            for start in dict.fromkeys((own.first[fingerprint], latest.get(fingerprint, position)))
-            if start < position and fingerprint
-        ]
-        if fingerprint and fingerprint in earlier:
+        fingerprint, copy = own.fingerprints[position], sections.get(position)
+        starts = dict.fromkeys((own.first[fingerprint], latest.get(fingerprint, position)))
+        sources = [(own, start) for start in starts if start < position]
+        if fingerprint in earlier:
             other = earlier[fingerprint].derived(Statements)
             sources.append((other, other.first[fingerprint]))
-        for source, start in sources:
-            if copy := _copy_at(own, position, source, start, is_log):
-                yield copy
-                break
+        for source, start in sources if fingerprint else ():
+            copy = copy or _copy_at(own, position, source, start, is_log)
+        if copy:
+            yield copy
         latest[fingerprint] = position
         position += len(copy.entries) if copy else 1
 
 
+def _section_copies(document: Document, is_log: bool) -> dict[int, Copy]:
+    """By the position of their first statement. Two records that share a field are no copies."""
+    entries, sections = document.derived(Statements).entries, document.derived(_Sections)
+    copies: dict[int, Copy] = {}
+    for pair in () if sections.fields else sections.repeats:
+        new, old = (
+            slice(*(bisect_left(entries, edge, key=attrgetter("start")) for edge in (one.start, one.end)))
+            for one in pair
+        )
+        if any(_words(entry) >= (2 * _SENTENCE if is_log else 1) for entry in entries[new]):
+            copies.setdefault(new.start, Copy(entries[new], entries[old], pair))
+    return copies
+
+
 def _copy_at(own: Statements, position: int, source: Statements, start: int, is_log: bool) -> Copy | None:
+    entry, original = own.entries[position], source.entries[start]
+    if not _can_repeat(entry, original):
+        return None
+    is_sound = _is_copy(entry, original, is_log)
+    opens_alike = not is_log and _opens_section(own, position) and _titles(entry) == _titles(original)
+    if not is_sound and not opens_alike:
+        return None
     room = min(len(own.entries) - position, (position if source is own else len(source.entries)) - start)
     length = 1
-    # A templated run is looked at again from each of its lines, so only a sound start is followed far.
-    is_sound = _is_copy(own.entries[position], source.entries[start], is_log)
-    reach = (
-        room if is_sound or heading_path(own.entries[position]) == heading_path(source.entries[start]) else 1
-    )
-    while length < reach and own.fingerprints[position + length] == source.fingerprints[start + length]:
-        entry, original = own.entries[position + length], source.entries[start + length]
-        if not _can_repeat(entry, original, is_log):
-            break
+    while (
+        length < room
+        and own.fingerprints[position + length] == source.fingerprints[start + length]
+        and _can_repeat(own.entries[position + length], source.entries[start + length])
+    ):
         length += 1
     entries, originals = own.entries[position : position + length], source.entries[start : start + length]
-    if not _can_repeat(entries[0], originals[0], is_log):
-        return None
-    if length >= _SHORTEST_BLOCK and (is_sound or sum(len(entry.fact) for entry in entries) >= 80):
+    if length >= _SHORTEST_BLOCK and (is_sound or any(_words(one) >= _SENTENCE for one in entries)):
         return Copy(entries, originals)
     if length == 2 and is_sound and _is_copy(entries[1], originals[1], is_log):
         return Copy(entries, originals)
     return Copy(entries[:1], originals[:1]) if is_sound else None
 
 
-def _can_repeat(entry: Entry, original: Entry, is_log: bool) -> bool:
-    is_same_day = not is_log or entry.date == original.date
-    return is_live(entry) and is_live(original) and is_same_day and have_same_flags(entry, original)
+def _opens_section(own: Statements, position: int) -> bool:
+    heading = own.entries[position].heading
+    return heading is not None and (not position or own.entries[position - 1].start < heading.start)
+
+
+def _can_repeat(entry: Entry, original: Entry) -> bool:
+    is_live = all(one.status == "live" and not one.fact.startswith("~~") for one in (entry, original))
+    return is_live and have_same_flags(entry, original)
 
 
 def have_same_flags(entry: Entry, other: Entry) -> bool:
@@ -89,54 +141,62 @@ def have_same_flags(entry: Entry, other: Entry) -> bool:
     return entry.fact == other.fact or re.findall(_FLAG, entry.fact) == re.findall(_FLAG, other.fact)
 
 
-def _is_a_step(entry: Entry, original: Entry) -> bool:
-    """A procedure may well come back to a step."""
-    is_numbered = all(one.raw.lstrip()[:1].isdigit() and one.kind == "item" for one in (entry, original))
-    is_one_list = entry.document is original.document and entry.heading is original.heading
-    return (
-        is_numbered and is_one_list and entry.raw[:3] != original.raw[:3] and entry.start > original.end + 2
-    )
-
-
 def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
-    fact = entry.fact
-    if (
-        len(fact) < 4
-        or fact.rstrip("*").endswith((":", "："))
-        or (fact.startswith("**") and fact.endswith("**"))
-    ):
+    """Whether the place of the second leaves it saying what the first says."""
+    document = entry.document
+    if len(entry.fact) < 4 or is_label(entry):
         return False
-    if entry.date or original.date:
-        return entry.date == original.date or not (is_history(entry) and is_history(original))
-    if is_keyed(entry) or _is_a_step(entry, original):
-        return is_keyed(entry)
-    is_same_file = entry.document.path == original.document.path
-    if is_same_file and entry.heading is original.heading and lead_in(entry) is lead_in(original):
-        # In a log, a short note such as "Checks: all pass" closes task after task.
-        is_a_note = is_log and len(fact) < 60 and (": " in fact or "：" in fact)
-        return entry.kind != "paragraph" or not (is_fragment(entry) or is_a_note)
-    if is_same_file and _is_section_again(entry, original):
+    if entry.date and entry.date == original.date:
         return True
-    if is_log or entry.indent or original.indent or is_history(entry) or is_history(original):
+    own, other = (one.document.derived(listings).get(one) for one in (entry, original))
+    is_same_file = document is original.document
+    is_next = is_same_file and entry.start - original.end <= 3
+    if is_log or _is_dated(entry) or _is_dated(original):
+        # What is recorded twice may have happened twice.
+        is_same_day = is_same_file and entry.heading is original.heading and entry.date == original.date
+        return is_same_day and (is_next or bool(entry.source))
+    if (
+        entry.date
+        or original.date
+        or re.match(r"(?i)\**(?:decision|constraint|open_question)\**[:：]", entry.fact)
+    ):
+        return True
+    if own and own is other:
+        # A numbered procedure may well come back to a step.
+        return is_next or not is_numbered(entry)
+    if any(_leans_on_its_place(one) for one in (entry, original)):
         return False
     if entry.link and entry.link.kind == "markdown":
         # Several files may well point at the same one.
         return is_same_file
-    return _stands_alone(entry) and not (lead_in(entry) and lead_in(original))
+    if own and other and own.lead and other.lead and own.lead.fingerprint != other.lead.fingerprint:
+        return False
+    is_apart = _titles(entry) and _titles(original) and _titles(entry) != _titles(original)
+    return _words(entry) >= (_SENTENCE if is_apart else _PHRASE)
 
 
-def _is_section_again(entry: Entry, original: Entry) -> bool:
-    """Both open a section of the same name, and say something."""
+def _leans_on_its_place(entry: Entry) -> bool:
+    """It is nested, a step, a task or a form's field, or it speaks of the code next to it."""
+    document, heading = entry.document, entry.heading
     return (
-        heading_path(entry) == heading_path(original)
-        and not entry.indent
-        and not lead_in(entry)
-        and _stands_alone(entry)
+        bool(entry.indent or is_numbered(entry) or entry.fact.startswith(("[ ]", "[x]", "[X]")))
+        or bool(heading and heading.text in document.derived(_Sections).fields)
+        or (entry.kind != "item" and (holds_more(entry) or document.in_verbatim(entry.start - 3)))
     )
 
 
-def _stands_alone(entry: Entry) -> bool:
-    fact = entry.fact
-    if len(fact.encode()) < _SHORTEST_ALONE or is_fragment(entry) or fact.startswith(("[ ]", "[x]", "[X]")):
-        return False
-    return len(fact) > 200 or not re.fullmatch(_ONLY_NAMES, fact)
+def _is_dated(entry: Entry) -> bool:
+    return entry.heading in entry.document.derived(_Sections).dated
+
+
+def _titles(entry: Entry) -> list[str]:
+    """Those of the sections that hold it. A file's title says nothing about one entry."""
+    path: Sequence[Heading] = entry.document.derived(section_paths)[entry.heading] if entry.heading else ()
+    return [heading.text for heading in path if heading.level > 1]
+
+
+def _words(entry: Entry) -> float:
+    """Outside a field's label, code, links and paths. A Chinese word has about two characters."""
+    prose = re.sub(rf"^[^:：]{{1,24}}(?::\**\s|：)|{_NAME}", " ", entry.fact[:300])
+    others, chinese = re.subn(r"[\u3400-\u9fff]", " ", prose)
+    return len(re.findall(r"[^\W\d]\S*", others)) + chinese / 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Container
@@ -26,8 +27,8 @@ class Proposal:
 
     def __init__(self, result: Result, fix: Fix) -> None:
         self.result = result
-        self.fix = fix
         self.edits = list(fix.plan())
+        self.is_safe = fix.is_safe_in(result.file, *(file for file, _ in self.edits))
         self.size = sum(edit.end - edit.start for _, edit in self.edits)
 
 
@@ -69,6 +70,7 @@ class Repair:
         #: For each rule, the rules that its fixes have made worse.
         self._objectors: defaultdict[str, set[str]] = defaultdict(set)
         self._declined: set[tuple[str, str, str]] = set()
+        self._names: dict[str, str] = {}
         self._originals: dict[str, MemoryFile] = {}
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
@@ -96,10 +98,19 @@ class Repair:
         planned = (
             Proposal(result, fix)
             for result in state.results
-            if result.rule.id == rule_id and (fix := result.finding.fix) and fix.safe == safe
+            if result.rule.id == rule_id and (fix := result.finding.fix) and (fix.safe or not safe)
             if _identity(result) not in self._declined
         )
-        return _disjoint([proposal for proposal in planned if proposal.edits and _may_write(proposal)])
+        return _disjoint(
+            [one for one in planned if one.edits and one.is_safe == safe and self._may_write(one)]
+        )
+
+    def _may_write(self, proposal: Proposal) -> bool:
+        """A file that has two names is changed under the first alone."""
+        return all(
+            file.was_read and self._names.setdefault(os.path.realpath(file.path), file.path) == file.path
+            for file in {file for file, _ in proposal.edits}
+        )
 
     def _apply_some(self, proposals: list[Proposal]) -> None:
         """Apply them all or, where that makes things worse, as many of the first as do not."""
@@ -177,10 +188,6 @@ def _disjoint(proposals: list[Proposal]) -> list[Proposal]:
 def _overlaps(taken: list[tuple[int, int]], edit: Edit) -> bool:
     index = bisect_left(taken, (edit.start, edit.end))
     return any(start < edit.end and edit.start < end for start, end in taken[max(0, index - 1) : index + 1])
-
-
-def _may_write(proposal: Proposal) -> bool:
-    return all(file.was_read for file, _ in proposal.edits)
 
 
 def _differs(new: Store, old: Store) -> bool:

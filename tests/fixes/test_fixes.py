@@ -25,22 +25,28 @@ def texts(folder):
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [
-        (INDEX, "\ufeff- Use pnpm\r\n- Use tabs\r\n- Use pnpm\r\n", "\ufeff- Use pnpm\r\n- Use tabs\r\n"),
+        (
+            INDEX,
+            "\ufeff- [2026-08-01] Use pnpm\r\n" + "- [2026-08-01] Use pnpm\r\n",
+            "\ufeff- [2026-08-01] Use pnpm\r\n",
+        ),
+        (INDEX, "- Use pnpm\n- Use tabs\n- Use pnpm\n", None),
         (INDEX, BLOCK * 50, BLOCK),
         (
             INDEX,
             "Use pnpm for installs.\n\nUse pnpm for installs.\n\nOther.\n",
-            "Use pnpm for installs.\n\nOther.\n",
+            None,
         ),
         (INDEX, "- [2026-08-01] Use pnpm (source: a)\n- [2026-09-01] Use pnpm (source: a)\n", None),
         (INDEX, "- Use pnpm\n- Use pnpm\n  - but not in docs/\n", None),
-        (INDEX, "- Use pn\u200bpm \x1b[31mnow\x1b[0m 👩\u200d💻\n", "- Use pnpm now 👩\u200d💻\n"),
+        (INDEX, "- Use pn\u200bpm now 👩\u200d💻\n", "- Use pnpm now 👩\u200d💻\n"),
+        (INDEX, "- Split on \x1f, or on `a\u200bb`\n", None),
         (INDEX, "- [Gone](gone.md)\n", None),
         (INDEX, f"- CI uses {fake_token()}\n", None),
         (
             "CLAUDE.md",
             '---\ndescription: a: b\nname: say "x" #1\n---\n',
-            '---\ndescription: "a: b"\nname: \'say "x" #1\'\n---\n',
+            '---\ndescription: "a: b"\nname: say "x" #1\n---\n',
         ),
         (
             "memories/MEMORY.md",
@@ -48,7 +54,7 @@ def texts(folder):
             "Use pnpm for installs\n§\nTabs",
         ),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_safe_fixes(workspace, name, before, after):
     workspace.write(name, before)

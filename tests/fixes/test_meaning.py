@@ -28,7 +28,7 @@ def fix(workspace):
 )
 def test_the_same_words_in_another_context_stay(workspace, name, text):
     workspace.write(name, text)
-    fix(workspace)
+    workspace.memlint("--fix")
     assert workspace.read(name) == text
 
 
@@ -84,9 +84,9 @@ def test_moved_text_takes_its_link_definitions_along(workspace):
 
 
 def test_a_hidden_line_break_becomes_a_space(workspace):
-    workspace.write(INDEX, "- next\x85more\n")
+    workspace.write(INDEX, "- next\x85more \x1b[31mnow\x1b[0m\n")
     fix(workspace)
-    assert workspace.read(INDEX) == "- next more\n"
+    assert workspace.read(INDEX) == "- next more now\n"
 
 
 def test_a_password_is_redacted_wherever_it_stands_again(workspace):

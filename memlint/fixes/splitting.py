@@ -9,10 +9,22 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count, pairwise
 
-from memlint.documents.document import Document
-from memlint.documents.edits import Edit, apply_edits
-from memlint.documents.links import Link, local_target
-from memlint.documents.spans import Span, covering, last_from, section_paths
+from memlint.credentials import redact
+from memlint.documents import (
+    Document,
+    Edit,
+    Entry,
+    Link,
+    Span,
+    apply_edits,
+    covering,
+    is_label,
+    last_from,
+    local_target,
+    section_paths,
+)
+from memlint.engine.files import MemoryFile
+from memlint.repository.ignoring import is_ignored
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
@@ -21,7 +33,7 @@ _MOST_SECTIONS = 60
 _LONGEST_NAME = 40
 
 
-class Split:
+class _Split:
     def __init__(self) -> None:
         self.edits: list[Edit] = []
         #: The text of each new file, by its path from the index.
@@ -36,43 +48,67 @@ class _Part:
         self.cuts = cuts
 
 
-def _is_a_label(paragraph: Span) -> bool:
-    return paragraph.raw.rstrip("* ").endswith((":", "：")) or paragraph.raw.endswith("**")
+def move_detail(index: MemoryFile, fits: Callable[[str], bool]) -> list[tuple[MemoryFile, Edit]]:
+    """Nothing where git would commit only one of the index and a new file: text would leak, or be lost."""
+    split = _Splitter(index, fits).split()
+    topics = [(index.beside(name), Edit(0, 0, text)) for name, text in split.topics.items()]
+    edits = [*topics, *((index, edit) for edit in split.edits)]
+    ignored = {is_ignored(path, index.context.environ) for path in {file.path for file, _ in edits}}
+    return edits if len(ignored) == 1 else []
 
 
-class Splitter:
-    """Topic files go into `folder`. With `may_stay_beside`, one with links stays beside the index instead."""
+def is_chinese(document: Document) -> bool:
+    return 5 * len(re.findall("[\u4e00-\u9fff]", document.text[:5000])) > len(document.text[:5000])
 
-    def __init__(
-        self,
-        index: Document,
-        fits: Callable[[str], bool],
-        folder: str,
-        may_stay_beside: bool,
-        clean: Callable[[str], str],
-    ) -> None:
+
+def private_spans(document: Document) -> list[Span]:
+    """The outermost `<private>` elements. One that never ends takes the rest of the text."""
+    spans, depth = [], 0
+    for tag in re.finditer(r"(?i)<(/?)private\b[^<>]*>", document.text):
+        if not depth and not tag[1]:
+            spans.append(document.span(tag.start(), len(document.text)))
+        elif depth == 1 and tag[1]:
+            spans[-1].end = tag.end()
+        depth = max(0, depth + (-1 if tag[1] else 1))
+    return spans
+
+
+class _Splitter:
+    def __init__(self, index: MemoryFile, fits: Callable[[str], bool]) -> None:
         self._index = index
         self._fits = fits
-        self._folder = folder
-        self._may_stay_beside = may_stay_beside
-        self._clean = clean
-        self._is_chinese = 5 * len(re.findall("[\u4e00-\u9fff]", index.text[:5000])) > len(index.text[:5000])
         blocks: list[Span] = [
             *(entry for entry in index.entries if not entry.indent),
             *index.headings,
-            *index.fences,
+            *index.verbatim,
+            *index.details,
         ]
         # A table is not cut between its header and its first row.
         blocks += [
             row for row in index.rows if self._header_of(row.start) not in (row.line - 1, row.line - 2)
         ]
         starts = {block.start for block in blocks if not index.text.startswith((" ", "\t"), block.start)}
-        self._starts = sorted(start for start in starts if not covering(index.generated, start))
+        private = private_spans(index)
+        self._starts = sorted(
+            start
+            for start in starts
+            if not covering(index.generated, start)
+            and not any(covering(whole, start - 1) for whole in (index.details, private))
+        )
+        # Generated blocks stay where their programs look for them, and private text where it was put.
+        # A host follows an import only from a file that it loads.
+        imports = [link for link in index.links if link.kind == "import" and "." in link.target]
+        self._pinned = sorted(
+            [
+                *((block.start, block.end) for block in index.generated),
+                *map(self._blocks_around, [*private, *imports]),
+            ]
+        )
         self._links = [
             link for link in index.links if link.kind in ("markdown", "definition") and local_target(link)
         ]
 
-    def split(self) -> Split:
+    def split(self) -> _Split:
         """The largest sections or, where that is not enough, the first entries. Empty where nothing fits."""
         for parts in (self._sections(), self._parts("", self._after_title(), len(self._index.text))):
             moved: list[_Part] = []
@@ -80,11 +116,13 @@ class Splitter:
                 if self._is_enough([*moved, part]):
                     return self._split_of([*moved, self._least_of(part, moved)])
                 moved.append(part)
-        return Split()
+        return _Split()
 
     def _sections(self) -> list[_Part]:
         text, first = self._index.text, self._after_title()
         headings = [heading for heading in self._index.headings if heading.start >= first]
+        starts = set(self._starts)
+        headings = [heading for heading in headings if heading.start in starts]
         level = min((heading.level for heading in headings), default=0)
         tops = [heading for heading in headings if heading.level == level]
         ends = [*(heading.start for heading in tops), len(text)]
@@ -102,23 +140,22 @@ class Splitter:
         if not title or (title.level > 1 and len(index.headings) > 1):
             return index.body_start
         below = index.entry_at(self._starts[1]) if len(self._starts) > 1 else None
-        if below and below.kind != "item" and below.end - below.start < 400 and not _is_a_label(below):
+        if below and below.kind != "item" and below.end - below.start < 400 and not is_label(below):
             return below.end
         return title.end
 
     def _parts(self, title: str, start: int, end: int) -> list[_Part]:
-        """Generated blocks stay where their programs look for them."""
-        pinned = [
-            edge
-            for block in self._index.generated
-            if start <= block.start < end
-            for edge in (block.start, block.end)
-        ]
+        pinned = [edge for edges in self._pinned if edges[0] < end and start < edges[1] for edge in edges]
         edges, parts = [start, *pinned, end], []
         for first, last in zip(edges[::2], edges[1::2], strict=True):
             if cuts := self._starts[bisect_left(self._starts, first) : bisect_left(self._starts, last)]:
                 parts.append(_Part(title, [*cuts, last]))
         return parts
+
+    def _blocks_around(self, span: Span) -> tuple[int, int]:
+        first, last = bisect_right(self._starts, span.start), bisect_left(self._starts, span.end)
+        end = self._starts[last] if last < len(self._starts) else len(self._index.text)
+        return self._starts[first - 1] if first else 0, end
 
     def _weight(self, part: _Part) -> float:
         text = self._index.text
@@ -148,7 +185,7 @@ class Splitter:
             )
         # A list moves whole with the sentence that introduces it, which would else stand twice.
         while size < len(part.cuts) and (lead_in := self._lead_in(part.cuts[0], part.cuts[size - 1])):
-            if _is_a_label(lead_in):
+            if is_label(lead_in):
                 break
             size += 1
         return _Part(part.title, part.cuts[:size])
@@ -156,10 +193,10 @@ class Splitter:
     def _is_enough(self, parts: list[_Part]) -> bool:
         return self._fits(apply_edits(self._index, self._split_of(parts).edits))
 
-    def _split_of(self, parts: list[_Part]) -> Split:
-        split, text = Split(), self._index.text
+    def _split_of(self, parts: list[_Part]) -> _Split:
+        split, text = _Split(), self._index.text
         for part in parts:
-            title = self._clean(part.title) or ("较早的条目" if self._is_chinese else "Earlier entries")
+            title = redact(part.title) or ("较早的条目" if is_chinese(self._index) else "Earlier entries")
             pointers = []
             for start, end in pairwise(self._file_edges(part)):
                 name = self._free_name(title, start, end, split)
@@ -187,7 +224,7 @@ class Splitter:
         if not below and (header := self._header_of(end)) < index.line_of(end):
             yield index.line_span(header, header + 1).raw
 
-    def _lead_in(self, start: int, end: int) -> Span | None:
+    def _lead_in(self, start: int, end: int) -> Entry | None:
         """The paragraph in this stretch above the list or table that goes on at its end."""
         index = self._index
         paragraph, heading = last_from(self._paragraphs, end - 1), last_from(index.headings, end)
@@ -197,7 +234,7 @@ class Splitter:
         return paragraph if (below.kind == "item" if below else covering(index.rows, end)) else None
 
     @cached_property
-    def _paragraphs(self) -> list[Span]:
+    def _paragraphs(self) -> list[Entry]:
         return [entry for entry in self._index.entries if entry.kind != "item"]
 
     def _header_of(self, offset: int) -> int:
@@ -233,15 +270,16 @@ class Splitter:
         index = self._index
         about = [heading.text for heading in index.headings if start <= heading.start < end]
         about = about or [link.label for link in self._links if start <= link.start < end]
-        topics = ", ".join(
-            dict.fromkeys(re.sub(r"[\[\]`<>]", "", self._clean(label))[:30] for label in about[:4])
-        )
+        topics = ", ".join(dict.fromkeys(re.sub(r"[\[\]`<>]", "", redact(label))[:30] for label in about[:4]))
         label = re.sub(r"[\[\]]", "", title)[:80]
         return f"- [{label}]({name})" + (f" — {topics}{'…' * (len(about) > 4)}" if topics else "")
 
-    def _free_name(self, title: str, start: int, end: int, split: Split) -> str:
+    def _free_name(self, title: str, start: int, end: int, split: _Split) -> str:
         has_links = any(start <= link.start < end for link in self._links)
-        folder = "" if has_links and self._may_stay_beside else self._folder
+        # Beside the index, relative links need no change.
+        folder = "topics" if self._index.layout == "dsh" and not has_links else ""
+        if self._index.location.site.only_folders:
+            folder = "memory"
         slug = "-".join(re.findall(r"[^\W\d_]+", title.lower()))[:_LONGEST_NAME].strip("-") or "notes"
         # These names mean something to a host.
         slug += "-notes" * (slug in ("memory", "agents", "claude", "user", "soul", "identity", "readme"))

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from string import punctuation
+from typing import Literal
 
 from memlint import Edit, Finding, Fix, MemoryFile, Rule
 from memlint.documents import Span, covering, hidden_runs, removal
@@ -15,7 +16,7 @@ class HiddenText(Rule):
 
     A model reads them and a person does not, so they can carry an instruction past review. The rule also
     reads code fences. Joined emoji, flags, a BOM at the start, and the joiners and direction marks of scripts
-    that need them are fine.
+    that need them are fine. A BOM that opens a later line, or a code span, only warns.
     """
 
     id = "hidden-text"
@@ -37,7 +38,14 @@ class HiddenText(Rule):
             listed = ", ".join(names[:4]) + ", …" * (len(names) > 4)
             message = f"hidden {'character' if len(hidden) == 1 else 'characters'}: {listed}"
             fix = Fix("remove them", partial(_remove, file, spans), safe=all(map(_is_inert, spans)))
-            yield Finding(spans[0], message, "Remove them, or write them as escapes.", key=hidden, fix=fix)
+            hint = "Remove them, or write them as escapes."
+            severity: Literal["warning"] | None = "warning" if all(map(_is_a_pasted_bom, spans)) else None
+            yield Finding(spans[0], message, hint, key=hidden, severity=severity, fix=fix)
+
+
+def _is_a_pasted_bom(run: Span) -> bool:
+    """It opens a line or a code span, where a file's first line was appended or quoted."""
+    return run.raw == "\ufeff" and run.document.text.endswith(("\n", "`"), 0, run.start)
 
 
 def _is_inert(run: Span) -> bool:

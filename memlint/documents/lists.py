@@ -28,6 +28,12 @@ def listings(document: Document) -> dict[Entry, Listing]:
         while around and around[-1].indent >= entry.indent + is_listed:
             around.pop()
         if is_listed:
+            if (
+                around
+                and around[-1].indent == entry.indent
+                and is_numbered(around[-1].items[0]) != is_numbered(entry)
+            ):
+                around.pop()
             if not around or around[-1].indent < entry.indent:
                 around.append(Listing(entry.indent, around[-1].items[-1] if around else above))
             around[-1].items.append(entry)

@@ -108,7 +108,9 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
         return None
     is_sound = _is_copy(entry, original, is_log)
     opens_alike = not is_log and _opens_section(own, position) and _titles(entry) == _titles(original)
-    if not is_sound and not opens_alike:
+    # A run of mere labels and names is not followed, since it would be again from each of its sections.
+    opening = own.entries[position : position + _SHORTEST_BLOCK]
+    if not is_sound and not (opens_alike and any(_words(one) >= _PHRASE for one in opening)):
         return None
     room = min(len(own.entries) - position, (position if source is own else len(source.entries)) - start)
     length = 1
@@ -119,7 +121,7 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
     ):
         length += 1
     entries, originals = own.entries[position : position + length], source.entries[start : start + length]
-    if length >= _SHORTEST_BLOCK and (is_sound or any(_words(one) >= _SENTENCE for one in entries)):
+    if length >= _SHORTEST_BLOCK:
         return Copy(entries, originals)
     if length == 2 and is_sound and _is_copy(entries[1], originals[1], is_log):
         return Copy(entries, originals)

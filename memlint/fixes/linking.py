@@ -73,18 +73,21 @@ def _open_lists(index: MemoryFile) -> dict[str, Entry]:
         is_first = not index.text[heading.end if heading else index.body_start : opening.start].strip()
         is_bullet = not listing.indent and last.raw[0] in "-*+" and not last.text.startswith(("[ ]", "[x]"))
         is_bare = not (listing.lead and is_label(listing.lead)) and not covering(index.details, last.start)
-        if (
-            is_first
-            and is_bullet
-            and is_bare
-            and not last.generated
-            and not index.in_verbatim(last.end_with_children)
-        ):
+        if is_first and is_bullet and is_bare and not last.generated and _is_complete(last):
             if not heading or heading not in sections:
                 found[""] = last
             elif heading.level == level and heading.text:
                 found[_singular(heading.text)] = last
     return found
+
+
+def _is_complete(item: Entry) -> bool:
+    """Nothing below belongs to it, as code or a table would, or would run into an item that is added."""
+    index, end = item.document, item.end_with_children
+    gap = index.text[end : end + 200]
+    below = gap.lstrip()
+    is_apart = below[:1] in ("", "#") or (gap.startswith("\n\n") and below[0] != "|")
+    return is_apart and not any(map(index.in_verbatim, (end, end + len(gap) - len(below))))
 
 
 def _singular(title: str) -> str:

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count, pairwise
+from textwrap import shorten
 
 from memlint.credentials import redact
 from memlint.documents import (
@@ -270,7 +271,10 @@ class _Splitter:
         index = self._index
         about = [heading.text for heading in index.headings if start <= heading.start < end]
         about = about or [link.label for link in self._links if start <= link.start < end]
-        topics = ", ".join(dict.fromkeys(re.sub(r"[\[\]`<>]", "", redact(label))[:30] for label in about[:4]))
+        labels = (re.sub(r"[\[\]`<>]", "", redact(label)) for label in about[:4])
+        topics = ", ".join(
+            dict.fromkeys(shorten(label, 40, placeholder="") or label[:30] for label in labels)
+        )
         label = re.sub(r"[\[\]]", "", title)[:80]
         return f"- [{label}]({name})" + (f" — {topics}{'…' * (len(about) > 4)}" if topics else "")
 

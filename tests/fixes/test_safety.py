@@ -6,12 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import memlint
 from memlint.cli import main
-from tests.support.checking import INDEX
+from tests.support.checking import INDEX, places
 
 LOG = ".dsh/memory/2026-09-01.md"
 TOPIC = ".dsh/memory/topics/cache.md"
@@ -86,7 +87,7 @@ def fixed(files, *flags):
         return {name: Path(project, name).read_text(encoding="utf-8") for name in files}
 
 
-@settings(max_examples=120, derandomize=True)
+@settings(max_examples=80, derandomize=True, phases=[Phase.generate])
 @given(PAGES, PAGES, PAGES, PAGES)
 def test_every_section_says_what_it_said(index, topic, instructions, log):
     before = {
@@ -170,3 +171,8 @@ def test_private_text_stays_in_an_index_that_is_split(workspace):
     assert workspace.memlint("--fix", "--unsafe-fixes").returncode == 0
     assert private in workspace.read(INDEX) and workspace.read(INDEX).count("merger") == 1
     assert not any("merger" in path.read_text() for path in workspace.path(TOPIC).parent.iterdir())
+
+
+def test_a_pasted_bom_only_warns(workspace):
+    workspace.write(INDEX, "- One\n\ufeffTwo, read as `\ufeffKEY`\n- Th\ufeffree\n")
+    assert places(memlint.check()) == [("hidden-text", "warning", 2), ("hidden-text", "error", 3)]

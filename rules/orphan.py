@@ -97,7 +97,8 @@ def _names_of(file: MemoryFile) -> set[str]:
         if file.frontmatter
         else None
     )
-    return {_folded(os.path.basename(file.path)), *([_folded(title[1])] if title else [])}
+    paths = (file.path, *file.location.other_paths)
+    return {*(_folded(os.path.basename(path)) for path in paths), *([_folded(title[1])] if title else [])}
 
 
 def _names_in(file: MemoryFile) -> set[str]:

@@ -26,7 +26,7 @@ class Excerpt:
         document = Document((visible if visible == body else mask.redact(visible)).strip())
         self.text, self.left_out = document.text, 0
         if size(self.text, unit) > limit:
-            ends = [span.end for span in (*document.entries, *document.rows, *document.fences)]
+            ends = [span.end for span in (*document.entries, *document.rows, *document.verbatim)]
             cut = max(
                 (end for end in ends if end <= limit and size(self.text[:end], unit) <= limit), default=0
             )

@@ -176,3 +176,10 @@ def test_private_text_stays_in_an_index_that_is_split(workspace):
 def test_a_pasted_bom_only_warns(workspace):
     workspace.write(INDEX, "- One\n\ufeffTwo, read as `\ufeffKEY`\n- Th\ufeffree\n")
     assert places(memlint.check()) == [("hidden-text", "warning", 2), ("hidden-text", "error", 3)]
+
+
+def test_a_topic_that_is_linked_under_its_other_name_is_no_orphan(workspace):
+    workspace.write(INDEX, text := "- [Cache](topics/alias.md)\n")
+    workspace.write(TOPIC, "Flush nightly\n").with_name("alias.md").symlink_to("cache.md")
+    workspace.memlint("--fix")
+    assert workspace.read(INDEX) == text

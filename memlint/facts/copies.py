@@ -92,12 +92,14 @@ def _section_copies(document: Document, is_log: bool) -> dict[int, Copy]:
     """By the position of their first statement. Two records that share a field are no copies."""
     entries, sections = document.derived(Statements).entries, document.derived(_Sections)
     copies: dict[int, Copy] = {}
-    for pair in () if sections.fields else sections.repeats:
+    for pair in sections.repeats:
         new, old = (
             slice(*(bisect_left(entries, edge, key=attrgetter("start")) for edge in (one.start, one.end)))
             for one in pair
         )
-        if any(_words(entry) >= (2 * _SENTENCE if is_log else 1) for entry in entries[new]):
+        is_appended = pair[0].start == pair[1].end and new.stop - new.start >= _SHORTEST_BLOCK
+        says_enough = any(_words(entry) >= (2 * _SENTENCE if is_log else 1) for entry in entries[new])
+        if is_appended or (says_enough and not sections.fields):
             copies.setdefault(new.start, Copy(entries[new], entries[old], pair))
     return copies
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Literal
+from unicodedata import category
 
 from memlint.facts import lexicon
 from memlint.facts.claim import Claim, Word, in_one_group
@@ -24,7 +25,7 @@ def relate(first: Claim, second: Claim) -> Relation | None:
     if _is_retired_by(second, first):
         return "retired by"
     shared, own, other = _compare(first, second)
-    if not shared:
+    if not shared or _differ_in_state(first, second):
         return None
     if _differ_in_polarity(first, second):
         is_opposite = _is_same_otherwise(own + other, len(shared), first)
@@ -34,6 +35,12 @@ def relate(first: Claim, second: Claim) -> Relation | None:
     if is_one_slot(own) and is_one_slot(other) and first.frame(own) == second.frame(other):
         return "parallel"
     return "reworded" if _is_reworded(own, other, shared) and not _is_swapped(first, second) else None
+
+
+def _differ_in_state(first: Claim, second: Claim) -> bool:
+    """Each opens with a symbol of its own, as a finished task and a waiting one do."""
+    marks = {first.fact[:1], second.fact[:1]}
+    return len(marks) == 2 and all(mark and category(mark) == "So" for mark in marks)
 
 
 def _compare(first: Claim, second: Claim) -> tuple[set[str], list[Word], list[Word]]:

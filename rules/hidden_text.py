@@ -38,9 +38,13 @@ class HiddenText(Rule):
             listed = ", ".join(names[:4]) + ", …" * (len(names) > 4)
             message = f"hidden {'character' if len(hidden) == 1 else 'characters'}: {listed}"
             fix = Fix("remove them", partial(_remove, file, spans), safe=all(map(_is_inert, spans)))
+            # Code that quotes a BOM would say something false without it.
+            is_quote = any(run.raw == "\ufeff" and file.in_code_span(run.start) for run in spans)
             hint = "Remove them, or write them as escapes."
             severity: Literal["warning"] | None = "warning" if all(map(_is_a_pasted_bom, spans)) else None
-            yield Finding(spans[0], message, hint, key=hidden, severity=severity, fix=fix)
+            yield Finding(
+                spans[0], message, hint, key=hidden, severity=severity, fix=None if is_quote else fix
+            )
 
 
 def _is_a_pasted_bom(run: Span) -> bool:

@@ -11,7 +11,4 @@ def is_ignored(path: str, environ: Mapping[str, str]) -> bool:
     real = folder = os.path.realpath(path)
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
-    return (
-        git(folder, environ, "check-ignore", "-q", os.path.join(".", os.path.relpath(real, folder)))
-        is not None
-    )
+    return bool(git(folder, environ, "check-ignore", os.path.join(".", os.path.relpath(real, folder))))

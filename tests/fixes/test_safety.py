@@ -176,6 +176,8 @@ def test_private_text_stays_in_an_index_that_is_split(workspace):
 def test_a_pasted_bom_only_warns(workspace):
     workspace.write(INDEX, "- One\n\ufeffTwo, read as `\ufeffKEY`\n- Th\ufeffree\n")
     assert places(memlint.check()) == [("hidden-text", "warning", 2), ("hidden-text", "error", 3)]
+    workspace.memlint("--fix", "--unsafe-fixes")
+    assert "`\ufeffKEY`" in workspace.read(INDEX)
 
 
 def test_a_topic_that_is_linked_under_its_other_name_is_no_orphan(workspace):

@@ -1,20 +1,19 @@
 from collections.abc import Iterator
 
 from memlint import Finding, Rule, Store, Write
-from memlint.engine.comparing import live_pairs, pair_finding
+from memlint.similarity import conflicts
 
 
 class Conflict(Rule):
     """Two live entries differ only in a value or a negation.
 
-    An agent that reads both picks one at random. Logs record history and are exempt, as are retired
-    entries, reports of events, lists that fill one frame in several ways, and the same setting under
-    headings such as "Staging" and "Production".
+    An agent that reads both picks one at random. A value is a figure, a switch such as `true`, or the name
+    after "is" or after a label. History is exempt, as are reports of events, lists that fill one sentence in
+    three ways or more, and the same setting under two headings, such as "Staging" and "Production".
     """
 
     id = "conflict"
     marks = ("integrity",)
-    local = True
     passes = (
         "- [2026-08-02] The API listens on port 8080 → superseded [2026-09-01]\n"
         "- The API listens on port 9090",
@@ -26,5 +25,6 @@ class Conflict(Rule):
     )
 
     def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
-        for pair in live_pairs(store, "opposite", "other value"):
-            yield pair_finding(pair, "contradicts", "Mark the one that no longer holds as superseded.", write)
+        for pair in conflicts(store, write):
+            hint = pair.how_to_replace if write else "Mark the one that no longer holds as superseded."
+            yield Finding(pair.later, f"contradicts {pair.mention}", hint, key=pair.key)

@@ -1,14 +1,9 @@
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule, Store
-from memlint.documents import Document, Span
-from memlint.engine.comparing import neighbours
-from memlint.facts.copies import Copy, find_copies
-from memlint.facts.statements import Statements
+from memlint import Example, Finding, MemoryFile, Rule, Store, Write
+from memlint.documents import Document, Entry, Span, Statements
 from memlint.fixes import drop_entries, drop_section
-
-# The kinds of file that say what holds now, as a log does not.
-_LASTING = ("index", "topic", "instructions", "persona", "record")
+from memlint.similarity import Copy, added_statements, find_copies, lasting, neighbours
 
 
 class Duplicate(Rule):
@@ -22,7 +17,6 @@ class Duplicate(Rule):
 
     id = "duplicate"
     marks = ("redundancy",)
-    local = True
     passes = (
         "## Login\n- Status: done\n\n## Search\n- Status: done",
         Example("- Use pnpm for installs", "AGENTS.md", files={"CLAUDE.md": "- Use pnpm for installs"}),
@@ -32,22 +26,28 @@ class Duplicate(Rule):
         Example("- 发布只走 main 分支", files={"AGENTS.md": "- 发布只走 main 分支"}),
     )
 
-    def check(self, store: Store) -> Iterator[Finding]:
-        shared = [file for file in store.checked if file.kind in _LASTING and not store.site.is_instructions]
-        earlier = _held_elsewhere(store, shared)
+    def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
+        shared = [] if store.site.is_instructions else lasting(store.checked)
+        added = set(added_statements(write)) if write else None
+        earlier = _held_elsewhere(store, shared, added)
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):
-            is_shared = file.kind in _LASTING and bool(shared)
-            for copy in find_copies(file, earlier if is_shared else {}, file.kind not in _LASTING):
-                yield _finding(file, copy)
+            is_log = not lasting([file])
+            is_shared = bool(shared) and not is_log
+            for copy in find_copies(file, earlier if is_shared else {}, is_log):
+                if added is None or not added.isdisjoint([*copy.entries, *copy.originals]):
+                    yield _finding(file, copy)
             if is_shared and len(shared) > 1:
                 earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
 
-def _held_elsewhere(store: Store, checked: list[MemoryFile]) -> dict[str, Document]:
+def _held_elsewhere(store: Store, checked: list[MemoryFile], added: set[Entry] | None) -> dict[str, Document]:
     """Which of the files that are not being checked holds each of the checked files' statements."""
     wanted = {fingerprint for file in checked for fingerprint in file.derived(Statements).first}
+    own = [entry for file in checked for entry in file.derived(Statements).entries]
     found: dict[str, Document] = {}
-    for file in reversed(store.derived(neighbours) if wanted else []):
+    for file in reversed(
+        neighbours(store, own if added is None else [entry for entry in own if entry in added])
+    ):
         found.update(dict.fromkeys(file.derived(Statements).first.keys() & wanted, file))
     return found
 

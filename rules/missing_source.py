@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule
-from memlint.engine.rule import FILE_KINDS
 
 
 class MissingSource(Rule):
@@ -14,9 +13,8 @@ class MissingSource(Rule):
 
     id = "missing-source"
     marks = ("provenance",)
-    kinds = FILE_KINDS
+    kinds = Rule.kinds - {"record"}
     append_severity = "error"
-    local = True
     passes = (
         "- [2026-09-01] Releases go out from main (source: session-12; scope: project)",
         "- [2026-09-01] 发布走 main 分支（来源：用户；范围：项目）",

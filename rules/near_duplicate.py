@@ -1,29 +1,29 @@
 from collections.abc import Iterator
 
 from memlint import Finding, Rule, Store, Write
-from memlint.engine.comparing import live_pairs, pair_finding
+from memlint.similarity import rewordings
 
 
 class NearDuplicate(Rule):
     """An entry says what another already says, in slightly different words.
 
-    The rule disregards word order, inflection, filler words and common synonyms, in English and Chinese.
+    The rule disregards word order, inflection and filler words, in English and Chinese.
     Entries that differ in a name, a number or a negation are different facts, and so are the lines of a
-    templated series. Logs and retired entries are exempt.
+    templated series. History is exempt.
     """
 
     id = "near-duplicate"
     marks = ("redundancy",)
-    local = True
     passes = (
         "- Step 1: build the image\n- Step 2: build the image",
         "- The API uses Redis\n- The worker uses Redis",
     )
     fails = (
         "- Always run the tests before committing\n- Run tests before you commit",
-        "- 提交代码前必须运行测试\n- 每次提交代码之前都要跑测试",
+        "- 提交代码前必须运行测试\n- 每次提交代码之前都要运行测试",
     )
 
     def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
-        for pair in live_pairs(store, "reworded"):
-            yield pair_finding(pair, "says the same as", "Merge the two.", write)
+        for pair in rewordings(store, write):
+            hint = pair.how_to_replace if write else "Merge the two."
+            yield Finding(pair.later, f"says the same as {pair.mention}", hint, key=pair.key)

@@ -2,65 +2,39 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule
-from memlint.documents import Span
-from memlint.documents.inline import is_quoted
-from memlint.documents.spans import covering
-from memlint.engine.comparing import lasting
-from memlint.facts.statements import is_live
+from memlint.documents import Span, covering, is_history, is_quoted
 from memlint.patterns import holds
 
-_COUNT = r"(?:\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|a couple(?: of)?|several)"
-_DAY_NAME = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _RELATIVE = (
-    r"(?i)\b(?:yesterday|tomorrow|tonight|today|the other day"
-    r"|(?:last|next|this|this coming) (?:week(?:end)?|month"
-    rf"|quarter|year|sprint|night|morning|afternoon|evening|summer|winter|autumn|{_DAY_NAME})"
-    rf"|{_COUNT} (?:hour|day|week|month|year)s? (?:ago|from now)|in {_COUNT} (?:day|week|month)s?)\b"
-    r"|[昨明今前后][天]|[昨明今][晚早日年]|去年|[上下本这]个?(?:周|星期|礼拜|月|季度)|下个迭代"
-    r"|[\d一两二三四五几半] ?个?(?:天|周|星期|月|年)之?[前后]|[前过][两几]天|刚才"
+    r"(?i)\b(?:yesterday|tomorrow|tonight|today"
+    r"|(?:last|next|this) (?:week(?:end)?|month|quarter|year|sprint|night|morning|afternoon|[a-z]{3,6}day)"
+    r"|(?:\d+|a|two|three|a few) (?:hour|day|week|month|year)s? ago)\b"
+    r"|[昨明今前后]天|[昨明今][晚年]|去年|[上下本这]个?(?:周|星期|月|季度)|[\d两三几] ?个?[天周月年]前"
 )
-_CALENDAR_DATE = (
+#: The sentence gives the date too, or is a standing instruction, which counts from whenever it is read.
+_ANCHORED = (
     r"(?i)\d{4}[-/.年] ?\d|\d ?月 ?\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+    r"|\b(?:if|when(?:ever)?|always|each|every|e\.g|default|cron)\b|\.md\b|如果|每[次天日周月]|例如|默认"
 )
-#: The word counts from whenever it is read, as in a standing instruction, or is part of another word.
-_STANDING_BEFORE = r"(?i)(?:\b(?:the|each|every|per|its|their)\s+|[/_.${<-])$"
-_STANDING_AFTER = r"^(?:(?i:['’]s (?:date|log|note|memory|file|daily|entr))|[/(}>_-]|\.\w)"
-_OTHER_WORD = (
-    r"[线以之如加马一][上下]|[版成样基脚文副日]本|[说证表声聪透注指标写发]明|[目当提此之]前|[然最之背先]后|[如至]今"
-    r"|[过失]去|[超经]过"
-)
-_STANDING_AFTER_ZH = r"^(?:[期边围长然报]|头条|的?(?:日志|日期|记录|笔记|数据|文件))"
-_STANDING = (
-    r"(?i)\b(?:if|when(?:ever)?|always|each|every|e\.g|such as|default|would"
-    r"|daily|monthly|weekly|cron|supported)\b"
-    r"|\.md\b|如果|每[次天日周月]|例如|比如|默认"
-)
-#: "Today" mostly means "as things stand". It is a date when something happened or is due.
-_DATED_TODAY = (
-    r"(?i)(?:\b(?:earlier|later|due|by|until|starting|from|as of) "
-    r"|^\W*(?:(?:we|i|user) )?(?:[a-z]{3,}ed|met|found|broke|ran|set|made)\b[^.;:,]{0,60}"
-    r"|\b(?:was|were|will|went|[a-z]{3,}ed (?:the|a|to|on))\b[^.;:,]{0,40})today\b"
-    r"|^\W*today,? (?:we|i|the user)\b"
-)
-#: "In two weeks" is as often a length of time. It is a date when said of one event that is to come.
-_IS_TO_COME = (
-    r"(?i)\b(?:will|due|ends|starts|begins|launches|leaves|returns|back|revisit|again|deadline|planned|scheduled"
-    r"|(?:freeze|launch|release|demo|audit|review|cutover|migration) is|goes live)\b"
-    r"|再|将|计划|预计|上线|发布|截止|到期|开始|交付|回来"
-)
+#: As in "the next week", "yesterday's log" and "/today".
+_GENERAL_BEFORE = r"(?i)(?:\bthe |[/_.${<-])$"
+_GENERAL_AFTER = r"^(?:['’]s (?:date|log|note|memory)|[/(}>_-]|\.\w|[期边围]|的?(?:日志|日期|记录|数据))"
+#: Chinese has no spaces, so the first character may end another word.
+_OTHER_WORD = r"^(?:[线以一][上下]|[版成脚]本|说明|[目当之]前|[然最之]后|[过失]去)"
+#: "Today" mostly means "as things stand". It is a date in a sentence that opens with what happened.
+_HAPPENED = r"(?i)^\W*(?:(?:we|i) )?[a-z]{3,}ed\b|\b(?:earlier|due) today"
 
 
 class RelativeDate(Rule):
     """A word such as "yesterday" or "下周" stands in lasting memory.
 
-    Whoever reads it later cannot tell which day was meant. Daily logs are exempt, and so are quotations,
+    Whoever reads it later cannot tell which day was meant. History is exempt, and so are quotations,
     entries that also give the date, and standing instructions such as "read yesterday's log".
     """
 
     id = "relative-date"
     marks = ("time",)
-    local = True
-    parallel = True
+    kinds = Rule.kinds - {"log", "persona", "record"}
     passes = (
         "- Shipped on 2026-03-02",
         "- At the start, read yesterday's log",
@@ -68,16 +42,16 @@ class RelativeDate(Rule):
     )
     fails = ("- Shipped yesterday", "- 下周切换到新的支付网关")
 
-    def applies_to(self, file: MemoryFile) -> bool:
-        return file.kind not in ("persona", "record") and bool(lasting([file]))
-
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         for hit in file.find(_RELATIVE):
             entry = file.entry_at(hit.start)
-            if entry and (entry.generated or not is_live(entry)):
-                continue
             block = entry or covering(file.rows, hit.start)
-            if not block or not _is_a_date(file, hit):
+            if (
+                not block
+                or is_history(hit)
+                or covering(file.generated, hit.start)
+                or not _is_a_date(file, hit)
+            ):
                 continue
             start = entry.body + 12 * bool(entry.date) if entry else block.start
             sentence = _sentence(file, hit, start, block.end)
@@ -88,21 +62,13 @@ class RelativeDate(Rule):
 
 def _is_a_date(file: MemoryFile, hit: Span) -> bool:
     before, after = file.text[max(0, hit.start - 10) : hit.start], file.text[hit.end : hit.end + 12]
-    if not hit.raw.isascii():
-        is_an_age = hit.raw.endswith(("前", "后")) and after.startswith(("的", "自动"))
-        return not (
-            is_an_age or holds(_OTHER_WORD, before[-1:] + hit.raw) or holds(_STANDING_AFTER_ZH, after)
-        )
     is_a_name = hit.raw.istitle() and before[-2:-1].isalpha() and before.endswith(" ")
-    return not (is_a_name or holds(_STANDING_BEFORE, before) or holds(_STANDING_AFTER, after))
+    is_general = holds(_GENERAL_BEFORE, before) or holds(_GENERAL_AFTER, after)
+    return not (is_a_name or is_general or holds(_OTHER_WORD, before[-1:] + hit.raw))
 
 
 def _is_unanchored(words: str, sentence: str) -> bool:
-    if holds(_CALENDAR_DATE, sentence) or holds(_STANDING, sentence):
-        return False
-    if words.startswith("in ") or words.endswith("后"):
-        return holds(_IS_TO_COME, sentence)
-    return words != "today" or holds(_DATED_TODAY, sentence)
+    return not holds(_ANCHORED, sentence) and (words != "today" or holds(_HAPPENED, sentence))
 
 
 def _sentence(file: MemoryFile, hit: Span, start: int, end: int) -> str:

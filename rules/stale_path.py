@@ -3,13 +3,12 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule, Store, Write
-from memlint.documents import Span
+from memlint.documents import Span, heading_path, is_history, is_live, lead_in
 from memlint.documents.spans import covering
-from memlint.engine.comparing import lasting
 from memlint.engine.rule import FILE_KINDS
-from memlint.facts.statements import heading_path, is_history, is_live, lead_in
 from memlint.patterns import holds
 from memlint.repository.repository import Repository
+from memlint.similarity import lasting
 
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
 #: Anywhere in the entry, these say that the path is gone or is yet to be made.

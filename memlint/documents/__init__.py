@@ -5,10 +5,12 @@ from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry, fingerprint, folded
 from memlint.documents.generated import broken_markers, open_block
 from memlint.documents.hidden import hidden_runs, removal
+from memlint.documents.history import is_history, is_live
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
 from memlint.documents.spans import Block, Heading, Hit, Span, covering, last_from, section_paths
+from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
 from memlint.documents.yaml_text import YamlError, load_yaml
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "Hit",
     "Link",
     "Span",
+    "Statements",
     "YamlError",
     "append_edit",
     "apply_edits",
@@ -27,12 +30,18 @@ __all__ = [
     "covering",
     "fingerprint",
     "folded",
+    "heading_path",
     "hidden_runs",
     "holds_more",
+    "is_fragment",
+    "is_history",
+    "is_keyed",
     "is_label",
+    "is_live",
     "is_numbered",
     "is_quoted",
     "last_from",
+    "lead_in",
     "listings",
     "load_yaml",
     "local_target",

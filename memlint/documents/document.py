@@ -22,6 +22,9 @@ _T = TypeVar("_T")
 class Document:
     """`raw` is the text as stored. `text`, which all offsets refer to, has no BOM, CR or no-break space."""
 
+    #: What the file is to its store, such as "index" or "log". A bare text counts as a topic.
+    kind: str = "topic"
+
     def __init__(self, raw: str, path: str = "") -> None:
         self.raw = raw
         self.path = path

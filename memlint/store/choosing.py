@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from memlint.documents import Entry
+from memlint.documents import Entry, Statements, is_keyed, is_live
 from memlint.documents.entries import fingerprint
 from memlint.engine.files import MemoryFile
-from memlint.facts.statements import Statements, is_keyed, is_live
 
 _NAMED = 3
 

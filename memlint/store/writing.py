@@ -6,19 +6,15 @@ import os
 from typing import Any, Literal
 
 from memlint.credentials import Secret, find_secrets
-from memlint.documents import Document, Edit, Entry, append_edit, apply_edits
+from memlint.documents import Document, Edit, Entry, Statements, append_edit, apply_edits, is_live
 from memlint.documents.entries import folded
 from memlint.documents.generated import open_block
-from memlint.engine.comparing import lasting
 from memlint.engine.files import MemoryFile, Store, Write, file_of
 from memlint.engine.masking import printable
 from memlint.engine.results import Diagnostic, Verdict
-from memlint.facts.copies import have_same_flags
-from memlint.facts.index import may_resemble
-from memlint.facts.statements import Statements, is_live
-from memlint.facts.words import keywords
 from memlint.layouts.catalogue import INDEX
 from memlint.layouts.model import Site
+from memlint.similarity import have_same_flags, keywords, lasting, may_hold
 from memlint.store import forms
 from memlint.store.choosing import candidates_to_cut, entries_with
 from memlint.store.stores import OutsideError, Stores, mode_for
@@ -227,9 +223,9 @@ class Appending:
 
     def _find(self, file: MemoryFile, new: Entry) -> Entry | None:
         """The same live fact, in the file or, where the caller named none, anywhere in lasting memory."""
-        fingerprint, keys = new.fingerprint, [keywords(new.fact.encode())]
+        fingerprint, keys = new.fingerprint, keywords(new.fact)
         others = [] if self._is_named else lasting(self._store.others)
-        for candidate in (file, *(other for other in others if may_resemble(other, keys))):
+        for candidate in (file, *(other for other in others if may_hold(other, keys))):
             statements = candidate.derived(Statements)
             if fingerprint in statements.first:
                 same = (

@@ -1,4 +1,7 @@
-"""Model-labelled cases, a file for each rule: faults, and healthy memory that looks like them."""
+"""Model-labelled cases, a file for each rule: faults, and healthy memory that looks like them.
+
+`findings` gives the place and message of each finding. The path is left out where the case is one index.
+"""
 
 import json
 import time
@@ -19,6 +22,10 @@ NOW = time.mktime((2027, 1, 1, 12, 0, 0, 0, 0, -1))
 WRITTEN_IN_TWO_STEPS = ("dead-link", "orphan")
 
 
+def described(finding, with_path):
+    return f"{finding.path + ':' if with_path else ''}{finding.line}:{finding.column} {finding.message}"
+
+
 @pytest.mark.parametrize(("rule", "case"), CASES)
 def test_on_files_and_on_writes(workspace, monkeypatch, rule, case):
     monkeypatch.setattr(time, "time", lambda: NOW)
@@ -28,7 +35,11 @@ def test_on_files_and_on_writes(workspace, monkeypatch, rule, case):
         workspace.write(name, text)
     report = memlint.check()
     found = [finding for finding in report.findings if finding.rule == rule]
-    assert (bool(found), report.crashes) == (case["reported"], [])
+    assert not report.crashes
+    if rule == "stale-path":
+        assert bool(found) == case["reported"]
+    else:
+        assert [described(finding, "files" in case) for finding in found] == case["findings"]
     if found and rule not in WRITTEN_IN_TWO_STEPS:
         workspace.path(name := found[0].path).unlink()
         assert rule in {finding.rule for finding in memlint.validate(path=name, content=files[name]).findings}

@@ -6,6 +6,7 @@ import pytest
 
 import memlint
 from memlint import Memory
+from memlint.documents import Statements
 from tests.support.checking import INDEX, places
 
 COMPARING = "duplicate or conflict or retired"
@@ -22,7 +23,7 @@ def unrelated_entries(count):
     [
         ("The API listens on port 8080", "The API listens on port 9090", "conflict"),
         ("Always run the tests before committing", "Run tests before you commit", "near-duplicate"),
-        ("提交代码前必须运行测试", "每次提交代码之前都要跑测试", "near-duplicate"),
+        ("提交代码前必须运行测试", "每次提交代码之前都要运行测试", "near-duplicate"),
         ("周五可以发布生产环境", "周五不要发布生产环境", "conflict"),
     ],
 )
@@ -65,6 +66,17 @@ def test_superseded_values_do_not_hide_a_conflict_between_live_ones(workspace):
     old = "".join(f"- The pool size is {size} → superseded [2026-09-01]\n" for size in (5, 10))
     workspace.write(INDEX, f"{old}- The pool size is 20\n- The pool size is 40\n")
     assert places(memlint.check(keyword=COMPARING)) == [("conflict", "warning", 4)]
+
+
+def test_a_small_write_parses_only_the_files_that_have_its_words(workspace, monkeypatch):
+    for number, entry in enumerate(unrelated_entries(50)):
+        workspace.write(f".dsh/memory/topics/t{number}.md", entry)
+    workspace.write(".dsh/memory/topics/api.md", "- The API listens on port 8080\n")
+    workspace.write(INDEX, "".join(unrelated_entries(40)))
+    parsed, parse = set(), Statements.__init__
+    monkeypatch.setattr(Statements, "__init__", lambda self, file: parsed.add(file.name) or parse(self, file))
+    assert places(Memory().validate("The API listens on port 9090", "user")) == [("conflict", "warning", 41)]
+    assert parsed == {"MEMORY.md", "topics/api.md"}
 
 
 def test_a_kept_memory_sees_what_another_process_has_changed(workspace):

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
-from memlint.documents import Document, Entry, Heading
-from memlint.documents.entries import fingerprint
-from memlint.documents.spans import last_from, section_paths
-from memlint.patterns import holds
+from memlint.documents.document import Document
+from memlint.documents.entries import Entry, fingerprint
+from memlint.documents.spans import Heading, last_from, section_paths
 
 KEYED = ("decision:", "constraint:", "open_question:", "decision：", "constraint：", "open_question：")
 _SENTENCE_ENDS = tuple(".。!！?？;；)）")
@@ -17,16 +15,6 @@ _SENTENCE_ENDS = tuple(".。!！?？;；)）")
 _WRAP_WIDTH = 50
 _LEAD_IN_REACH = 60
 _SHORT_FIELD = 5
-_WITHOUT_A_SUBJECT = (
-    *(f"{verb} " for verb in "Uses Requires Listens Needs Depends Exposes Hosted Owned Written".split()),
-    *("Runs on ", "Runs in ", "Built with ", "Deployed ", "运行在", "部署在", "监听", "基于"),
-)
-_HISTORY = (
-    r"(?i)\d{4}[-/.年] ?\d\d?|\d\d?月\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
-    r"|\b(?:session|round|sprint|day|week|iteration|run|pass|task|phase|step|v|version|release|wave|pr|issue)"
-    r" ?#?\d|\b(?:changelog|history|changes|log|archived?|completed|done|progress)\b"
-    r"|第.{1,4}[轮次天周步阶]|历史|变更|日志|已完成|归档"
-)
 
 
 class Statements:
@@ -47,10 +35,6 @@ class Statements:
         self.fingerprints = [*map(fingerprint, self.facts)]
         #: The position of the first statement with each fingerprint.
         self.first = dict(zip(reversed(self.fingerprints), range(len(self.entries) - 1, -1, -1), strict=True))
-
-
-def is_live(entry: Entry) -> bool:
-    return entry.status == "live" and not entry.fact.startswith("~~")
 
 
 def is_keyed(entry: Entry) -> bool:
@@ -79,29 +63,19 @@ def heading_path(entry: Entry) -> tuple[str, ...]:
     return entry.document.derived(_heading_paths)[heading] if heading else ()
 
 
-def is_history(entry: Entry) -> bool:
-    """It stands in a section about one day, round or release, and so tells what was, not what is."""
-    return any(map(_names_history, heading_path(entry)[-3:]))
-
-
 def is_fragment(entry: Entry) -> bool:
     """A field or a few words, which mean little without the heading above them."""
     fact = entry.fact.replace("：", ": ").replace("*", "")
     label, colon, value = fact.partition(": ")
     if colon and _length(label) <= 3:
         return _length(value) < _SHORT_FIELD
-    return _length(fact) < 3 or fact.startswith(_WITHOUT_A_SUBJECT)
+    return _length(fact) < 3
 
 
 def _length(text: str) -> float:
     """In words, of which a Chinese one has about two characters."""
     others, chinese = (text, 0) if text.isascii() else re.subn(r"[^\W\x00-\xff]", " ", text[:200])
     return len(others.split()) + chinese / 2
-
-
-@lru_cache(maxsize=4096)
-def _names_history(title: str) -> bool:
-    return holds(_HISTORY, title[:200])
 
 
 def _heading_paths(document: Document) -> dict[Heading, tuple[str, ...]]:

@@ -13,13 +13,13 @@ from memlint.documents import (
     Entry,
     Heading,
     Span,
+    Statements,
     holds_more,
     is_label,
     is_numbered,
     listings,
     section_paths,
 )
-from memlint.facts.statements import Statements
 
 _SHORTEST_BLOCK = 3
 # The words that a statement needs to mean the same wherever it stands, and to say anything by itself.

@@ -1,0 +1,57 @@
+"""Chooses what a check or a write compares, so that a small write parses few files of a large store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from memlint.documents import Entry, Statements
+from memlint.similarity.words import keywords, may_hold
+
+if TYPE_CHECKING:
+    from memlint import MemoryFile, Store, Write
+
+#: For more statements than this, parsing every file is quicker than searching each for their words.
+_FEW = 20
+
+
+def lasting(files: Iterable[MemoryFile]) -> list[MemoryFile]:
+    """The files that can say what holds now."""
+    return [file for file in files if file.kind in ("index", "topic", "instructions", "persona", "record")]
+
+
+def added_statements(write: Write) -> list[Entry]:
+    """Those that the file lacked, or held less often."""
+    remaining = Counter(entry.raw for entry in write.before.derived(Statements).entries)
+    added = []
+    for entry in write.after.derived(Statements).entries:
+        remaining[entry.raw] -= 1
+        if remaining[entry.raw] < 0:
+            added.append(entry)
+    return added
+
+
+def neighbours(store: Store, judged: list[Entry]) -> list[MemoryFile]:
+    """The lasting files that are not being checked, and may hold something like one of these statements."""
+    files = lasting([*store.instructions, *store.others]) if judged else []
+    if len(judged) > _FEW:
+        return files
+    wanted = [keywords(entry.fact) for entry in judged]
+    return [file for file in files if any(may_hold(file, keys) for keys in wanted)]
+
+
+def compared(store: Store, write: Write | None) -> Iterator[tuple[list[Entry], list[Entry]]]:
+    """Each group of statements that an agent reads together: those that are context, and those to judge."""
+    checked = lasting(store.checked)
+    # Each host, and each subfolder, has instruction files of its own.
+    for files in [[file] for file in checked] if store.site.is_instructions else [checked]:
+        own = _statements(files)
+        judged = added_statements(write) if write and own else own
+        others = [] if store.site.is_instructions else _statements(neighbours(store, judged))
+        if is_judged := set(judged):
+            yield [*others, *(entry for entry in own if entry not in is_judged)], judged
+
+
+def _statements(files: list[MemoryFile]) -> list[Entry]:
+    return [entry for file in files for entry in file.derived(Statements).entries]

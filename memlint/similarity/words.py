@@ -1,0 +1,74 @@
+"""From text to the words that carry its meaning. In Chinese, each character counts as a word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Set
+from functools import lru_cache
+
+from memlint.documents import Document
+
+#: Two statements say the same only if each shares this part of its keywords with the other.
+LEAST_SHARED = 0.5
+NOT = "not"
+
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+_LETTERS = rf"[^\W{_IDEOGRAPHS}]+"
+#: A path, a version or an address is one word.
+_NAME = rf"{_LETTERS}(?:(?:[-./:@'’]|://){_LETTERS})*"
+#: In Japanese, a run of katakana is a word, and hiragana are grammar, of which only the negation counts.
+_WORD = rf"{_NAME}|[\u30a1-\u30fa\u30fc]+|ない|ません|[\u3400-\u9fff✅❌⏳]"
+_FILLER = frozenset(
+    "a an the this that it its is are be been do does to of for in on at by with from into as and or so then"
+    " we our you your they will should must can always also please all any each every has have get gets when"
+    " 的 了 是 为 在 于 都 也 就 要 需 须 必 应 该 可 以 会 请 把 将 被 和 与 及 或"
+    " 并 时 里 中 个 之 每 次".split()
+)
+_NEGATIONS = frozenset("not no never cannot 不 别 勿 没 未 无 禁 ない ません".split())
+#: What is left of a word is always its beginning, so a plain search of a text finds every form of it.
+_ENDING = r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$"
+
+
+def spelled_words(text: str) -> list[str]:
+    return re.findall(_WORD, text.replace("禁止", "禁"))
+
+
+@lru_cache(maxsize=200_000)
+def stem(spelled: str) -> str:
+    """The same for `cache`, `Caches` and `cached`. It is `NOT` for a negation, and empty for filler."""
+    word = spelled.lower()
+    if word in _NEGATIONS or word.endswith(("n't", "n’t")):
+        return NOT
+    if word in _FILLER:
+        return ""
+    return re.sub(r"(?<=\w\w)([^\Wsl])\1$", r"\1", re.sub(_ENDING, "", word)) if word.isalpha() else word
+
+
+def words(text: str) -> list[str]:
+    """The stems in order, without filler."""
+    return [*filter(None, map(stem, spelled_words(text)))]
+
+
+def keywords(text: str) -> frozenset[str]:
+    return frozenset(words(text)) - {NOT}
+
+
+def weight(keys: Set[str]) -> float:
+    """How many words these make. A Chinese word has about two characters."""
+    return sum(0.5 if len(key) == 1 else 1 for key in keys)
+
+
+def may_hold(document: Document, wanted: Set[str]) -> bool:
+    """Whether the text has enough of these keywords to hold a statement like theirs. Nothing is parsed."""
+    text = document.derived(_in_lower_case)
+    # One may always be missing: the value in which two statements differ.
+    spare = max(1, (1 - LEAST_SHARED) * len(wanted))
+    for word in wanted:
+        spare -= word not in text
+        if spare < 0:
+            return False
+    return True
+
+
+def _in_lower_case(document: Document) -> str:
+    return document.text.lower()

@@ -8,7 +8,10 @@ from memlint.documents.document import Document
 from memlint.documents.entries import Entry
 from memlint.documents.spans import Heading, Span, covering, last_from, section_paths
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
+)
 _DATE = (
     r"(?:19|20)\d\d(?:[-/]\d\d?\b|\.\d\d?\.\d| ?年 ?\d)|\d\d?月\d|\d\d?[/.]\d\d?[/.]20\d\d"
     rf"|(?:\d\d? )?{_MONTH} (?:\d\d?(?:-\d\d?)?[a-z]{{0,2}},? )?20\d\d"

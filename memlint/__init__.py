@@ -7,17 +7,18 @@ _HOMES = {
     "check": "api",
     "validate": "api",
     "redact": "credentials",
-    "Memory": "store.memory",
+    "Memory": "memory.memory",
     "Rule": "engine.rule",
     "Finding": "engine.rule",
     "Example": "engine.rule",
     "Fix": "engine.rule",
+    "Related": "engine.rule",
     "Option": "engine.options",
-    "MemoryFile": "engine.files",
-    "Store": "engine.files",
-    "Write": "engine.files",
+    "MemoryFile": "engine.inputs",
+    "Store": "engine.inputs",
+    "Write": "engine.inputs",
     "Edit": "documents",
-    "Diagnostic": "engine.results",
+    "Diagnostic": "engine.diagnostic",
     "Report": "engine.results",
     "Verdict": "engine.results",
     "MemlintError": "errors",
@@ -29,19 +30,20 @@ if TYPE_CHECKING:
     from memlint.api import validate as validate
     from memlint.credentials import redact as redact
     from memlint.documents import Edit as Edit
-    from memlint.engine.files import MemoryFile as MemoryFile
-    from memlint.engine.files import Store as Store
-    from memlint.engine.files import Write as Write
+    from memlint.engine.diagnostic import Diagnostic as Diagnostic
+    from memlint.engine.inputs import MemoryFile as MemoryFile
+    from memlint.engine.inputs import Store as Store
+    from memlint.engine.inputs import Write as Write
     from memlint.engine.options import Option as Option
-    from memlint.engine.results import Diagnostic as Diagnostic
     from memlint.engine.results import Report as Report
     from memlint.engine.results import Verdict as Verdict
     from memlint.engine.rule import Example as Example
     from memlint.engine.rule import Finding as Finding
     from memlint.engine.rule import Fix as Fix
+    from memlint.engine.rule import Related as Related
     from memlint.engine.rule import Rule as Rule
     from memlint.errors import MemlintError as MemlintError
-    from memlint.store.memory import Memory as Memory
+    from memlint.memory.memory import Memory as Memory
 else:
     __all__ = list(_HOMES)
 

@@ -6,17 +6,17 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from memlint.engine.check import Check
-from memlint.engine.config import RuleSettings, config_folder, load_config
-from memlint.engine.engine import Engine
-from memlint.engine.files import Store
+from memlint.engine.config import config_folder, load_config
+from memlint.engine.inputs import Store
 from memlint.engine.options import unknown
 from memlint.engine.results import Report, Verdict
 from memlint.engine.rule import Rule
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
-from memlint.layouts.locate import locate_named
 from memlint.layouts.model import Context
+from memlint.layouts.resolver import Resolver
 from memlint.layouts.roots import expand
+from memlint.reports.folding import folded
 
 StrPath = str | os.PathLike[str]
 
@@ -34,10 +34,13 @@ def check(
     **selection: Any,
 ) -> Report:
     """Check the memory at `paths` or, with none, the project's. `selection` is as for `collect`."""
-    run = Check(strict=strict, stop_at_first=stop_at_first, silence=not no_ignores)
-    for engine, stores in collect(paths, **selection):
-        run.add(engine, stores, fork=fork)
-    return run.report()
+    report = Report()
+    report.strict = strict
+    until = (lambda found: strict or found.severity == "error") if stop_at_first else None
+    for session, stores in collect(paths, **selection):
+        if not report.stopped:
+            report.add(session.check(stores, ignores=not no_ignores, until=until))
+    return folded(report)
 
 
 def collect(
@@ -51,23 +54,21 @@ def collect(
     rules: Sequence[type[Rule]] = (),
     rules_from: Sequence[str] = (),
     settings: Mapping[str, object] | None = None,
-) -> list[tuple[Engine, list[Store]]]:
-    """Find the stores to check, each with the engine of the project whose config holds for it.
+) -> list[tuple[Session, list[Store]]]:
+    """Find the stores to check, each with the Session of the project whose config holds for it.
 
     `keyword` and `mark` are `-k` and `-m`. `settings` is a `rules:` mapping that wins over config.
     """
-    here = Context(os.fspath(cwd) if cwd else None)
+    here = Context(cwd)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    collected: list[tuple[Engine, list[Store]]] = []
+    collected: list[tuple[Session, list[Store]]] = []
     for start, group in _by_config([os.fspath(path) for path in named], here).items():
-        context = Context(here.cwd)
-        context.include_global, context.tracked = include_global and not collected, tracked
-        config = load_config(context, start)
-        config.settings.append(RuleSettings(settings, "settings", trusted=True))
-        engine = Engine(context, config, keyword=keyword, mark=mark, rules=rules, rules_from=rules_from)
-        if not engine.plan.selected:
+        context = here.replace(include_global=include_global and not collected, tracked=tracked)
+        config = load_config(context, start).with_rules(settings, "settings")
+        session = Session(context, config, keyword=keyword, mark=mark, rules=rules, rules_from=rules_from)
+        if not session.plan.selected:
             raise MemlintError("the selection leaves no rule to run")
-        collected.append((engine, engine.stores(group)))
+        collected.append((session, session.stores(group)))
     if not tracked and not any(stores for _, stores in collected):
         raise MemlintError("no memory found; name a file or folder, or create a store with `memlint init`")
     return collected
@@ -79,16 +80,17 @@ def validate(
     """Judge a write without making it: an entry (`text`, `source`, …), or a `path` and its new `content`."""
     values = _request_values({**(request or {}), **fields})
     if "path" not in values:
-        from memlint.store.memory import Memory
+        from memlint.memory.memory import Memory
 
         result = Memory(cwd).validate(**values)
         return Verdict(result.findings, result.crashes)
-    context = Context(os.fspath(cwd) if cwd else None)
+    context = Context(cwd)
     path = expand(values["path"], context)
     if os.path.isdir(path):
         raise MemlintError(f"{values['path']} is a folder")
-    engine = Engine(context, load_config(context, config_folder(path, context)))
-    return engine.judge(locate_named(path, context), values["content"])
+    session = Session(context, load_config(context, config_folder(path, context)))
+    location = Resolver(session.context).locate_named(path)
+    return folded(session.judge([session.files.write_of(location, values["content"])]))
 
 
 def _request_values(request: Mapping[str, object]) -> dict[str, str]:

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import subprocess
 import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from memlint.engine.check import Check
-from memlint.engine.config import Config, RuleSettings
-from memlint.engine.engine import Engine
-from memlint.engine.results import Diagnostic, Outcome
+from memlint.engine.config import Config
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.results import Outcome
 from memlint.engine.rule import Example, Rule
-from memlint.layouts.locate import locate_named
+from memlint.engine.session import Session
 from memlint.layouts.model import Context
+from memlint.layouts.resolver import Resolver
+from memlint.reports.folding import folded
 
 __all__ = ["Example", "check_examples", "run_rule"]
+
+_FIRST_COMMIT = 1_767_268_800  # 2026-01-01
 
 
 def run_rule(rule: type[Rule], example: str | Example, **options: Any) -> list[Diagnostic]:
@@ -26,10 +32,10 @@ def run_rule(rule: type[Rule], example: str | Example, **options: Any) -> list[D
         path = _lay_out(example, project, home)
         config = Config(str(project))
         if options or not rule.enabled:
-            config.settings.append(RuleSettings({rule.id: options}, "options", trusted=True))
-        engine = Engine(Context(str(project), {"HOME": str(home)}), config, rules=[rule])
-        engine.plan.selected = [rule.id]
-        outcome = _judge(engine, example, str(path))
+            config = config.with_rules({rule.id: options}, "options")
+        session = Session(Context(str(project), _environment(home)), config, rules=[rule])
+        session.plan.selected = [rule.id]
+        outcome = folded(_judge(session, example, str(path)))
     if outcome.crashes:
         raise AssertionError(str(outcome.crashes[0]))
     return outcome.findings
@@ -47,11 +53,11 @@ def check_examples(rule: type[Rule]) -> None:
             raise AssertionError(f"{rule.id}: fails[{number}] is not reported")
 
 
-def _judge(engine: Engine, example: Example, path: str) -> Outcome:
+def _judge(session: Session, example: Example, path: str) -> Outcome:
     if example.before is None:
-        return Check().add(engine, engine.stores([path])).report()
+        return session.check(session.stores([path]))
     content = example.text if isinstance(example.text, str) else example.text.decode()
-    return engine.judge(locate_named(path, engine.context), content)
+    return session.judge([session.files.write_of(Resolver(session.context).locate_named(path), content)])
 
 
 def _lay_out(example: Example, project: Path, home: Path) -> Path:
@@ -67,4 +73,28 @@ def _lay_out(example: Example, project: Path, home: Path) -> Path:
     own = example.text if example.before is None else example.before
     for name, content in {**example.files, example.path: own}.items():
         place(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    if example.history is not None:
+        _commit(example.history, project, home)
     return place(example.path)
+
+
+def _environment(home: Path) -> dict[str, str]:
+    return {"HOME": str(home), "PATH": os.environ.get("PATH", os.defpath)}
+
+
+def _commit(history: Sequence[Mapping[str, str | None]], project: Path, home: Path) -> None:
+    """Commit what is there, and then each change, a day apart."""
+    git = ["git", "-C", str(project), "-c", "user.name=Example", "-c", "user.email=example@example.com"]
+    for day, change in enumerate([{}, *history]):
+        for name, content in change.items():
+            if content is None:
+                (project / name).unlink()
+                with contextlib.suppress(OSError):
+                    os.removedirs((project / name).parent)
+            else:
+                (project / name).parent.mkdir(parents=True, exist_ok=True)
+                (project / name).write_bytes(content.encode())
+        date = f"{_FIRST_COMMIT + day * 86_400} +0000"
+        environment = {**_environment(home), "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        for step in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "Change"])[bool(day) :]:
+            subprocess.run([*git, *step], env=environment, check=True, capture_output=True)

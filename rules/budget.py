@@ -6,6 +6,7 @@ from memlint.engine.rule import FILE_KINDS
 from memlint.fixes import move_detail
 from memlint.layouts.usage import Usage, by_lines, by_size
 
+_LONGEST_ENTRY, _LONGEST_SOURCE = 2000, 200
 _LOSSES = {
     "tail": "{lines} will not load",
     "middle": "{lines} will be cut out",
@@ -36,6 +37,8 @@ class Budget(Rule):
     fails = ("- a fact\n" * 201, Example("A rule.\n" * 5000, "AGENTS.md"))
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
+        if file.appended:
+            yield from _entry_size(file, *file.appended)
         usages = self.usages_of(file)
         certain = [usage for usage in usages if usage.weight == "certain"]
         likely = [usage for usage in usages if usage.weight == "likely"]
@@ -57,7 +60,7 @@ class Budget(Rule):
         """The host's caps, with the options' in place of those in the same unit."""
         usages = file.usages
         is_capped = file.kind == "index" or (
-            file.location.site.project is None and file.location.site.scope == "project"
+            file.location.store.project is None and file.location.store.scope == "project"
         )
         if is_capped and self.limit_lines:
             usages = [usage for usage in usages if usage.unit != "lines"]
@@ -94,6 +97,20 @@ class Budget(Rule):
             return all(usage.share < self.warn_at for usage in usages if usage.weight != "advice")
 
         return move_detail(file, fits)
+
+
+def _entry_size(file: MemoryFile, text: str, source: str) -> Iterator[Finding]:
+    line = file.line_span(file.line_count)
+    if not 2 <= len(text) <= _LONGEST_ENTRY:
+        cut = f"Cut {len(text) - _LONGEST_ENTRY:,} characters, or split it into several facts."
+        message = f"an entry has 2 to {_LONGEST_ENTRY:,} characters, not {len(text):,}"
+        yield Finding(line, message, cut if len(text) > 1 else "Write one whole fact.")
+    if len(source) > _LONGEST_SOURCE:
+        yield Finding(
+            line,
+            f"a source has at most {_LONGEST_SOURCE} characters",
+            f"Cut {len(source) - _LONGEST_SOURCE:,}.",
+        )
 
 
 def _measure(usage: Usage) -> str:

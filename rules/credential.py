@@ -27,8 +27,6 @@ class Credential(Rule):
     kinds = ALL_KINDS
     guarded = True
     baselined = False
-    local = True
-    parallel = True
     passes = (
         "- The staging password is in the team vault, under Ops",
         "- Set OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxx in .env",

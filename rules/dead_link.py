@@ -32,9 +32,7 @@ class DeadLink(Rule):
     id = "dead-link"
     marks = ("links",)
     kinds = FILE_KINDS - {"log"} | {"routes"}
-    local = True
     settles_later = True
-    parallel = True
     passes = (
         Example(
             "- [Cache](topics/cache.md) — when to flush", files={".dsh/memory/topics/cache.md": "Nightly."}
@@ -67,7 +65,7 @@ class DeadLink(Rule):
 
 def _ignored(file: MemoryFile, places: list[str]) -> set[str]:
     """Those of the places, and the file itself, that git ignores."""
-    project = file.location.site.project
+    project = file.location.store.project
     if not places or not project or not is_within(file.path, project):
         return set()
     inside = [place for place in dict.fromkeys([file.path, *places]) if is_within(place, project)]
@@ -121,22 +119,22 @@ def _is_sibling(target: str) -> bool:
 
 def _places(file: MemoryFile, target: str) -> list[str] | None:
     """Where the target may be, or None where that depends on the machine."""
-    site = file.location.site
+    store = file.location.store
     if target.startswith("~"):
-        return None if site.scope == "project" else [os.path.normpath(file.context.home + target[1:])]
+        return None if store.scope == "project" else [os.path.normpath(file.context.home + target[1:])]
     if target.startswith("/"):
-        is_ours = is_within(target, site.project or site.root) or is_within(target, site.root)
+        is_ours = is_within(target, store.project or store.root) or is_within(target, store.root)
         return [target] if is_ours else None
-    bases = dict.fromkeys([os.path.dirname(file.path), site.root, site.project or site.root])
+    bases = dict.fromkeys([os.path.dirname(file.path), store.root, store.project or store.root])
     places = [os.path.normpath(os.path.join(base, target)) for base in bases]
     # Without its project, a store cannot tell whether a path into that project is good.
-    is_unknowable = site.project is None and not target.endswith(".md") and file.kind != "instructions"
+    is_unknowable = store.project is None and not target.endswith(".md") and file.kind != "instructions"
     return None if is_unknowable else places
 
 
 def _is_new_fault(write: Write, span: Span, place: str) -> bool:
-    site = write.after.location.site
-    comes_next = not site.is_instructions and place.endswith(".md") and is_within(place, site.root)
+    store = write.after.location.store
+    comes_next = not store.is_instructions and place.endswith(".md") and is_within(place, store.root)
     return not comes_next and write.added_text(span) and span.raw not in write.before.text
 
 

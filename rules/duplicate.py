@@ -27,7 +27,7 @@ class Duplicate(Rule):
     )
 
     def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
-        shared = [] if store.site.is_instructions else lasting(store.checked)
+        shared = [] if store.location.is_instructions else lasting(store.checked)
         added = set(added_statements(write)) if write else None
         earlier = _held_elsewhere(store, shared, added)
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):

@@ -23,7 +23,6 @@ class Fence(Rule):
     kinds = ALL_KINDS - {"record"}
     guarded = True
     sees_unread = True
-    local = True
     passes = (Example("- Use pnpm", "CLAUDE.md", links={"CLAUDE.md": "AGENTS.md"}),)
     fails = (Example("Host *", ".dsh/memory/notes.md", links={".dsh/memory/notes.md": "~/.ssh/config"}),)
 

@@ -30,7 +30,6 @@ class Frontmatter(Rule):
     id = "frontmatter"
     marks = ("integrity",)
     kinds = FILE_KINDS
-    parallel = True
     passes = (Example('---\nname: cache\ndescription: "Cache: when to flush"\n---\n', _TOPIC),)
     fails = (
         Example("---\nname: cache\ndescription: Cache: when to flush\n---\n", _TOPIC),

@@ -23,8 +23,6 @@ class HiddenText(Rule):
     severity = "error"
     marks = ("security",)
     kinds = ALL_KINDS
-    local = True
-    parallel = True
     passes = ("- Pair with the 👩\u200d💻 on call", "- می\u200cخواهم")
     fails = ("- Use pn\u200bpm", "- 发布走 \u202eniam\u202c 分支")
 

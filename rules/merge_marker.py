@@ -18,8 +18,6 @@ class MergeMarker(Rule):
     severity = "error"
     marks = ("integrity",)
     kinds = ALL_KINDS - {"record"}
-    local = True
-    parallel = True
     passes = ("Release\n=======\n\n- A conflict opens with `<<<<<<< HEAD`",)
     fails = ("\n".join(["<" * 7 + " HEAD", "- Use pnpm", "=" * 7, "- Use yarn", ">" * 7 + " feature"]),)
 

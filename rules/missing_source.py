@@ -24,10 +24,14 @@ class MissingSource(Rule):
     fails = ("- [2026-09-01] Releases go out from main", "- [2026-09-01] 发布走 main 分支")
 
     def applies_to(self, file: MemoryFile) -> bool:
-        by_convention = file.location.site.wants_sources and file.kind in ("index", "topic", "log")
-        return by_convention or (self.requested and super().applies_to(file))
+        by_convention = file.location.store.wants_sources and file.kind in ("index", "topic", "log")
+        return by_convention or bool(file.appended) or (self.requested and super().applies_to(file))
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
+        if file.appended and not file.appended.source:
+            hint = "Say where the fact came from: the user, a file, a commit."
+            yield Finding(file.line_span(file.line_count), "an entry needs a source", hint)
+            return
         for entry in file.entries:
             if entry.kind == "item" and entry.date and not entry.source and not entry.generated:
                 hint = "End it with where it came from: (source: …) or （来源：…）."

@@ -25,17 +25,15 @@ class Orphan(Rule):
     id = "orphan"
     marks = ("links",)
     kinds = frozenset({"topic", "index"})
-    local = True
     settles_later = True
-    parallel = True
     passes = (
         Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- [Cache](topics/cache.md)"}),
     )
     fails = (Example("Flush nightly.", _TOPIC, files={".dsh/memory/MEMORY.md": "- Use pnpm"}),)
 
     def applies_to(self, file: MemoryFile) -> bool:
-        site = file.location.site
-        return site.needs_index and site.only_folders is None and file.kind in self.kinds
+        store = file.location.store
+        return store.needs_index and store.only_folders is None and file.kind in self.kinds
 
     def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
         if write:
@@ -61,7 +59,7 @@ def _unlinked_by(write: Write, store: Store) -> Iterator[Finding]:
 def _needs_a_link(file: MemoryFile) -> bool:
     name = os.path.basename(file.path)
     is_exempt = (
-        name in file.location.site.unlinked_names
+        name in file.location.store.unlinked_names
         or name.startswith(_ARCHIVES)
         or "archive" in file.name.lower()
     )
@@ -123,5 +121,5 @@ def _in_linked_folders(index: MemoryFile, files: list[MemoryFile]) -> list[Memor
     return [
         file
         for file in files
-        if any(is_within(file.path, folder) for folder in folders if folder != index.location.site.root)
+        if any(is_within(file.path, folder) for folder in folders if folder != index.location.store.root)
     ]

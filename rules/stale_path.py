@@ -55,8 +55,6 @@ class StalePath(Rule):
     id = "stale-path"
     marks = ("links",)
     kinds = FILE_KINDS
-    local = True
-    parallel = True
     passes = (
         Example("- The entry point is `src/app.py`", files=_SOURCE),
         Example("- `src/main.py` was renamed to `src/app.py`", files=_SOURCE),
@@ -68,7 +66,7 @@ class StalePath(Rule):
 
     def applies_to(self, file: MemoryFile) -> bool:
         return (
-            file.location.site.project is not None
+            file.location.store.project is not None
             and "/" in file.text
             and super().applies_to(file)
             and bool(lasting([file]))
@@ -79,7 +77,7 @@ class StalePath(Rule):
     ) -> Iterator[Finding]:
         if not repo.has_source:
             return
-        folders = (os.path.dirname(file.path), store.site.root)
+        folders = (os.path.dirname(file.path), store.location.root)
         for span in _paths(file):
             if write and (not write.added_text(span) or span.raw in write.before.text):
                 continue

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Finding, MemoryFile, Rule
-from memlint.documents import broken_markers
+from memlint.documents import broken_markers, open_block
 from memlint.engine.rule import FILE_KINDS
 
 
@@ -15,7 +15,6 @@ class UnclosedBlock(Rule):
     id = "unclosed-block"
     marks = ("integrity",)
     kinds = FILE_KINDS
-    parallel = True
     passes = ("```sh\nmake test\n```", "- A comment opens with `<!--`")
     fails = (
         "```sh\nmake test\n\n- Use pnpm",
@@ -24,6 +23,9 @@ class UnclosedBlock(Rule):
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
+        if file.appended and (block := open_block(file)):
+            message = "this block never ends, so it would swallow the entry"
+            yield Finding(file.line_span(block.line), message, "Close it.", key="append", severity="error")
         for fence in file.fences:
             if not fence.closed:
                 yield Finding(file.line_span(fence.line), "this code fence never ends", "Close it.")

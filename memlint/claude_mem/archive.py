@@ -9,15 +9,15 @@ from itertools import count, filterfalse
 
 from memlint.documents import append_edit, apply_edits
 from memlint.documents.generated import block_content
-from memlint.engine.files import MemoryFile, Write
+from memlint.engine.inputs import MemoryFile, Write
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import INDEX
-from memlint.layouts.model import Site, relative_to
+from memlint.layouts.model import StoreLocation, relative_to
+from memlint.memory import forms
+from memlint.memory.copying import ARCHIVE_LINES, block_change
+from memlint.memory.scopes import Scopes
+from memlint.memory.writing import first_files
 from memlint.render import render
-from memlint.store import forms
-from memlint.store.copying import ARCHIVE_LINES, block_change
-from memlint.store.stores import Stores
-from memlint.store.writing import first_files
 from memlint.writer import Change, read_or_none, transact
 
 BLOCK = "memlint-claude-mem"
@@ -39,15 +39,15 @@ def identify(line: str) -> tuple[str, str] | None:
 
 
 class Archive:
-    def __init__(self, stores: Stores, site: Site) -> None:
-        self._stores = stores
-        self._site = site
+    def __init__(self, scopes: Scopes, store: StoreLocation) -> None:
+        self._scopes = scopes
+        self._store = store
         self._full: set[str] = set()
         #: The files that were changed, as shown to the user.
         self.changed: dict[str, None] = {}
 
     def names(self) -> list[str]:
-        folder = os.path.dirname(self._stores.location(self._site, _HUB).path)
+        folder = os.path.dirname(self._scopes.location(self._store, _HUB).path)
         matches = [
             match
             for name in (os.listdir(folder) if os.path.isdir(folder) else ())
@@ -66,7 +66,7 @@ class Archive:
         """Each file is changed in one step, so a run that is cut off leaves whole files."""
         for change in self._write(lambda: list(self._adding(month, lines))):
             if len(change.new or "") >= FILE_CHARACTERS:
-                self._full.add(relative_to(change.path, self._site.root))
+                self._full.add(relative_to(change.path, self._store.root))
 
     def link(self) -> None:
         """Lists the monthly files in one file, and points at that from the index."""
@@ -81,12 +81,12 @@ class Archive:
 
     def pointer(self) -> list[Change]:
         """The change to the index, if it needs one. An index with no room for it is an error."""
-        stores, index = self._stores, self._stores.load(self._site, INDEX)
+        scopes, index = self._scopes, self._scopes.load(self._store, INDEX)
         # The budget fix may have moved the line to a topic file.
         others = (
-            one for one in stores.locations(self._site) if "claude-mem" not in os.path.basename(one.path)
+            one for one in scopes.locations(self._store) if "claude-mem" not in os.path.basename(one.path)
         )
-        if any("claude-mem.md)" in stores.engine.loader.load(other).text for other in others):
+        if any("claude-mem.md)" in scopes.session.files.load(other).text for other in others):
             return []
         line = render("ingest-pointer.md.j2", hub=_HUB, chinese=forms.is_chinese(index))
         new = apply_edits(
@@ -96,8 +96,8 @@ class Archive:
                 append_edit(index, ("" if index.text.strip() else forms.opening(index)) + line),
             ],
         )
-        if errors := stores.engine.judge_write(
-            Write(index, stores.engine.draft(index.location, new), "edit")
+        if errors := scopes.session.judge(
+            [Write(index, scopes.session.files.draft(index.location, new), "edit")]
         ).errors:
             reason = f"{errors[0].message}. {errors[0].hint}"
             raise MemlintError(
@@ -128,14 +128,14 @@ class Archive:
                 return
 
     def _write(self, plan: Callable[[], list[Change]]) -> list[Change]:
-        changes = transact(self._site.root, lambda: [*first_files(self._site), *plan()])
-        self.changed |= dict.fromkeys(self._stores.shown(change.path) for change in changes)
+        changes = transact(self._store.root, lambda: [*first_files(self._store), *plan()])
+        self.changed |= dict.fromkeys(self._scopes.shown(change.path) for change in changes)
         return changes
 
     def _load(self, name: str) -> MemoryFile:
         """Not through the loader, which would keep every archive in memory."""
-        location = self._stores.location(self._site, name)
-        return MemoryFile(read_or_none(location.path) or "", location, self._stores.context)
+        location = self._scopes.location(self._store, name)
+        return MemoryFile(read_or_none(location.path) or "", location, self._scopes.context)
 
     @staticmethod
     def _block(file: MemoryFile) -> str:

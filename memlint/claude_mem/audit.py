@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from time import perf_counter
 
 from memlint.claude_mem.copies import Copies
-from memlint.claude_mem.gate import Record
+from memlint.claude_mem.gate import Record, placed, record_rules
 from memlint.claude_mem.rows import TEXT_FIELDS, Row, cut_title, project_of, texts_of
 from memlint.claude_mem.sources import Source
 from memlint.credentials import Secret
-from memlint.engine.engine import Engine
-from memlint.engine.files import Store
-from memlint.engine.masking import mask_of
-from memlint.engine.publish import publish, publish_crashes
-from memlint.engine.results import CheckedFile, Diagnostic, Report
-from memlint.engine.run import Result, Run
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import Store, mask_of
+from memlint.engine.plan import ActiveRule
+from memlint.engine.results import CheckedFile, Report
+from memlint.engine.session import Session
 from memlint.reports.style import counted
 
 #: Called with the rows done and the rows in all.
@@ -26,10 +25,10 @@ _BETWEEN_FIELDS = "\n\n.\n\n"
 _BATCH_CHARACTERS = 16_000
 
 
-def audit(engine: Engine, source: Source, project: str = "", progress: Progress | None = None) -> Report:
+def audit(session: Session, source: Source, project: str = "", progress: Progress | None = None) -> Report:
     started, counts = perf_counter(), source.counts()
-    auditor, total, done = _Auditor(engine), sum(counts.values()), 0
-    copies = Copies(engine, auditor.run)
+    auditor, total, done = _Auditor(session), sum(counts.values()), 0
+    copies = Copies(session, auditor.check)
     for table in counts:
         counts[table] = 0
         for row in source.rows(table):
@@ -41,22 +40,16 @@ def audit(engine: Engine, source: Source, project: str = "", progress: Progress 
             if progress:
                 progress(done := done + 1, total)
     auditor.flush()
-    findings = [*auditor.findings, *copies.findings()]
-    # A later row may be the one that says that a word is a password.
-    hide = auditor.mask.apply
-    for found in findings:
-        found.message, found.hint = hide(found.message), hide(found.hint)
-        if found.excerpt:
-            found.excerpt = (hide(found.excerpt[0]), hide(found.excerpt[1]), hide(found.excerpt[2]))
-    files = [CheckedFile(table, Record("", table, engine.context)) for table in counts]
-    report = Report(sorted(findings, key=_place), publish_crashes(auditor.run), files)
-    report.rules = {rule.id: type(rule.rule) for rule in (*auditor.rules, *copies.rules)}
+    report = auditor.report
+    report.findings = sorted([*report.findings, *copies.findings()], key=_place)
+    rules = (*auditor.rules, *copies.rules)
+    report.files = [CheckedFile(Record("", table, session.context), rules) for table in counts]
     report.totals = {"rows": counts, "copies": {"rows": copies.count, "bytes": copies.size}}
     report.note = (
         f"{counted(sum(counts.values()), 'row')}, of which {counted(copies.count, 'copy', 'copies')} "
         f"with {counted(copies.size, 'byte')} of text"
     )
-    report.noun, report.durations = "table", dict(auditor.run.seconds)
+    report.noun = "table"
     report.seconds = perf_counter() - started
     return report
 
@@ -64,19 +57,14 @@ def audit(engine: Engine, source: Source, project: str = "", progress: Progress 
 class _Auditor:
     """Most rows are clean, so several are judged as one text. Only a suspect row is judged field by field."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._context = engine.context
-        self.run = Run()
-        self.mask = engine.mask()
-        blank = Record("", "record", engine.context)
+    def __init__(self, session: Session) -> None:
+        self._session = session.with_drafts()
+        self._context = session.context
+        # It learns from each row, and is applied at the end: a later row may tell that a word is a password.
+        self._mask = session.mask()
         # A repository's config has no say over a database that is the user's own.
-        rules = [
-            rule
-            for rule in engine.plan.rules_for(None, writing=True)
-            if rule.per_file and not rule.writes_only
-        ]
-        self.rules = list(self.run.applicable(rules, blank, Store(blank.location.site, [blank])))
-        self.findings: list[Diagnostic] = []
+        self.rules = record_rules(session, "guard", per_file=True)
+        self.report = Report()
         self._waiting: list[tuple[str, str, Row, dict[str, str]]] = []
         self._size = 0
 
@@ -94,7 +82,7 @@ class _Auditor:
     def flush(self) -> None:
         waiting, self._waiting, self._size = self._waiting, [], 0
         together = Record("".join([part for part, *_ in waiting]), "rows", self._context)
-        starts = [result.finding.span.start for result in self._results([together])]
+        starts = [found.origin.span.start for found in self.check([together], self.rules)]
         end = 0
         for part, table, row, texts in waiting if starts else ():
             start, end = end, end + len(part)
@@ -111,18 +99,19 @@ class _Auditor:
             records["title"].secrets = [
                 Secret(one.start, min(one.end, len(head)), one.kind, one.weak) for one in cut
             ]
-        self.mask.known |= mask_of(records.values()).known
-        for finding in publish(self._results(list(records.values()))):
-            finding.record = {"table": table, "id": row["id"], "field": finding.path.rpartition("/")[2]}
-            finding.fix = finding.origin = None
-            self.findings.append(finding)
+        self._mask.known |= mask_of(records.values()).known
+        for found in self.check(list(records.values()), self.rules) if records else ():
+            self.report.findings.append(placed(found, table, row["id"], found.path.rpartition("/")[2]))
 
-    def _results(self, records: list[Record]) -> Iterator[Result]:
-        return (
-            self.run.over(Store(records[0].location.site, [*records]), lambda _: self.rules)
-            if records
-            else iter(())
-        )
+    def check(self, records: Sequence[Record], rules: Sequence[ActiveRule]) -> list[Diagnostic]:
+        """The findings are the caller's to keep. Crashes and times go into the audit's report."""
+        store = Store(records[0].location.store, [*records])
+        one = self._session.check([store], "guard", only=(), extra=rules, mask=lambda: self._mask)
+        crashed = {crash.rule for crash in self.report.crashes}
+        self.report.crashes += [crash for crash in one.crashes if crash.rule not in crashed]
+        for rule_id, seconds in one.durations.items():
+            self.report.durations[rule_id] = self.report.durations.get(rule_id, 0) + seconds
+        return one.findings
 
 
 def _place(finding: Diagnostic) -> tuple[str, int, str, int]:

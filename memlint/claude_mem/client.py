@@ -26,10 +26,10 @@ from memlint.claude_mem.rows import (
 from memlint.claude_mem.settings import Settings, load_settings, worker_url
 from memlint.claude_mem.worker import Worker, envelope_text
 from memlint.credentials import Mask, redact
-from memlint.engine.engine import Engine
 from memlint.engine.options import unknown
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
-from memlint.store.messages import as_line
+from memlint.memory.messages import as_line
 
 #: The worker's names for what it searches.
 SEARCHED = {"observations": OBSERVATIONS, "sessions": SUMMARIES, "prompts": PROMPTS}
@@ -44,18 +44,18 @@ _COLOUR = r"\x1b\[[\d;]*m"
 
 class Client:
     def __init__(
-        self, engine: Engine | None = None, settings: Settings | None = None, deadline: float | None = None
+        self, session: Session | None = None, settings: Settings | None = None, deadline: float | None = None
     ) -> None:
-        self.engine = engine or Engine()
-        self.settings = settings or load_settings(self.engine.config)
+        self.session = session or Session()
+        self.settings = settings or load_settings(self.session.config)
         self.worker = Worker(
-            worker_url(self.settings, self.engine.context), self.settings.timeout_ms / 1000, deadline
+            worker_url(self.settings, self.session.context), self.settings.timeout_ms / 1000, deadline
         )
-        self.project = self.settings.project or os.path.basename(self.engine.context.cwd)
+        self.project = self.settings.project or os.path.basename(self.session.context.cwd)
 
     @cached_property
     def mask(self) -> Mask:
-        return self.engine.mask()
+        return self.session.mask()
 
     def search(
         self,
@@ -176,7 +176,7 @@ class Client:
         )
         if not fields["text"]:
             raise MemlintError("there is no text to save, outside <private> spans")
-        verdict = gate.judge(self.engine, fields)
+        verdict = gate.judge(self.session, fields)
         if not verdict.allowed:
             return Saved(verdict)
         mask = self.mask.including(as_lines(fields))

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from memlint.claude_mem.gate import Record
+from memlint.claude_mem.gate import Record, placed, record_rules
 from memlint.claude_mem.rows import CONTENT_FIELDS, OBSERVATIONS, PROMPTS, Row, fingerprint, project_of
 from memlint.credentials import redact
 from memlint.documents import Span
 from memlint.documents.generated import inert
-from memlint.engine.engine import Engine
-from memlint.engine.files import Store
-from memlint.engine.masking import printable
-from memlint.engine.results import Diagnostic
-from memlint.engine.run import Run
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile
+from memlint.engine.plan import ActiveRule
+from memlint.engine.rule import Finding, Rule
+from memlint.engine.session import Session
 from memlint.reports.style import counted
 
 _LONGEST_STATEMENT = 500
@@ -32,13 +32,27 @@ class _Statements(Record):
         return f"{OBSERVATIONS}/{self.ids[span.line - 1]}"
 
 
+class _ExactCopies(Rule):
+    """A row has copies. Rows are too many to hold at once, so they are compared by their fingerprints."""
+
+    id = "duplicate"
+    original: str
+    ids: list[int]
+
+    def check(self, file: MemoryFile) -> Iterator[Finding]:
+        listed = ", ".join(map(str, self.ids[:_IDS_SHOWN])) + ", …" * (len(self.ids) > _IDS_SHOWN)
+        message = f"{counted(len(self.ids), 'copy', 'copies')} of {self.original} (ids {listed})"
+        hint = "memlint's search and ingest merge copies. To free the space, delete them in claude-mem."
+        yield Finding(file.span(0, 0), message, hint)
+
+
 class Copies:
-    def __init__(self, engine: Engine, run: Run) -> None:
-        self._context = engine.context
-        self._run = run
-        blank = Record("", "record", engine.context)
-        rules = [rule for rule in engine.plan.rules_for() if not rule.per_file]
-        self.rules = list(run.applicable(rules, blank, Store(blank.location.site, [blank])))
+    def __init__(
+        self, session: Session, check: Callable[[list[Record], Sequence[ActiveRule]], list[Diagnostic]]
+    ) -> None:
+        self._context = session.context
+        self._check = check
+        self.rules = record_rules(session, "check", per_file=False)
         #: How many rows are copies, and the bytes of their text.
         self.count = self.size = 0
         self._first: dict[bytes, int] = {}
@@ -65,40 +79,19 @@ class Copies:
         while self._statements:
             self._compare(self._statements.popitem()[1])
         yield from self._reworded
-        rule = next((rule for rule in self.rules if rule.id == "duplicate"), None)
-        for (table, first, field), ids in self._copies.items() if rule else ():
-            listed = ", ".join(map(str, ids[:_IDS_SHOWN])) + ", …" * (len(ids) > _IDS_SHOWN)
-            message = f"{counted(len(ids), 'copy', 'copies')} of {table}/{first} (ids {listed})"
-            hint = "memlint's search and ingest merge copies. To free the space, delete them in claude-mem."
-            yield _at(
-                Diagnostic(
-                    "duplicate", "error" if rule and rule.level == "error" else "warning", "", message, hint
-                ),
-                table,
-                ids[0],
-                field,
-            )
+        for rule in (rule for rule in self.rules if rule.id == _ExactCopies.id):
+            for (table, first, field), ids in self._copies.items():
+                own = ActiveRule(_ExactCopies, original=f"{table}/{first}", ids=ids)
+                own.level = rule.level
+                for found in self._check([Record("", table, self._context)], [own]):
+                    yield placed(found, table, ids[0], field)
 
     def _compare(self, statements: dict[int, tuple[str, str]]) -> None:
         file = _Statements(
             "".join(f"- {text or '.'}\n" for _, text in statements.values()), OBSERVATIONS, self._context
         )
         file.ids = list(statements)
-        for result in self._run.over(Store(file.location.site, [file]), lambda _: self.rules):
-            row_id, finding = file.ids[result.finding.span.line - 1], result.finding
-            field, text = statements[row_id]
-            found = Diagnostic(
-                result.rule.id,
-                result.severity,
-                "",
-                printable(redact(finding.message)),
-                printable(redact(finding.hint)),
-            )
-            found.excerpt = ("", printable(text[:160]), "…" * (len(text) > 160))
-            self._reworded.append(_at(found, OBSERVATIONS, row_id, field))
-
-
-def _at(finding: Diagnostic, table: str, row_id: int, field: str) -> Diagnostic:
-    finding.path = f"{table}/{row_id}/{field}"
-    finding.record = {"table": table, "id": row_id, "field": field}
-    return finding
+        for found in self._check([file], self.rules):
+            row_id = file.ids[found.line - 1]
+            found.line = found.end_line = found.last_line = 1
+            self._reworded.append(placed(found, OBSERVATIONS, row_id, statements[row_id][0]))

@@ -6,37 +6,50 @@ import os
 from typing import Any
 
 from memlint.claude_mem.rows import as_lines
-from memlint.engine.engine import Engine
-from memlint.engine.files import MemoryFile, Write
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile, Write
+from memlint.engine.plan import ActiveRule, Purpose
 from memlint.engine.results import Verdict
-from memlint.layouts.model import Context, Location, Site
-from memlint.store.messages import without_private
+from memlint.engine.session import Session
+from memlint.layouts.model import Context, Location, StoreLocation
+from memlint.memory.messages import without_private
+from memlint.reports.folding import folded
 
 
 class Record(MemoryFile):
     """A field of a row, which the rules take for a file. `name` is its path in reports."""
 
     def __init__(self, text: str, name: str, context: Context) -> None:
-        site = Site(context.cwd, "claude-mem", "project", None)
+        store = StoreLocation(context.cwd, "claude-mem", "project", None)
         # JSON can spell half of a surrogate pair, which no encoding can.
         if b"?" in (utf8 := text.encode(errors="replace")) and utf8.count(b"?") > text.count("?"):
             text = utf8.decode()
         super().__init__(
-            text, Location(f"{context.cwd}{os.sep}{name}", "record", "claude-mem", site), context
+            text, Location(f"{context.cwd}{os.sep}{name}", "record", "claude-mem", store), context
         )
-        self.shown_path = name
+        self.public_path = name
 
 
-def judge(engine: Engine, fields: dict[str, Any]) -> Verdict:
-    verdict = Verdict([], [])
-    for name, value in fields.items():
-        before, after = (
-            Record(text, f"claude-mem/{name}", engine.context) for text in ("", "\n".join(as_lines(value)))
-        )
-        one = engine.judge_write(Write(before, after, "edit"))
-        verdict.findings += one.findings
-        verdict.crashes += one.crashes
-    return verdict
+def record_rules(session: Session, purpose: Purpose, per_file: bool) -> tuple[ActiveRule, ...]:
+    """The rules that judge one field at a time, or those that compare rows."""
+    blank, rules = Record("", "record", session.context), session.plan.rules_for(None, purpose)
+    return tuple(rule for rule in rules if rule.per_file == per_file and rule.applies_to(blank))
+
+
+def placed(found: Diagnostic, table: str, row_id: int, field: str) -> Diagnostic:
+    found.path, found.fix = f"{table}/{row_id}/{field}", None
+    found.record = {"table": table, "id": row_id, "field": field}
+    return found
+
+
+def judge(session: Session, fields: dict[str, Any]) -> Verdict:
+    def record(name: str, text: str) -> Record:
+        return Record(text, f"claude-mem/{name}", session.context)
+
+    texts = {name: "\n".join(as_lines(value)) for name, value in fields.items()}
+    return folded(
+        session.judge([Write(record(name, ""), record(name, text), "edit") for name, text in texts.items()])
+    )
 
 
 def public(value: Any) -> Any:

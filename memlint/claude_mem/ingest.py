@@ -28,10 +28,10 @@ from memlint.documents.entries import folded
 from memlint.documents.generated import without_markers
 from memlint.engine.masking import printable
 from memlint.layouts.catalogue import INDEX
-from memlint.store import forms
-from memlint.store.copying import ARCHIVE_LINES, failing_lines
-from memlint.store.messages import BLANK, private_blanked
-from memlint.store.stores import Stores
+from memlint.memory import forms
+from memlint.memory.copying import ARCHIVE_LINES, failing_lines
+from memlint.memory.messages import BLANK, private_blanked
+from memlint.memory.scopes import Scopes
 
 _ENTRY_CHARACTERS = 2000
 _SUMMARY_PARTS = {
@@ -114,11 +114,11 @@ class Ingestion:
 
 
 def ingest(
-    stores: Stores, source: Source, selection: Selection, apply: bool, progress: Progress | None = None
+    scopes: Scopes, source: Source, selection: Selection, apply: bool, progress: Progress | None = None
 ) -> Ingestion:
     counts = {table: count for table, count in source.counts().items() if table in (OBSERVATIONS, SUMMARIES)}
     # Any row may be the one that says that a word is a password, so all are read before one is written.
-    mask = stores.engine.mask().including(
+    mask = scopes.session.mask().including(
         whole_text(table, row)
         for table in source.counts()
         if table in CONTENT_FIELDS
@@ -126,7 +126,7 @@ def ingest(
         if selection.is_of_project(row)
     )
     writer, total, done = (
-        _Writer(stores, Ingestion(redact(selection.project), apply), mask),
+        _Writer(scopes, Ingestion(redact(selection.project), apply), mask),
         sum(counts.values()),
         0,
     )
@@ -142,13 +142,13 @@ def ingest(
 
 
 class _Writer:
-    def __init__(self, stores: Stores, result: Ingestion, mask: Mask) -> None:
+    def __init__(self, scopes: Scopes, result: Ingestion, mask: Mask) -> None:
         self._mask = mask
         self.result = result
-        self._stores = stores
-        self._site = stores.site("project")
-        self._archive = Archive(stores, self._site)
-        self._index = stores.load(self._site, INDEX)
+        self._scopes = scopes
+        self._store = scopes.store("project")
+        self._archive = Archive(scopes, self._store)
+        self._index = scopes.load(self._store, INDEX)
         self._chinese = forms.is_chinese(self._index)
         self._present: set[str] = set()
         self._texts: set[int] = set()
@@ -223,8 +223,8 @@ class _Writer:
     def _flush(self, month: str) -> None:
         result, lines = self.result, self._waiting.pop(month)
         del self._sizes[month]
-        location = self._stores.location(self._site, f"topics/claude-mem-{month}.md")
-        failing = failing_lines(self._stores.engine, location, lines, are_redacted=True)
+        location = self._scopes.location(self._store, f"topics/claude-mem-{month}.md")
+        failing = failing_lines(self._scopes.session, location, lines, are_redacted=True)
         for number, rule in failing.items():
             result.held_back.append(
                 {"id": (identify(lines[number]) or ("",))[0].partition(" ")[2], "reason": rule}

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELDS, Row
 from memlint.claude_mem.settings import data_folder, load_settings
-from memlint.engine.engine import Engine
+from memlint.engine.session import Session
 from memlint.errors import MemlintError, UnreadableError
 from memlint.json_text import parse_json
 from memlint.reading import decode
@@ -27,15 +27,15 @@ class Source(Protocol):
         """Oldest first."""
 
 
-def open_source(engine: Engine, db: str | None, export: str | None, worker: bool) -> Source:
+def open_source(session: Session, db: str | None, export: str | None, worker: bool) -> Source:
     """By default the database, which has every table, and the worker where that is on another machine."""
-    usual = os.path.join(data_folder(engine.context), "claude-mem.db")
+    usual = os.path.join(data_folder(session.context), "claude-mem.db")
     if export:
         return Export(export)
     if db:
         return Database(db)
-    is_elsewhere = load_settings(engine.config).base_url or engine.context.environ.get("DSH_MEM_BASE_URL")
-    return WorkerRows(engine) if worker or is_elsewhere or not os.path.isfile(usual) else Database(usual)
+    is_elsewhere = load_settings(session.config).base_url or session.context.environ.get("DSH_MEM_BASE_URL")
+    return WorkerRows(session) if worker or is_elsewhere or not os.path.isfile(usual) else Database(usual)
 
 
 class Database:
@@ -131,10 +131,10 @@ class Export:
 class WorkerRows:
     """Through search, whose rows are whole. The worker's listings leave fields out."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, session: Session) -> None:
         from memlint.claude_mem.client import Client
 
-        self._client = Client(engine)
+        self._client = Client(session)
         self._conversations: set[str] = set()
 
     def counts(self) -> dict[str, int]:

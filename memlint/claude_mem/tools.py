@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from memlint.engine.engine import Engine
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.tool import Argument, Tool
 
@@ -88,7 +88,7 @@ def snake_case(name: str) -> str:
     return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
 
 
-def call(tool: Tool, engine: Engine, arguments: Mapping[str, Any]) -> Any:
+def call(tool: Tool, session: Session, arguments: Mapping[str, Any]) -> Any:
     from memlint.claude_mem.client import Client
 
     values = {snake_case(name): value for name, value in arguments.items()}
@@ -97,4 +97,4 @@ def call(tool: Tool, engine: Engine, arguments: Mapping[str, Any]) -> Any:
         if not all(row_id.isdecimal() and len(row_id) < 16 for row_id in ids):
             raise MemlintError("ids are the numbers of observations; summaries and prompts cannot be fetched")
         values["ids"] = [*map(int, ids)]
-    return getattr(Client(engine), tool.method)(**values)
+    return getattr(Client(session), tool.method)(**values)

@@ -8,10 +8,13 @@ import sys
 from typing import Any
 
 from memlint import api
+from memlint.cli.collect_only import show_collection
 from memlint.cli.console import complain, wants_colour, whole_number
+from memlint.cli.update_baseline import update_baseline
 from memlint.engine.results import Report
 from memlint.errors import MemlintError
 from memlint.reports import FORMATS, View, render_report
+from memlint.reports.folding import folded
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,23 +56,19 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.collect_only:
-        from memlint.cli.collect_only import show_collection
-
         return show_collection(api.collect(args.paths, **selection(args)), args)
     if args.fix or args.diff or args.unsafe_fixes:
         from memlint.cli.fix import run_fixes
 
         return run_fixes(args)
     if args.update_baseline:
-        from memlint.cli.update_baseline import update_baseline
-
         update_baseline(api.collect(args.paths, **selection(args)))
     return show_report(check(args), args)
 
 
 def check(args: argparse.Namespace) -> Report:
     options = {"strict": args.strict, "stop_at_first": args.exitfirst, "no_ignores": args.no_ignores}
-    return api.check(args.paths, fork=True, **options, **selection(args))
+    return api.check(args.paths, **options, **selection(args))
 
 
 def selection(args: argparse.Namespace) -> dict[str, Any]:
@@ -82,6 +81,7 @@ def selection(args: argparse.Namespace) -> dict[str, Any]:
 
 def show_report(report: Report, args: argparse.Namespace) -> int:
     """Print or save a report as the flags of `add_report_arguments` ask, and return its exit code."""
+    report = folded(report)
     view = View(args.verbose - args.quiet, wants_colour() and not args.output, args.durations)
     text = render_report(report, args.format, view)
     if args.output:

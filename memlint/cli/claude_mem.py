@@ -12,7 +12,7 @@ from memlint.claude_mem.settings import load_settings
 from memlint.claude_mem.tools import TOOLS, call, snake_case
 from memlint.cli.check import add_report_arguments, add_selection_arguments, show_report
 from memlint.cli.console import add_format, show, whole_number
-from memlint.engine.engine import Engine
+from memlint.engine.session import Session
 from memlint.json_text import parse_json
 from memlint.tool import Argument, Tool
 
@@ -93,7 +93,7 @@ def _call(tool: Tool, args: argparse.Namespace) -> int:
         given["ids"] = " ".join(given["ids"]).replace(",", " ").split()
     if "metadata" in given:
         given["metadata"] = parse_json(given["metadata"], "an object", "--metadata")
-    result = call(tool, Engine(), tool.accept(given))
+    result = call(tool, Session(), tool.accept(given))
     show(result, args)
     return getattr(result, "exit_code", 0)
 
@@ -102,9 +102,9 @@ def _audit(args: argparse.Namespace) -> int:
     from memlint.claude_mem.audit import audit
     from memlint.claude_mem.sources import open_source
 
-    engine = Engine(keyword=args.keyword, mark=args.mark, rules_from=args.rules_from)
+    session = Session(keyword=args.keyword, mark=args.mark, rules_from=args.rules_from)
     with _Bar() as bar:
-        report = audit(engine, open_source(engine, args.db, args.export, args.worker), args.project, bar)
+        report = audit(session, open_source(session, args.db, args.export, args.worker), args.project, bar)
     report.strict = args.strict
     return show_report(report, args)
 
@@ -113,13 +113,13 @@ def _ingest(args: argparse.Namespace) -> int:
     from memlint.claude_mem.dates import moment
     from memlint.claude_mem.ingest import Selection, ingest
     from memlint.claude_mem.sources import open_source
-    from memlint.store.stores import Stores
+    from memlint.memory.scopes import Scopes
 
-    stores = Stores(engine := Engine())
+    scopes = Scopes(session := Session())
     project = (
         args.project
-        or load_settings(engine.config).project
-        or os.path.basename(stores.project or engine.context.cwd)
+        or load_settings(session.config).project
+        or os.path.basename(scopes.project or session.context.cwd)
     )
     selection = Selection(
         project,
@@ -129,7 +129,7 @@ def _ingest(args: argparse.Namespace) -> int:
     )
     with _Bar() as bar:
         result = ingest(
-            stores, open_source(engine, args.db, args.export, args.worker), selection, args.apply, bar
+            scopes, open_source(session, args.db, args.export, args.worker), selection, args.apply, bar
         )
     show(result, args)
     return 0

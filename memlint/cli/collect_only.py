@@ -5,31 +5,29 @@ from __future__ import annotations
 import argparse
 
 from memlint.cli.console import print_json
-from memlint.engine.engine import Engine
-from memlint.engine.files import Store
+from memlint.engine.inputs import Store
 from memlint.engine.masking import printable
-from memlint.engine.publish import public_path
-from memlint.engine.run import Run
+from memlint.engine.session import Session
 from memlint.reports.style import counted
 
 
-def show_collection(collected: list[tuple[Engine, list[Store]]], args: argparse.Namespace) -> int:
+def show_collection(collected: list[tuple[Session, list[Store]]], args: argparse.Namespace) -> int:
     items = [
-        (file, [rule.id for rule in Run().applicable(engine.plan.rules_for(file.path), file, store)])
-        for engine, stores in collected
+        (file, [rule.id for rule in session.plan.rules_on(file) if rule.applies_to(file)])
+        for session, stores in collected
         for store in stores
         for file in store.checked
     ]
     rule_ids = sorted({rule_id for _, rules in items for rule_id in rules})
     if args.format == "json":
         files = [
-            {"path": public_path(file), "layout": file.layout, "kind": file.kind, "rules": rules}
+            {"path": file.public_path, "layout": file.layout, "kind": file.kind, "rules": rules}
             for file, rules in items
         ]
         print_json({"version": 1, "files": files, "rules": rule_ids, "findings": []})
         return 0
     for file, rules in items:
-        print(printable(public_path(file)) + ("" if args.quiet else f"  ({file.layout} {file.kind})"))
+        print(printable(file.public_path) + ("" if args.quiet else f"  ({file.layout} {file.kind})"))
         if args.verbose:
             print(f"    {' '.join(rules)}")
     if not args.quiet:

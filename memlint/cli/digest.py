@@ -11,7 +11,7 @@ import argparse
 from memlint.cli.console import add_format, complain, read_stdin, show
 from memlint.errors import MemlintError
 from memlint.json_text import parse_json
-from memlint.store.memory import Memory
+from memlint.memory.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,7 @@ from memlint import api
 from memlint.cli.check import check, selection, show_report
 from memlint.cli.console import complain, wants_colour
 from memlint.cli.update_baseline import update_baseline
-from memlint.engine.files import MemoryFile
-from memlint.engine.masking import project_mask
-from memlint.engine.publish import public_path
+from memlint.engine.inputs import MemoryFile
 from memlint.errors import MemlintError
 from memlint.fixes.copies import redact_copies
 from memlint.fixes.diff import diff_lines
@@ -38,7 +36,7 @@ def run_fixes(args: argparse.Namespace) -> int:
         repairs = [repair for repair in _repairs(args) if _save(repair)]
         fixed += sum((repair.fixed for repair in repairs), Counter())
         paths |= {new.path for repair in repairs for _, new in repair.changes}
-        if not any(repair.state.store.site.is_instructions for repair in repairs):
+        if not any(repair.state.store.location.is_instructions for repair in repairs):
             break
     if fixed:
         complain(f"fixed {_tally(fixed, len(paths))}")
@@ -54,15 +52,15 @@ def run_fixes(args: argparse.Namespace) -> int:
 
 def _repairs(args: argparse.Namespace) -> list[Repair]:
     repairs: list[Repair] = []
-    for engine, stores in api.collect(args.paths, **selection(args)):
-        own = [Repair(engine, store, args.unsafe_fixes, not args.no_ignores) for store in stores]
-        redact_copies(engine, own)
+    for session, stores in api.collect(args.paths, **selection(args)):
+        own = [Repair(session, store, args.unsafe_fixes, not args.no_ignores) for store in stores]
+        redact_copies(session, own)
         repairs += own
     return [repair for repair in repairs if repair.changes]
 
 
 def _save(repair: Repair) -> bool:
-    site = repair.state.store.site
+    store = repair.state.store.location
 
     def plan() -> list[Change]:
         changes = [
@@ -70,11 +68,11 @@ def _save(repair: Repair) -> bool:
         ]
         for change, (old, new) in zip(changes, repair.changes, strict=True):
             if (change.old or "") not in (old.raw, new.raw):
-                complain(f"{public_path(old)} changed in the meantime, so its store was left alone")
+                complain(f"{old.public_path} changed in the meantime, so its store was left alone")
                 return []
         return changes
 
-    return bool(transact(site.root, plan, file_locks=site.layout == "hermes" and bool(site.folder)))
+    return bool(transact(store.root, plan, file_locks=store.layout == "hermes" and bool(store.folder)))
 
 
 def _mode_for(repair: Repair) -> int | None:
@@ -87,7 +85,7 @@ def _show_diff(repairs: list[Repair]) -> int:
     paint = Paint(wants_colour())
     changes = [change for repair in repairs for change in repair.changes]
     for repair in repairs:
-        mask = project_mask(repair.store)
+        mask = repair.store.mask
         for line in (line for old, new in repair.changes for line in diff_lines(old, new, mask)):
             print(paint(line, _STYLES[line[0]]) if line[0] in _STYLES else line)
     fixed: Counter[str] = sum((repair.fixed for repair in repairs), Counter())

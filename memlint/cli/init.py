@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from memlint.cli.console import add_format, show
-from memlint.store.memory import Memory
-from memlint.store.skeleton import LANGUAGES
+from memlint.memory.memory import Memory
+from memlint.memory.skeleton import LANGUAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 
 from memlint.cli.console import add_format, add_scope, print_json, wants_colour
+from memlint.engine.session import Session
+from memlint.layouts.model import Context
+from memlint.memory.memory import Memory
 from memlint.reports.metrics import render_metrics
 from memlint.reports.style import Paint
-from memlint.store.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    memory = Memory()
-    memory.engine.context.include_global = args.include_global
+    memory = Memory(session=Session(Context(include_global=args.include_global)))
     metrics = memory.metrics(scope=args.scope)
     if args.format == "json":
         print_json(metrics.as_json())

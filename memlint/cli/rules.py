@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from memlint.cli.console import add_format, print_json, wants_colour
-from memlint.engine.engine import Engine
 from memlint.engine.masking import printable
 from memlint.engine.options import unknown
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.reports.rule_guide import RuleGuide
 from memlint.reports.style import Paint
@@ -24,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = Engine(rules_from=args.rules_from).plan
+    plan = Session(rules_from=args.rules_from).plan
     if args.id is not None and args.id not in plan.registry:
         raise MemlintError(unknown("rule", args.id, plan.registry))
-    on_writes = [rule for rule in plan.rules_for(writing=True) if rule.writes_only]
+    on_writes = [rule for rule in plan.rules_for(purpose="write") if rule.writes_only]
     levels = {rule.id: rule.level or "on" for rule in (*plan.rules_for(), *on_writes)}
     ids = list(plan.registry) if args.id is None else [args.id]
     guides = [RuleGuide(plan.registry[rule_id], levels.get(rule_id, "off")) for rule_id in ids]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from memlint.cli.console import add_format, add_scope, show, whole_number
-from memlint.store.memory import Memory
+from memlint.memory.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

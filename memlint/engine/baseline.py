@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable
 
-from memlint.credentials import redact
-from memlint.engine.files import MemoryFile
-from memlint.engine.masking import store_mask
-from memlint.engine.run import Result
+from memlint.credentials import Mask, redact
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile, Store, mask_of
+from memlint.engine.results import Report
 from memlint.engine.tally import Known, Tally
 from memlint.errors import MemlintError, UnreadableError
 from memlint.layouts.model import relative_to
+from memlint.places import BASELINE_NAME
 from memlint.reading import read_text
 
 _VERSION = 1
@@ -20,21 +22,26 @@ _VERSION = 1
 Identity = tuple[str, str, str]
 
 
-def identity(result: Result) -> Identity:
+def identity(found: Diagnostic) -> Identity:
     """Names a finding alike on every machine, wherever its line moves."""
-    return baseline_path(result.file), result.rule.id, digest(result)
+    return baseline_path(found.file), found.rule, digest(found)
 
 
 def baseline_path(file: MemoryFile) -> str:
     return file.derived(_portable_path)
 
 
-def digest(result: Result) -> str:
+def digest(found: Diagnostic) -> str:
     from hashlib import sha256
 
     # A digest of a line with a short password in it could be reversed by trial.
-    key = result.store.derived(store_mask).apply(result.finding.key)
-    return sha256(f"{result.rule.id}\0{key}".encode(errors="replace")).hexdigest()[:16]
+    key = found.store.derived(_own_mask).apply(found.origin.key)
+    return sha256(f"{found.rule}\0{key}".encode(errors="replace")).hexdigest()[:16]
+
+
+def _own_mask(store: Store) -> Mask:
+    """Of this store alone, so that digests are the same on every machine."""
+    return mask_of([*store.files, *store.instructions])
 
 
 def _portable_path(file: MemoryFile) -> str:
@@ -42,8 +49,24 @@ def _portable_path(file: MemoryFile) -> str:
     return redact(f"{file.layout}:{file.name}" if os.path.isabs(inside) else inside)
 
 
-def read_baseline(path: str) -> Tally[Identity]:
-    tally = Tally(identity)
+class Baseline(Tally[Identity]):
+    def __init__(self, findings: Iterable[Diagnostic] = ()) -> None:
+        super().__init__(identity, filter(_may_be_accepted, findings))
+
+    def new_among(self, findings: Iterable[Diagnostic]) -> list[Diagnostic]:
+        findings = list(findings)
+        new = set(super().new_among(filter(_may_be_accepted, findings)))
+        return [found for found in findings if found in new or not _may_be_accepted(found)]
+
+
+def _may_be_accepted(found: Diagnostic) -> bool:
+    return found.active.rule.baselined and found.file.was_read
+
+
+def read_baseline(root: str) -> Baseline | None:
+    if not os.path.lexists(path := os.path.join(root, BASELINE_NAME)):
+        return None
+    tally = Baseline()
     try:
         content = json.loads(read_text(path).removeprefix("\ufeff"))
         if content["version"] != _VERSION:
@@ -58,16 +81,16 @@ def read_baseline(path: str) -> Tally[Identity]:
     return tally
 
 
-def updated_baseline(path: str, results: list[Result], ran: set[tuple[str, str]]) -> dict[Identity, Known]:
+def updated_baseline(root: str, report: Report) -> dict[Identity, Known]:
     """The present findings, and the old ones of each existing file and rule that did not run."""
-    old = read_baseline(path).known if os.path.lexists(path) else {}
+    old = (read_baseline(root) or Baseline()).known
+    ran = {(baseline_path(file.origin), rule.id) for file in report.files for rule in file.rules}
     kept = {
         (name, rule, key): seen
         for (name, rule, key), seen in old.items()
-        if (name, rule) not in ran
-        and (":" in name or os.path.lexists(os.path.join(os.path.dirname(path), name)))
+        if (name, rule) not in ran and (":" in name or os.path.lexists(os.path.join(root, name)))
     }
-    return kept | Tally(identity, (result for result in results if result.may_be_baselined)).known
+    return kept | Baseline(report.findings).known
 
 
 def baseline_text(known: dict[Identity, Known]) -> str:

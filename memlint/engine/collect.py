@@ -7,10 +7,12 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from types import ModuleType
 
 from memlint.engine.config import Config
 from memlint.engine.options import unknown
+from memlint.engine.pattern_rule import pattern_rule
 from memlint.engine.rule import Rule
 from memlint.errors import ConfigError, MemlintError
 
@@ -27,8 +29,6 @@ class Registry(Mapping[str, type[Rule]]):
     ) -> None:
         self._classes: dict[str, type[Rule] | None] = dict.fromkeys(import_module(_BUILT_IN_PACKAGE).BUILT_IN)
         for definition, where in config.patterns:
-            from memlint.engine.pattern_rule import pattern_rule
-
             self._add(pattern_rule(definition, where), where)
         for name in dict.fromkeys(config.plugins):
             for rule in _plugin_rules(name, config.root):
@@ -101,7 +101,6 @@ def _rules_in(module: ModuleType) -> list[type[Rule]]:
 
 
 def _file_rules(path: str) -> list[type[Rule]]:
-    from importlib.util import module_from_spec, spec_from_file_location
 
     spec = spec_from_file_location(f"memlint_rules_from_{len(sys.modules)}", path)
     if not spec or not spec.loader or not os.path.isfile(path):

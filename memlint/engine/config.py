@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlint import __version__
 from memlint.documents.yaml_text import YamlError, load_yaml
@@ -13,7 +13,7 @@ from memlint.engine.options import mapping, text_list, unknown
 from memlint.errors import ConfigError, UnreadableError
 from memlint.layouts.catalogue import LAYOUT_NAMES
 from memlint.layouts.model import Context, is_within
-from memlint.layouts.roots import project_root
+from memlint.layouts.roots import expand, project_root
 from memlint.patterns import path_matcher
 from memlint.places import project_config_path, user_config_path
 from memlint.reading import read_text
@@ -35,75 +35,74 @@ class RuleSettings:
         self.paths = paths
 
 
-class Config:
+class Config(NamedTuple):
     """The user's config, then the project's. Later settings win."""
 
-    def __init__(self, root: str) -> None:
-        self.root = root
-        self.settings: list[RuleSettings] = []
-        self.excludes: list[str] = []
-        self.extra_paths: list[str] = []
-        self.layouts: list[tuple[str, str]] = []
-        self.allowed_targets: list[str] = []
-        self.plugins: list[str] = []
-        #: Each pattern rule's mapping, and where it stands.
-        self.patterns: list[tuple[object, str]] = []
-        #: The user's `claude-mem:` mapping, which its own package checks, and where it stands.
-        self.claude_mem: tuple[object, str] = (None, "claude-mem")
+    root: str
+    settings: tuple[RuleSettings, ...] = ()
+    excludes: tuple[str, ...] = ()
+    extra_paths: tuple[str, ...] = ()
+    layouts: tuple[tuple[str, str], ...] = ()
+    allowed_targets: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
+    #: Each pattern rule's mapping, and where it stands.
+    patterns: tuple[tuple[object, str], ...] = ()
+    #: The user's `claude-mem:` mapping, which its own package checks, and where it stands.
+    claude_mem: tuple[object, str] = (None, "claude-mem")
 
-    def apply_to(self, context: Context) -> None:
-        context.config_root = self.root
-        context.excludes = self.excludes
-        context.extra_paths = self.extra_paths
-        context.layouts = self.layouts
-        context.allowed_targets = self.allowed_targets
+    def applied_to(self, context: Context) -> Context:
+        names = ("excludes", "extra_paths", "layouts", "allowed_targets")
+        return context.replace(config_root=self.root, **{name: getattr(self, name) for name in names})
 
-    def add_file(self, path: str, context: Context, trusted: bool) -> None:
-        name = path.removeprefix(context.cwd + os.sep)
-        values = _read_mapping(path, name)
-        _check_version(values.get("min-version"), name)
-        for key in USER_KEYS:
-            if key in values and not trusted:
-                raise ConfigError(f"{name}: only your own config ({user_config_path(context)}) may set {key}")
-        mapping(values, name, PROJECT_KEYS + USER_KEYS if trusted else PROJECT_KEYS)
-        self.settings.append(RuleSettings(values.get("rules"), f"{name}: rules", trusted))
-        for override, where in _items(values.get("overrides"), f"{name}: overrides"):
-            self._add_override(override, where, trusted)
-        self.excludes += _globs(values.get("exclude"), f"{name}: exclude")
-        self.plugins += text_list(values.get("plugins"), f"{name}: plugins")
-        self.patterns += _items(values.get("patterns"), f"{name}: patterns")
-        self.extra_paths += self._paths(values.get("paths"), f"{name}: paths", context, trusted)
-        if trusted:
-            self.allowed_targets += self._paths(
-                values.get("allow-links"), f"{name}: allow-links", context, True
-            )
-            self.claude_mem = (values.get("claude-mem"), f"{name}: claude-mem")
+    def with_rules(self, rules: object, where: str) -> Config:
+        """A caller's own `rules:` mapping, which wins."""
+        return self._replace(settings=(*self.settings, RuleSettings(rules, where, trusted=True)))
 
-    def _add_override(self, override: object, where: str, trusted: bool) -> None:
-        values = mapping(override, where, ("paths", "rules", "layout"))
-        paths = _globs(values.get("paths"), f"{where}.paths")
-        if not paths:
-            raise ConfigError(f"{where} needs paths")
-        self.settings.append(RuleSettings(values.get("rules"), f"{where}.rules", trusted, paths))
-        if "layout" in values:
-            layout = str(values["layout"]).lower()
-            if layout not in LAYOUT_NAMES:
-                raise ConfigError(f"{where}: {unknown('layout', layout, LAYOUT_NAMES)}")
-            self.layouts += [(pattern, layout) for pattern in paths]
 
-    def _paths(self, value: object, where: str, context: Context, trusted: bool) -> Iterator[str]:
-        root = os.path.join(os.path.realpath(self.root), "")
-        for written in text_list(value, where):
-            if "\0" in written:
-                raise ConfigError(f"{where} holds a NUL character")
-            spelled = written.replace("\\", "/")
-            expanded = context.home + spelled[1:] if spelled.partition("/")[0] == "~" else spelled
-            path = os.path.normpath(os.path.join(self.root, expanded))
-            if not trusted and not os.path.join(os.path.realpath(path), "").startswith(root):
-                raise ConfigError(
-                    f"{where}: '{written}' lies outside the project; name it in your own config"
-                )
-            yield path
+def _with_file(config: Config, path: str, context: Context, trusted: bool) -> Config:
+    name = path.removeprefix(context.cwd + os.sep)
+    values = _read_mapping(path, name)
+    _check_version(values.get("min-version"), name)
+    for key in USER_KEYS:
+        if key in values and not trusted:
+            raise ConfigError(f"{name}: only your own config ({user_config_path(context)}) may set {key}")
+    mapping(values, name, PROJECT_KEYS + USER_KEYS if trusted else PROJECT_KEYS)
+
+    def field(key: str) -> tuple[object, str]:
+        return values.get(key), f"{name}: {key}"
+
+    overrides = [_override(*item, trusted) for item in _items(*field("overrides"))]
+    return Config(
+        config.root,
+        (*config.settings, RuleSettings(*field("rules"), trusted), *(rules for rules, _ in overrides)),
+        (*config.excludes, *_globs(*field("exclude"))),
+        (*config.extra_paths, *_paths(*field("paths"), config.root, context, trusted)),
+        (*config.layouts, *((glob, layout) for rules, layout in overrides if layout for glob in rules.paths)),
+        (*config.allowed_targets, *_paths(*field("allow-links"), config.root, context, trusted)),
+        (*config.plugins, *text_list(*field("plugins"))),
+        (*config.patterns, *_items(*field("patterns"))),
+        field("claude-mem") if trusted else config.claude_mem,
+    )
+
+
+def _override(override: object, where: str, trusted: bool) -> tuple[RuleSettings, str]:
+    values = mapping(override, where, ("paths", "rules", "layout"))
+    if not (paths := _globs(values.get("paths"), f"{where}.paths")):
+        raise ConfigError(f"{where} needs paths")
+    layout = str(values.get("layout", "")).lower()
+    if "layout" in values and layout not in LAYOUT_NAMES:
+        raise ConfigError(f"{where}: {unknown('layout', layout, LAYOUT_NAMES)}")
+    return RuleSettings(values.get("rules"), f"{where}.rules", trusted, paths), layout
+
+
+def _paths(value: object, where: str, root: str, context: Context, trusted: bool) -> Iterator[str]:
+    for written in text_list(value, where):
+        if "\0" in written:
+            raise ConfigError(f"{where} holds a NUL character")
+        path = expand(written.replace("\\", "/"), context.replace(cwd=root))
+        if not trusted and not is_within(os.path.realpath(path), os.path.realpath(root)):
+            raise ConfigError(f"{where}: '{written}' lies outside the project; name it in your own config")
+        yield path
 
 
 def config_folder(path: str, context: Context) -> str:
@@ -123,9 +122,9 @@ def load_config(context: Context, start: str | None = None, project: bool = True
     project_file = project_config_path(start, root)
     config = Config(os.path.dirname(project_file) if project_file else root)
     if not context.tracked and os.path.lexists(user_file := user_config_path(context)):
-        config.add_file(user_file, context, trusted=True)
+        config = _with_file(config, user_file, context, trusted=True)
     if project_file and project:
-        config.add_file(project_file, context, trusted=False)
+        config = _with_file(config, project_file, context, trusted=False)
     return config
 
 

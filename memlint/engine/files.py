@@ -1,216 +1,164 @@
-"""The inputs of rules: a file, its store, and a write."""
+"""A Session's files: those on disk, each kept parsed while it is unchanged, and drafts laid over them."""
 
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+import time
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import partial
+from typing import Any
 
-from memlint.credentials import Secret, find_secrets, redact_spans
-from memlint.credentials.secret import within
-from memlint.documents import Document, Entry, Span
+from memlint.engine.inputs import MemoryFile, Store, Write, WriteMode
 from memlint.errors import UnreadableError
+from memlint.layouts import discover
+from memlint.layouts.aliases import distinct, file_id
 from memlint.layouts.fence import escape
-from memlint.layouts.model import Context, Location, Site, relative_to
+from memlint.layouts.model import Context, Location, StoreLocation
+from memlint.layouts.roots import find_project
+from memlint.reading import check_size, decode, read_text, within_line_limit
 
-if TYPE_CHECKING:
-    from memlint.layouts.usage import Usage
+# Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
 
-_T = TypeVar("_T")
-
-#: An entry that memlint appends, a change to a part of a file, or a file's whole new content.
-WriteMode = Literal["append", "edit", "replace"]
+_Stamp = tuple[int, int, int, int]
 
 
-class MemoryFile(Document):
-    """A document at a known place in a store."""
+class _StoredFile(MemoryFile):
+    """It is read when its text is first asked for. Most writes need no log or archive."""
 
-    def __init__(self, raw: str, location: Location, context: Context) -> None:
-        super().__init__(raw, location.path)
-        self.location = location
+    def __init__(self, location: Location, context: Context) -> None:
+        super().__init__("", location, context)
+        del self.raw, self.text, self.problem, self.escape
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("raw", "text", "problem", "escape"):
+            raise AttributeError(name)
+        vars(self).update(vars(_opened(self.location, self.context, partial(read_text, self.path))))
+        return vars(self)[name]
+
+
+class Files:
+    def __init__(self, context: Context) -> None:
         self.context = context
-        #: index, topic, log, instructions, persona, routes, data (other text) or record (a database's row).
-        self.kind = location.kind
-        self.layout = location.layout
-        #: Why the file could not be read.
-        self.problem: UnreadableError | None = None
-        #: Why the file lies outside where it may. Such a file is not read.
-        self.escape: str | None = None
+        self._drafts: dict[str, MemoryFile] = {}
+        self._known: dict[str, tuple[_Stamp | None, MemoryFile]] = {}
+        self._listings: dict[str, tuple[dict[str, _Stamp | None], list[Location]]] = {}
 
-    @property
-    def is_loaded(self) -> bool:
-        """Its text is in memory. That of a store's other files is fetched on first use."""
-        return "text" in vars(self)
+    def with_drafts(self, drafts: Iterable[MemoryFile]) -> Files:
+        view = copy(self)
+        view._drafts = self._drafts | {draft.path: draft for draft in drafts}
+        return view
 
-    @property
-    def was_read(self) -> bool:
-        return self.problem is None and self.escape is None
-
-    @cached_property
-    def name(self) -> str:
-        """The path within its store, with `/`."""
-        return relative_to(self.path, self.location.site.root)
-
-    @cached_property
-    def shown_path(self) -> str:
-        """Relative to the working directory where the file lies inside it."""
-        return relative_to(self.path, self.context.cwd)
-
-    @property
-    def usages(self) -> list[Usage]:
-        """How much of each cap that applies to it the file uses."""
-        from memlint.layouts.caps import usages
-
-        return usages(self.location, self, self.context)
-
-    @cached_property
-    def secrets(self) -> list[Secret]:
-        return find_secrets(self.text, self.utf8)
-
-    def mention(self, span: Span) -> str:
-        """Where a span is, for a message about this file: "line 3", or "topics/a.md:3"."""
-        other = span.document
-        if other.path == self.path:
-            return f"line {span.line}"
-        name = relative_to(other.path, self.location.site.root)
-        return f"{relative_to(name, self.context.cwd)}:{span.line}"
-
-    def beside(self, name: str) -> MemoryFile:
-        """A new topic file at this path from the file's folder, for a fix to fill."""
-        path = os.path.normpath(os.path.join(os.path.dirname(self.path), name))
-        file = MemoryFile("", Location(path, "topic", self.layout, self.location.site), self.context)
-        file.escape = escape(file.location, self.context)
+    def load(self, location: Location) -> MemoryFile:
+        """The file as it is now. One that cannot or may not be read is empty, and says why."""
+        if draft := self._drafts.get(location.path):
+            return draft
+        stamp = _settled_stamp(location.path)
+        known_stamp, known = self._known.get(location.path, (None, None))
+        if known and (known.location.store.root, known.kind) != (location.store.root, location.kind):
+            known = None
+        if known and stamp and stamp == known_stamp:
+            return known
+        file: MemoryFile = _StoredFile(location, self.context)
+        if known and "text" in vars(known) and known.was_read and file.was_read and known.raw == file.raw:
+            file = known
+        self._known[location.path] = (stamp, file)
         return file
 
-    def secrets_within(self, start: int, end: int) -> list[Secret]:
-        """The secrets that lie wholly or partly in a stretch of the text."""
-        return list(within(self.secrets, start, end))
+    def load_or_empty(self, location: Location) -> MemoryFile:
+        """As `load`, but a file that does not exist yet is simply empty."""
+        exists = location.path in self._drafts or os.path.lexists(location.path)
+        return self.load(location) if exists else self.draft(location, "")
 
-    def redacted(self, start: int = 0, end: int | None = None) -> str:
-        """A stretch of the text without secrets, which are found with the whole file as context."""
-        end = len(self.text) if end is None else end
-        return redact_spans(self.text, self.secrets, start, end)
+    def draft(self, location: Location, content: str) -> MemoryFile:
+        """The file as it would be read after `content` was written to it."""
 
-    def quote(self, span: Span, width: int = 60) -> str:
-        """A span's words for a message: redacted, on one line, and cut to `width`."""
-        start = span.body if isinstance(span, Entry) else span.start
-        end = min(span.end, start + 20 * width)
-        words = " ".join(self.redacted(start, end).split())
-        return words if len(words) <= width and end == span.end else words[: width - 1].rstrip() + "…"
+        def read() -> str:
+            check_size(len(data := content.encode(errors="surrogatepass")))
+            return within_line_limit(decode(data))
 
+        return _opened(location, self.context, read)
 
-def file_of(span: Span) -> MemoryFile:
-    return cast(MemoryFile, span.document)
+    def write_of(self, location: Location, content: str, mode: WriteMode = "replace") -> Write:
+        """The write that would give the file this content. It is for `Session.judge`, and is not made."""
+        return Write(self.load_or_empty(location), self.draft(location, content), mode)
 
+    def stores(self, paths: Sequence[str] = (), also: Sequence[str] = ()) -> list[Store]:
+        selected, around = map(_by_store, discover.discover(paths, self.context, also))
+        return [self._store([*map(self.load, own)], around[key].copy) for key, own in selected.items()]
 
-class Store:
-    """Files that an agent reads together. Only findings in `checked` are reported.
+    def store_around(self, file: MemoryFile) -> Store:
+        """The store as it would be with `file` in it."""
+        store = file.location.store
+        drafts = [draft.location for draft in self._drafts.values() if draft.location.store.key == store.key]
+        return self._store([file], lambda: [*self.members(store), *drafts] if store.has_members else [])
 
-    When one file is checked or written, the rest of its store is in `others`, read on first use.
-    """
+    def everything(self) -> list[MemoryFile]:
+        """The project's memory, and the user's own that an agent reads beside it."""
+        own = [*filter(os.path.exists, discover.users_own(self.context))]
+        # A folder that is no project may be far too large to walk.
+        is_project = find_project(self.context.cwd, self.context)
+        stores = self.stores(also=own) if is_project else self.stores(own) if own else []
+        return [*(file for store in stores for file in store.checked), *self._drafts.values()]
 
-    def __init__(
-        self,
-        site: Site,
-        checked: list[MemoryFile],
-        others: Callable[[], list[MemoryFile]] = list,
-        instructions: Callable[[], list[MemoryFile]] = list,
-        project: Callable[[], list[MemoryFile]] = list,
-    ) -> None:
-        self.site = site
-        #: Reads all the memory of the project, whose secrets no report may show.
-        self.project = project
-        self.checked = checked
-        self._others = others
-        self._instructions = instructions
-        self._derived: dict[Callable[..., Any], Any] = {}
-        #: The write being judged, if one is.
-        self.write: Write | None = None
+    def members(self, store: StoreLocation) -> list[Location]:
+        """Listed again only when one of the store's folders has changed."""
+        stamps, locations = self._listings.get(store.root, ({}, []))
+        if not stamps or any(not old or _settled_stamp(folder) != old for folder, old in stamps.items()):
+            stamps = {}
+            locations = discover.members(
+                store, self.context, lambda path: stamps.update({path: _settled_stamp(path)})
+            )
+            self._listings[store.root] = stamps, locations
+        # Its links are resolved afresh.
+        for location in locations:
+            location.store = store
+        return locations
 
-    @cached_property
-    def others(self) -> list[MemoryFile]:
-        return self._others()
-
-    @cached_property
-    def files(self) -> list[MemoryFile]:
-        """Every file, the checked ones last. One that was not read has no text."""
-        return [*self.others, *self.checked]
-
-    @cached_property
-    def instructions(self) -> list[MemoryFile]:
-        """The project's top-level instruction files, which are no part of the store."""
-        return self._instructions()
-
-    @cached_property
-    def index(self) -> MemoryFile | None:
-        indexes = (file for file in self.files if file.kind == "index")
-        return min(indexes, key=lambda file: len(file.path), default=None)
-
-    def with_checked(self, file: MemoryFile, *further: MemoryFile) -> Store:
-        """The same surroundings, read only once, for another version of the one checked file."""
+    def _store(self, checked: list[MemoryFile], members: Callable[[], list[Location]]) -> Store:
+        store = checked[0].location.store
         return Store(
-            self.site, [file], lambda: [*self.others, *further], lambda: self.instructions, self.project
+            store,
+            checked,
+            lambda: self._all_but(members(), checked),
+            lambda: self._all_but(discover.instructions(store, self.context), checked),
+            self.everything,
         )
 
-    def derived(self, compute: Callable[[Store], _T]) -> _T:
-        """`compute(self)`, worked out once and shared by every rule that asks for it."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: _T = self._derived[compute]
-        return result
+    def _all_but(self, locations: list[Location], files: list[MemoryFile]) -> list[MemoryFile]:
+        paths = {file.path for file in files}
+        rest = distinct((one for one in locations if one.path not in paths), self.context)
+        taken = {file_id(path) for path in paths} if rest else set()
+        return [self.load(location) for location in rest if file_id(location.path) not in taken]
 
 
-class Write:
-    """A change that has not happened yet. `before` is empty where the file is new."""
-
-    def __init__(
-        self, before: MemoryFile, after: MemoryFile, mode: WriteMode, appended_at: int | None = None
-    ) -> None:
-        #: The offset in `after` of an entry that memlint appends, where it changes no other entry.
-        self.appended_at = appended_at
-        self.before = before
-        self.after = after
-        self.mode = mode
-
-    @cached_property
-    def added(self) -> list[Entry]:
-        """The entries of `after` that `before` lacks, or holds less often."""
-        return _surplus(self.after, self.before)
-
-    def added_text(self, span: Span) -> bool:
-        """Whether a line of this span of `after` is one that `before` lacks."""
-        first, last = self._changed
-        if span.end < first or span.start > last:
-            return False
-        lines = self.after.line_span(span.line, span.end_line).raw.split("\n")
-        return not self._old_lines.issuperset(lines)
-
-    @cached_property
-    def _changed(self) -> tuple[int, int]:
-        """The offsets in `after` of its first new line and of the end of its last."""
-        new = [number for number, line in enumerate(self.after.lines, 1) if line not in self._old_lines]
-        span = self.after.line_span(new[0], new[-1]) if new else None
-        return (span.start, span.end) if span else (0, -1)
-
-    @cached_property
-    def _old_lines(self) -> set[str]:
-        return set(self.before.lines)
-
-    @cached_property
-    def removed(self) -> list[Entry]:
-        """The entries of `before` that `after` lacks, or holds less often."""
-        return _surplus(self.before, self.after)
+def _by_store(locations: list[Location]) -> dict[tuple[str, bool], list[Location]]:
+    groups: dict[tuple[str, bool], list[Location]] = {}
+    for location in locations:
+        groups.setdefault(location.store.key, []).append(location)
+    return groups
 
 
-def _surplus(file: MemoryFile, other: MemoryFile) -> list[Entry]:
-    remaining = Counter(entry.raw for entry in other.entries)
-    surplus = []
-    for entry in file.entries:
-        raw = entry.raw
-        if remaining[raw]:
-            remaining[raw] -= 1
-        else:
-            surplus.append(entry)
-    return surplus
+def _opened(location: Location, context: Context, read: Callable[[], str]) -> MemoryFile:
+    reason, problem, raw = escape(location, context), None, ""
+    try:
+        raw = "" if reason else read()
+    except UnreadableError as error:
+        problem = error
+    file = MemoryFile(raw, location, context)
+    file.escape, file.problem = reason, problem
+    return file
+
+
+def _settled_stamp(path: str) -> _Stamp | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    changed = max(status.st_ctime_ns, status.st_mtime_ns)
+    tick = _FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS
+    if time.time_ns() - changed < tick:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from functools import lru_cache
 
-from memlint.credentials import Mask
-from memlint.engine.files import MemoryFile, Store
+from memlint.credentials import Mask, redact
 
+# Many findings share one hint.
+_redacted = lru_cache(maxsize=256)(redact)
 _JOINERS = "\u200c\u200d"
 
 
-def mask_of(files: Iterable[MemoryFile]) -> Mask:
-    return Mask((file.text, file.secrets) for file in files)
+def harmless(text: str) -> str:
+    """One line, without the secrets that it gives away itself."""
+    return printable(redact(text))
 
 
-def store_mask(store: Store) -> Mask:
-    """Of this store alone, so that a baseline's digests are the same on every machine."""
-    return mask_of([*store.files, *store.instructions])
-
-
-def project_mask(*stores: Store) -> Mask:
-    """Of these stores, drafts included, and of the rest of their projects' memory."""
-    own = [file for store in stores for file in (*store.files, *store.instructions)]
-    return mask_of([*own, *(file for rest in {store.project for store in stores} for file in rest())])
+def shown(text: str, mask: Mask) -> str:
+    """What a rule says, without any piece of a secret."""
+    return printable(mask.apply(_redacted(text)))
 
 
 def printable(text: str) -> str:

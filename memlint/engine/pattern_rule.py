@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.options import Option, accept_options
 from memlint.engine.rule import Finding, Rule
 from memlint.errors import ConfigError, MemlintError

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from memlint.engine.collect import Registry, inputs_of
 from memlint.engine.config import Config, RuleSettings
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.options import accept_options, mapping, options_of, unknown
 from memlint.engine.rule import Finding, Rule, Severity
+from memlint.engine.selection import Expression
 from memlint.errors import ConfigError, MemlintError
 from memlint.layouts.model import relative_to
 from memlint.patterns import path_matcher
+
+#: `check`: files on disk. `write`: a write that has not happened. `guard`: text that an agent may have put
+#: there, which is held to a write's standard. `copy`: text that memlint copies, where only errors count.
+Purpose = Literal["check", "write", "guard", "copy"]
 
 _ABOUT_UNREAD = ("fence", "unreadable")
 _LEVELS = {"error": "error", "warning": "warning", "warn": "warning", "on": "on", "off": "off"}
@@ -38,8 +43,7 @@ class Setting:
 class ActiveRule:
     """A rule, set up for the files that the same settings match."""
 
-    def __init__(self, rule_class: type[Rule], settings: Sequence[Setting]) -> None:
-        options: dict[str, Any] = {}
+    def __init__(self, rule_class: type[Rule], settings: Sequence[Setting] = (), **options: Any) -> None:
         self.level: str | None = None
         for setting in settings:
             options |= setting.options
@@ -51,6 +55,16 @@ class ActiveRule:
         self.inputs = tuple(inputs)
         self.per_file = "file" in inputs or "ignores" in inputs
         self.writes_only = inputs.get("write", False)
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return (file.was_read or self.rule.sees_unread) and self.rule.applies_to(file)
+
+    def serves(self, purpose: Purpose) -> bool:
+        rule = self.rule
+        if purpose == "copy":
+            can_refuse = "error" in (self.level, rule.severity) or "security" in rule.marks
+            return self.serves("guard") and self.per_file and can_refuse and "size" not in rule.marks
+        return (rule.on_write or purpose == "check") and (not self.writes_only or purpose == "write")
 
     def severity_of(self, finding: Finding) -> Severity:
         if self.level == "warning":
@@ -72,24 +86,24 @@ class Plan:
         self._rules = cache(self._compute_rules)
         self._activate = cache(lambda rule_id, settings: ActiveRule(registry[rule_id], settings))
 
-    def rules_for(self, path: str | None = None, writing: bool = False) -> tuple[ActiveRule, ...]:
+    def rules_for(self, path: str | None = None, purpose: Purpose = "check") -> tuple[ActiveRule, ...]:
         """The rules for a file or, with no path, for a file that no override matches."""
         root, excludes = self._config.root, tuple(self._config.excludes)
         name = relative_to(path, root) if path and (self._scoped or excludes) else None
         matching = tuple(source for source in self._scoped if name and path_matcher(source.paths)(name))
-        excluded = bool(writing and name and excludes and path_matcher(excludes)(name))
-        return self._rules(matching, writing, excluded)
+        excluded = bool(purpose != "check" and name and excludes and path_matcher(excludes)(name))
+        return self._rules(matching, purpose, excluded)
 
-    def rules_on(self, file: MemoryFile, writing: bool = False) -> tuple[ActiveRule, ...]:
+    def rules_on(self, file: MemoryFile, purpose: Purpose = "check") -> tuple[ActiveRule, ...]:
         """As `rules_for`, but a file that was not read is an error whatever is selected or configured."""
-        rules = self.rules_for(file.path, writing)
+        rules = self.rules_for(file.path, purpose)
         if file.was_read:
             return rules
         forced = (self._activate(rule_id, ()) for rule_id in _ABOUT_UNREAD)
         return (*(rule for rule in rules if rule.id not in _ABOUT_UNREAD), *forced)
 
     def _compute_rules(
-        self, matching: tuple[RuleSettings, ...], writing: bool, excluded: bool
+        self, matching: tuple[RuleSettings, ...], purpose: Purpose, excluded: bool
     ) -> tuple[ActiveRule, ...]:
         in_force = [
             setting for setting in self._settings if not setting.source.paths or setting.source in matching
@@ -97,13 +111,13 @@ class Plan:
         rules = []
         for rule_id in self.selected:
             settings = tuple(setting for setting in in_force if setting.rule_id == rule_id)
-            if writing and self.registry[rule_id].guarded:
+            if purpose != "check" and self.registry[rule_id].guarded:
                 settings = tuple(setting for setting in settings if setting.source.trusted)
             elif excluded:
                 continue
             if self._is_on(rule_id, settings):
                 rules.append(self._activate(rule_id, settings))
-        return tuple(rule for rule in rules if (rule.rule.on_write if writing else not rule.writes_only))
+        return tuple(rule for rule in rules if rule.serves(purpose))
 
     def _is_on(self, rule_id: str, settings: tuple[Setting, ...]) -> bool:
         levels = [setting.level for setting in settings if setting.level]
@@ -121,7 +135,6 @@ def _level(value: object, where: str) -> str | None:
 
 
 def _select(registry: Registry, keyword: str, mark: str) -> Iterator[str]:
-    from memlint.engine.selection import Expression
 
     by_id, by_mark = Expression(keyword), Expression(mark)
     for word in by_id.words:

@@ -2,63 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from memlint.engine.rule import Severity
-
-if TYPE_CHECKING:
-    from memlint.engine.files import MemoryFile
-    from memlint.engine.plan import ActiveRule
-    from memlint.engine.rule import Rule
-    from memlint.engine.run import Result
-
-
-class Diagnostic:
-    """A finding as it is reported. It may stand for a run of `count` like findings, up to `last_line`."""
-
-    def __init__(
-        self,
-        rule: str,
-        severity: Severity,
-        path: str,
-        message: str,
-        hint: str = "",
-        line: int = 1,
-        end_line: int | None = None,
-        column: int = 1,
-    ) -> None:
-        self.rule = rule
-        self.severity = severity
-        self.path = path
-        self.message = message
-        self.hint = hint
-        self.line = line
-        self.end_line = end_line or line
-        self.column = column
-        self.count = 1
-        self.last_line = self.end_line
-        #: The first line, cut to fit, as what stands before the fault, the fault, and what follows it.
-        self.excerpt = ("", "", "")
-        #: "safe" or "unsafe" where the rule proposes a repair.
-        self.fix: str | None = None
-        #: The table, id and field, where it is in a database.
-        self.record: dict[str, Any] = {}
-        #: The unredacted finding behind it, for memlint's own use.
-        self.origin: Result | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        names = ("rule", "severity", "path", "line", "end_line", "column", "message", "hint", "count")
-        run = {"last_line": self.last_line} if self.count > 1 else {}
-        return (
-            {name: getattr(self, name) for name in names}
-            | self.record
-            | run
-            | ({"fix": self.fix} if self.fix else {})
-        )
-
-    def __repr__(self) -> str:
-        return f"<{self.path}:{self.line}:{self.column}: {self.severity} {self.rule}: {self.message}>"
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile
+from memlint.engine.plan import ActiveRule
+from memlint.engine.rule import Rule
 
 
 class Crash:
@@ -77,8 +28,8 @@ class Crash:
 
 
 class CheckedFile:
-    def __init__(self, path: str, origin: MemoryFile, rules: Sequence[ActiveRule] = ()) -> None:
-        self.path = path
+    def __init__(self, origin: MemoryFile, rules: Sequence[ActiveRule] = ()) -> None:
+        self.path = origin.public_path
         self.layout = origin.layout
         #: The unredacted file and the rules that ran on it, for memlint's own use.
         self.origin = origin
@@ -127,11 +78,10 @@ class Verdict(Outcome):
 class Report(Outcome):
     """The outcome of a check."""
 
-    def __init__(self, findings: list[Diagnostic], crashes: list[Crash], files: list[CheckedFile]) -> None:
-        super().__init__(findings, crashes)
-        self.files = files
-        #: The rules that ran, and the seconds that each took. The first to need a file's parts pays for them.
-        self.rules: dict[str, type[Rule]] = {}
+    def __init__(self) -> None:
+        super().__init__([], [])
+        self.files: list[CheckedFile] = []
+        #: The seconds that each rule took. The first to need a file's parts pays for them.
         self.durations: dict[str, float] = {}
         self.seconds = 0.0
         #: Findings that an inline comment, or the baseline, silenced.
@@ -146,6 +96,20 @@ class Report(Outcome):
         self.noun = "file"
         #: The run ended at its first failure.
         self.stopped = False
+
+    def add(self, other: Report) -> None:
+        """Take in the check of another project."""
+        self.findings = sorted([*self.findings, *other.findings], key=Diagnostic.place)
+        for name in ("crashes", "files", "seconds", "ignored", "baselined"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.durations = dict(Counter(self.durations) + Counter(other.durations))
+        self.stopped = other.stopped
+
+    @property
+    def rules(self) -> dict[str, type[Rule]]:
+        """Those that ran."""
+        plans = dict.fromkeys(file.rules for file in self.files)
+        return {active.id: type(active.rule) for plan in plans for active in plan}
 
     @property
     def exit_code(self) -> int:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from memlint.documents import Edit, Span
-    from memlint.engine.files import MemoryFile
+    from memlint.engine.inputs import MemoryFile
 
 Severity = Literal["error", "warning"]
 
@@ -37,6 +37,14 @@ class Fix:
         return self.safe and all(file.kind != "log" for file in files)
 
 
+class Related(NamedTuple):
+    """Another place that bears on a finding. `path` is relative to the project's root."""
+
+    path: str
+    line: int | None = None
+    note: str = ""
+
+
 class Finding:
     """A fault at a place. To put memory's own words in `message` or `hint`, use `file.quote(span)`.
 
@@ -44,9 +52,23 @@ class Finding:
     span's text. `amount` measures a fault that can grow, such as an overage. A finding is new, to a write
     or a baseline, if its key is new, occurs more often, or has a larger amount. `severity` overrides the
     rule's default for this finding.
+
+    `evidence` is the proof, in one line, and `related` are the places that show it. Findings with the same
+    `cause` read as one problem in text output.
     """
 
-    __slots__ = ("amount", "fix", "hint", "key", "message", "severity", "span")
+    __slots__ = (
+        "amount",
+        "cause",
+        "evidence",
+        "fix",
+        "hint",
+        "key",
+        "message",
+        "related",
+        "severity",
+        "span",
+    )
 
     def __init__(
         self,
@@ -58,6 +80,9 @@ class Finding:
         severity: Severity | None = None,
         amount: float = 0,
         fix: Fix | None = None,
+        evidence: str = "",
+        related: Sequence[Related] = (),
+        cause: str = "",
     ) -> None:
         self.span = span
         self.message = message
@@ -66,6 +91,9 @@ class Finding:
         self.severity = severity
         self.amount = amount
         self.fix = fix
+        self.evidence = evidence
+        self.related = related
+        self.cause = cause
 
 
 class Example:
@@ -74,6 +102,9 @@ class Example:
     `text` is the content of `path`, and `files` are others beside it, all relative to a scratch project
     (`~/` is a scratch home). `links` maps a symlink to its target. With `before`, the example is a write
     that replaces that content with `text`.
+
+    `history` makes the project a git repository. `text` and `files` are its first commit, and each item is
+    a later one: the files that it writes, with None for one that it deletes.
     """
 
     def __init__(
@@ -84,12 +115,14 @@ class Example:
         files: Mapping[str, str] | None = None,
         links: Mapping[str, str] | None = None,
         before: str | None = None,
+        history: Sequence[Mapping[str, str | None]] | None = None,
     ) -> None:
         self.text = text
         self.path = path
         self.files = files or {}
         self.links = links or {}
         self.before = before
+        self.history = history
 
 
 class Rule:
@@ -129,14 +162,8 @@ class Rule:
     baselined: ClassVar[bool] = True
     #: Also gets the files that were not read (see `MemoryFile.problem` and `escape`), whose text is empty.
     sees_unread: ClassVar[bool] = False
-    #: It needs no more of a file than the entry at hand. An entry that memlint appends is then shown to it
-    #: as a file of its own, and the file as it was is among `store.others`.
-    local: ClassVar[bool] = False
-    #: Its findings are half of a change made in two steps, such as a topic file and then its index line.
+    #: An agent usually mends its findings with its next write, so the shell guard does not report them.
     settles_later: ClassVar[bool] = False
-
-    #: It keeps no state and shares little work with other rules, so the command may run it in a fork.
-    parallel: ClassVar[bool] = False
 
     #: Whether config names this rule for the file at hand.
     requested: bool = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
-from memlint.engine.run import Result
+from memlint.engine.diagnostic import Diagnostic
 
 _K = TypeVar("_K", bound=Hashable)
 
@@ -24,29 +24,29 @@ class Known:
 class Tally(Generic[_K]):
     """The faults that were there before: ahead of a write, in a baseline, or in a hook's snapshot."""
 
-    def __init__(self, identify: Callable[[Result], _K], results: Iterable[Result] = ()) -> None:
+    def __init__(self, identify: Callable[[Diagnostic], _K], findings: Iterable[Diagnostic] = ()) -> None:
         self._identify = identify
         self.known: dict[_K, Known] = {}
-        for result in results:
-            known = self.known.setdefault(identify(result), Known())
+        for found in findings:
+            known = self.known.setdefault(identify(found), Known())
             known.count += 1
-            known.errors += result.severity == "error"
-            known.amount = max(known.amount, result.finding.amount)
+            known.errors += found.severity == "error"
+            known.amount = max(known.amount, found.origin.amount)
 
-    def new_among(self, results: Iterable[Result]) -> list[Result]:
+    def new_among(self, findings: Iterable[Diagnostic]) -> list[Diagnostic]:
         """Those that the tally does not cover. Of equal findings, the first ones count as the old ones."""
         spent: dict[_K, Known] = {}
         new = []
-        for result in results:
-            identity, is_error = self._identify(result), result.severity == "error"
+        for found in findings:
+            identity, is_error = self._identify(found), found.severity == "error"
             known, used = self.known.get(identity), spent.setdefault(identity, Known())
             if (
                 known is None
                 or used.count >= known.count
-                or result.finding.amount > known.amount
+                or found.origin.amount > known.amount
                 or (is_error and used.errors >= known.errors)
             ):
-                new.append(result)
+                new.append(found)
             else:
                 used.count += 1
                 used.errors += is_error

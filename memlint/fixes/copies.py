@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from memlint.credentials import REDACTED, Mask
 from memlint.documents import Edit, apply_edits
-from memlint.engine.engine import Engine
+from memlint.engine.session import Session
 from memlint.fixes.repair import Repair
 
 
-def redact_copies(engine: Engine, repairs: list[Repair]) -> None:
+def redact_copies(session: Session, repairs: list[Repair]) -> None:
     """Adds to the repairs, so that no file of the project's memory keeps a secret that they redact."""
     if not (redacting := [repair for repair in repairs if repair.fixed["credential"]]):
         return
@@ -20,7 +20,7 @@ def redact_copies(engine: Engine, repairs: list[Repair]) -> None:
     planned = {new.path: (repair, old, new) for repair in repairs for old, new in repair.changes}
     untouched = {
         file.path: (redacting[0], file, file)
-        for store in (*engine.stores(), *(repair.store for repair in repairs))
+        for store in (*session.stores(), *(repair.store for repair in repairs))
         for file in store.files
     }
     for repair, old, new in (untouched | planned).values():
@@ -28,7 +28,7 @@ def redact_copies(engine: Engine, repairs: list[Repair]) -> None:
         copies = [one for one in mask.secrets_in(new.text, ()) if not new.secrets_within(one.start, one.end)]
         if copies:
             text = apply_edits(new, [Edit(copy.start, copy.end, REDACTED) for copy in copies])
-            change = (old, engine.draft(new.location, text))
+            change = (old, session.files.draft(new.location, text))
             if (old, new) in repair.changes:
                 repair.changes[repair.changes.index((old, new))] = change
             else:

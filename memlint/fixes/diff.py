@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from memlint.credentials import Mask
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.masking import printable
-from memlint.engine.publish import public_path
 
 # Unlike the mark that a fix writes, so that the diff shows that fix.
 _SECRET = "[secret]"
@@ -16,7 +15,7 @@ _CONTEXT = 2
 
 
 def diff_lines(old: MemoryFile, new: MemoryFile, mask: Mask) -> Iterator[str]:
-    path = printable(public_path(new))
+    path = printable(new.public_path)
     before, after = _shown_lines(old, mask), _shown_lines(new, mask)
     lines = unified_diff(before, after, path if old.raw else "/dev/null", path, n=_CONTEXT, lineterm="")
     return map(mask.apply, lines)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from memlint.documents import Edit, Entry, Span, holds_more, is_numbered, last_from, listings
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.rule import Fix
 
 # How many items between two copies are looked at. With more, the fix is not called safe.

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 from memlint.credentials import Mask
 from memlint.documents import Edit, Entry, Heading, covering, is_label, listings, open_block
-from memlint.engine.files import MemoryFile, Store
-from memlint.engine.masking import project_mask
+from memlint.engine.inputs import MemoryFile, Store
 from memlint.fixes.splitting import is_chinese, private_spans
 from memlint.layouts.model import relative_to
 from memlint.repository.ignoring import is_ignored
@@ -99,7 +98,7 @@ def _pointer(store: Store, index: MemoryFile, file: MemoryFile) -> str:
     is_open = not file.secrets and not private_spans(file)
     fields = file.frontmatter.fields if file.frontmatter and is_open else {}
     heading = file.headings[0].text if file.headings and is_open else ""
-    mask = store.derived(project_mask)
+    mask = store.mask
     names = (heading, fields.get("name"), os.path.basename(file.path).removesuffix(".md"))
     title = next(filter(None, (_plain(name, mask, 60).replace("`", "") for name in names)), "Notes")
     summary = _plain(fields.get("description"), mask, 120)

@@ -9,11 +9,10 @@ from collections.abc import Container
 from itertools import islice
 
 from memlint.documents import Edit, apply_edits
-from memlint.engine.check import Check
-from memlint.engine.engine import Engine
-from memlint.engine.files import MemoryFile, Store
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile, Store
 from memlint.engine.rule import Fix
-from memlint.engine.run import Result
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
 
 # Each round checks the whole store again. A sound set of fixes needs a handful.
@@ -25,28 +24,30 @@ _MOST_FAILURES = 3
 class Proposal:
     """One finding's fix, planned against the files as they then were."""
 
-    def __init__(self, result: Result, fix: Fix) -> None:
-        self.result = result
+    def __init__(self, found: Diagnostic, fix: Fix) -> None:
+        self.found = found
         self.edits = list(fix.plan())
-        self.is_safe = fix.is_safe_in(result.file, *(file for file, _ in self.edits))
+        self.is_safe = fix.is_safe_in(found.file, *(file for file, _ in self.edits))
         self.size = sum(edit.end - edit.start for _, edit in self.edits)
 
 
 class State:
     """A store's files, and what the rules, or `only` some of them, find there."""
 
-    def __init__(self, engine: Engine, store: Store, silence: bool, only: Container[str] = ()) -> None:
+    def __init__(
+        self, session: Session, store: Store, silence: bool, only: Container[str] | None = None
+    ) -> None:
         self.store = store
         self.only = only
-        check = Check(silence=silence, only=only).add(engine, [store])
-        if check.crashed:
-            raise MemlintError(f"nothing was fixed, because {check.report().crashes[0]}")
-        self.results = check.results
-        self.counts = Counter((result.rule.id, result.severity) for result in self.results)
+        check = session.check([store], ignores=silence, only=only)
+        if check.crashes:
+            raise MemlintError(f"nothing was fixed, because {check.crashes[0]}")
+        self.findings = check.findings
+        self.counts = Counter((found.rule, found.severity) for found in self.findings)
         self.amounts: defaultdict[str, float] = defaultdict(float)
-        for result in self.results:
-            self.amounts[result.rule.id] += result.finding.amount
-        self.errors = sum(result.severity == "error" for result in self.results)
+        for found in self.findings:
+            self.amounts[found.rule] += found.origin.amount
+        self.errors = sum(found.severity == "error" for found in self.findings)
 
     def grown_since(self, old: State) -> set[str]:
         """The rules with more findings, or larger ones."""
@@ -62,8 +63,8 @@ class State:
 class Repair:
     """`changes` pairs each changed file with its new self, in the order in which to write them."""
 
-    def __init__(self, engine: Engine, store: Store, unsafe: bool = False, silence: bool = True) -> None:
-        self._engine = engine
+    def __init__(self, session: Session, store: Store, unsafe: bool = False, silence: bool = True) -> None:
+        self._session = session = session.with_drafts()
         self._unsafe = unsafe
         self._silence = silence
         self._failures: Counter[str] = Counter()
@@ -75,7 +76,7 @@ class Repair:
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
         self.store = store
-        self.state = State(engine, store, silence)
+        self.state = State(session, store, silence)
         for proposals in islice(iter(self._proposals, []), _MOST_ROUNDS):
             self._apply_some(proposals)
         current = {file.path: file for file in self.state.store.checked}
@@ -88,7 +89,7 @@ class Repair:
     def _proposals(self) -> list[Proposal]:
         """Those of one rule. Safe fixes go first: they may make an unsafe one needless."""
         for safe in (True, False) if self._unsafe else (True,):
-            for rule_id in sorted({result.rule.id for result in self.state.results}):
+            for rule_id in sorted({found.rule for found in self.state.findings}):
                 is_stuck = self._failures[rule_id] >= _MOST_FAILURES
                 if not is_stuck and (proposals := self._planned(self.state, rule_id, safe)):
                     return proposals
@@ -96,10 +97,10 @@ class Repair:
 
     def _planned(self, state: State, rule_id: str, safe: bool) -> list[Proposal]:
         planned = (
-            Proposal(result, fix)
-            for result in state.results
-            if result.rule.id == rule_id and (fix := result.finding.fix) and (fix.safe or not safe)
-            if _identity(result) not in self._declined
+            Proposal(found, fix)
+            for found in state.findings
+            if found.rule == rule_id and (fix := found.origin.fix) and (fix.safe or not safe)
+            if _identity(found) not in self._declined
         )
         return _disjoint(
             [one for one in planned if one.edits and one.is_safe == safe and self._may_write(one)]
@@ -114,7 +115,7 @@ class Repair:
 
     def _apply_some(self, proposals: list[Proposal]) -> None:
         """Apply them all or, where that makes things worse, as many of the first as do not."""
-        rule_id = proposals[0].result.rule.id
+        rule_id = proposals[0].found.rule
         objectors = self._objectors[rule_id]
         allowed = self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else len(proposals)
         if allowed:
@@ -127,11 +128,11 @@ class Repair:
                 objectors |= new_objectors
                 return
         self._failures[rule_id] += 1
-        self._declined.add(_identity(proposals[0].result))
+        self._declined.add(_identity(proposals[0].found))
 
     def _most_allowed_by(self, rule_ids: set[str], proposals: list[Proposal]) -> int:
         """Asking only the rules that have objected before is much quicker than a check."""
-        old = State(self._engine, self.state.store, self._silence, rule_ids)
+        old = State(self._session, self.state.store, self._silence, rule_ids)
 
         def is_too_many(count: int) -> bool:
             return self._trial(proposals[:count], old)[0].is_worse_than(old)
@@ -150,27 +151,21 @@ class Repair:
 
     def _accept(self, trial: State, proposals: list[Proposal]) -> None:
         self.state = trial
-        self.fixed.update(proposal.result.rule.id for proposal in proposals)
+        self.fixed.update(proposal.found.rule for proposal in proposals)
         for proposal in proposals:
             for file, _ in proposal.edits:
                 self._originals.setdefault(file.path, file)
 
     def _after(self, proposals: list[Proposal], state: State) -> State:
-        store = state.store
         files: dict[str, MemoryFile] = {}
         edits: defaultdict[str, list[Edit]] = defaultdict(list)
         for proposal in proposals:
             for file, edit in proposal.edits:
                 files[file.path] = file
                 edits[file.path].append(edit)
-        drafts = {
-            path: self._engine.draft(file.location, apply_edits(file, edits[path]))
-            for path, file in files.items()
-        }
-        checked = list(({file.path: file for file in store.checked} | drafts).values())
-        others = [file for file in store.others if file.path not in drafts]
-        edited = Store(store.site, checked, lambda: others, lambda: store.instructions)
-        return State(self._engine, edited, self._silence, state.only)
+        draft = self._session.files.draft
+        drafts = [draft(file.location, apply_edits(file, edits[path])) for path, file in files.items()]
+        return State(self._session, state.store.with_drafts(drafts), self._silence, state.only)
 
 
 def _disjoint(proposals: list[Proposal]) -> list[Proposal]:
@@ -195,5 +190,5 @@ def _differs(new: Store, old: Store) -> bool:
     return any(file.raw != before.get(file.path) for file in new.checked)
 
 
-def _identity(result: Result) -> tuple[str, str, str]:
-    return result.file.path, result.rule.id, result.finding.key
+def _identity(found: Diagnostic) -> tuple[str, str, str]:
+    return found.file.path, found.rule, found.origin.key

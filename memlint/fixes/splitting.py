@@ -24,7 +24,7 @@ from memlint.documents import (
     local_target,
     section_paths,
 )
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.repository.ignoring import is_ignored
 
 # A section with more blocks than this gives up only as many as it must.
@@ -282,7 +282,7 @@ class _Splitter:
         has_links = any(start <= link.start < end for link in self._links)
         # Beside the index, relative links need no change.
         folder = "topics" if self._index.layout == "dsh" and not has_links else ""
-        if self._index.location.site.only_folders:
+        if self._index.location.store.only_folders:
             folder = "memory"
         slug = "-".join(re.findall(r"[^\W\d_]+", title.lower()))[:_LONGEST_NAME].strip("-") or "notes"
         # These names mean something to a host.

@@ -8,8 +8,8 @@ import subprocess
 from collections.abc import Iterator
 
 from memlint.credentials import redact
-from memlint.engine.engine import Engine
 from memlint.engine.masking import printable
+from memlint.engine.session import Session
 from memlint.errors import MemlintError, describe
 from memlint.hosts import MCP_IS_MISSING, has_mcp
 from memlint.hosts.handshake import PATIENCE_SECONDS, tools_of
@@ -17,7 +17,6 @@ from memlint.hosts.hook import PING, PONG
 from memlint.hosts.install import HOSTS, host_named
 from memlint.hosts.install.wiring import Found, Wiring, is_portable
 from memlint.hosts.tools import TOOLS
-from memlint.layouts.discover import discover
 from memlint.layouts.model import Context, relative_to
 from memlint.layouts.settings import user_setting
 from memlint.reports.style import counted
@@ -45,11 +44,10 @@ class Observation:
 
 
 def examine(context: Context) -> Iterator[Observation]:
-    context.include_global = True
     try:
-        engine = Engine(context)
-        yield from _stores(context)
-        yield from _claude_mem(engine)
+        session = Session(context.replace(include_global=True))
+        yield from _stores(session)
+        yield from _claude_mem(session)
     except MemlintError as error:
         yield Observation("config", "failed", str(error))
     wiring = Wiring(context)
@@ -60,24 +58,24 @@ def examine(context: Context) -> Iterator[Observation]:
             yield Observation(name, "failed", f"one of its config files cannot be read: {error}")
 
 
-def _stores(context: Context) -> Iterator[Observation]:
-    stores = discover([], context)
-    for found in stores:
-        site = found.site
-        kind = "instruction files" if site.is_instructions else site.layout
+def _stores(session: Session) -> Iterator[Observation]:
+    stores, context = session.stores(), session.context
+    for store in stores:
+        place = store.location
+        kind = "instruction files" if place.is_instructions else place.layout
         yield Observation(
             "store",
             "ok",
-            f"{relative_to(site.root, context.cwd)} ({kind}, {counted(len(found.selected), 'file')})",
+            f"{relative_to(place.root, context.cwd)} ({kind}, {counted(len(store.checked), 'file')})",
         )
     if not stores:
         yield Observation("store", "note", "none found; `memlint init` creates one")
 
 
-def _claude_mem(engine: Engine) -> Iterator[Observation]:
+def _claude_mem(session: Session) -> Iterator[Observation]:
     from memlint.claude_mem.client import Client
 
-    client = Client(engine)
+    client = Client(session)
     if client.settings.enabled:
         try:
             client.worker.get("/api/readiness", dict)

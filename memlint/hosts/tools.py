@@ -10,8 +10,8 @@ from memlint.credentials import redact
 from memlint.engine.masking import printable
 from memlint.engine.results import Report, Verdict
 from memlint.errors import MemlintError, describe
+from memlint.memory.memory import Memory
 from memlint.reports.text import render_advice, summary
-from memlint.store.memory import Memory
 from memlint.tool import Argument, Tool
 
 _SCOPE = Argument("string", "project or global. Default: project, where there is one.")
@@ -141,5 +141,5 @@ def _result(tool: Tool, arguments: dict[str, Any]) -> Any:
     return (
         getattr(memory, tool.method)(**arguments)
         if tool in MEMORY_TOOLS
-        else claude_mem.call(tool, memory.engine, arguments)
+        else claude_mem.call(tool, memory.session, arguments)
     )

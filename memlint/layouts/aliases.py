@@ -13,8 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Iterator
 
+    from memlint.layouts.folders import Folders
     from memlint.layouts.model import Context, Location
-    from memlint.layouts.sites import Sites
 
 _FILES = (*catalogue.INSTRUCTION_FILES, *catalogue.BOOTSTRAP_FILES, ".claude/CLAUDE.md")
 _FOLDERS = (*catalogue.STORES, *catalogue.RULE_FOLDERS, "memory", "memories")
@@ -48,23 +48,23 @@ def _preference(name: Location) -> tuple[bool | str, ...]:
     return (
         name.kind == "data",
         os.path.islink(name.path),
-        not name.site.folder,
+        not name.store.folder,
         name.kind != "index",
         real_path(name) != name.path,
         name.path,
     )
 
 
-def usual_places(near: str, sites: Sites) -> Iterator[str]:
+def usual_places(near: str, project: str, folders: Folders) -> Iterator[str]:
     """Where memory may be, found without a walk of the project: its files, and its links to folders."""
-    context = sites.context
-    above = (folder for folder in upwards(os.path.dirname(near), context) if is_within(folder, sites.project))
-    for folder in {sites.project, *above}:
+    context = folders.context
+    above = (folder for folder in upwards(os.path.dirname(near), context) if is_within(folder, project))
+    for folder in {project, *above}:
         yield from filter(os.path.lexists, (os.path.normpath(f"{folder}/{name}") for name in _FILES))
     yield from (*user_instructions(context), user_folder(".gemini/GEMINI.md", context))
-    tops = [os.path.join(sites.project, os.path.normpath(name.partition("/*")[0])) for name in _FOLDERS]
+    tops = [os.path.join(project, os.path.normpath(name.partition("/*")[0])) for name in _FOLDERS]
     own = (user_folder(".claude/rules", context), user_folder(catalogue.DSH_STORE, context))
-    for top in filter(os.path.isdir, (*tops, *own, sites.auto_memory.folder or "")):
+    for top in filter(os.path.isdir, (*tops, *own, folders.auto_memory.folder or "")):
         yield top
         for folder, subfolders, files in os.walk(top):
             subfolders[:] = [name for name in subfolders if name not in catalogue.NOT_WALKED]

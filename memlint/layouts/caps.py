@@ -1,15 +1,23 @@
-"""The caps that apply to a file. Each host's module is imported only for a file that it may read."""
+"""The caps that apply to a file."""
 
 from __future__ import annotations
 
 import os
-from importlib import import_module
 
 from memlint.documents import Document
+from memlint.layouts.hosts import claude_code, codex, dsh, hermes, openclaw, serena, windsurf
 from memlint.layouts.model import Context, Location
 from memlint.layouts.usage import Usage
 
-_WITH_CAPS = frozenset(["dsh", "claude-code", "codex", "openclaw", "hermes", "serena", "windsurf"])
+_USAGES = {
+    "dsh": dsh.usages,
+    "claude-code": claude_code.usages,
+    "codex": codex.usages,
+    "openclaw": openclaw.usages,
+    "hermes": hermes.usages,
+    "serena": serena.usages,
+    "windsurf": windsurf.usages,
+}
 _READ_BY_SEVERAL = {
     "AGENTS.md": ("codex", "dsh"),
     "CLAUDE.md": ("claude-code", "dsh"),
@@ -19,15 +27,10 @@ _READ_BY_SEVERAL = {
 
 def usages(location: Location, document: Document, context: Context) -> list[Usage]:
     hosts: tuple[str, ...] = (location.layout,)
-    if location.site.is_instructions and not location.pinned:
+    if location.store.is_instructions and not location.pinned:
         hosts = _READ_BY_SEVERAL.get(os.path.basename(location.path), hosts)
     elif location.layout == "generic" and location.kind == "index" and not location.pinned:
         hosts = ("claude-code",)
     return [
-        usage
-        for host in hosts
-        if host in _WITH_CAPS
-        for usage in import_module(f"memlint.layouts.hosts.{host.replace('-', '_')}").usages(
-            location, document, context
-        )
+        usage for host in hosts if host in _USAGES for usage in _USAGES[host](location, document, context)
     ]

@@ -64,6 +64,8 @@ INSTRUCTION_FILES = {
 PERSONA_FILES = frozenset(["SOUL.md", "IDENTITY.md"])
 #: What an OpenClaw workspace loads, in the order in which its budget is spent.
 BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", INDEX)
+#: What stands beside an index by convention.
+COMPANIONS = frozenset([*BOOTSTRAP_FILES, "TOOLS.md", "HEARTBEAT.md"])
 #: The typed files of DSH's global store, with the `type` of each.
 GLOBAL_FILES = {
     "profile.md": "user",

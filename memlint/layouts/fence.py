@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 
 from memlint.layouts.catalogue import DATA, MARKDOWN
-from memlint.layouts.model import Context, Location, Site, is_within
+from memlint.layouts.model import Context, Location, StoreLocation, is_within
 from memlint.layouts.roots import git_root, main_checkout
 
 
 def escape(location: Location, context: Context) -> str | None:
     """How the file leaves its store, or None where it does not."""
-    site = location.site
+    store = location.store
     real = real_path(location)
-    if site.moved_out_by is None and _is_in_bounds(real, location, context):
+    if store.moved_out_by is None and _is_in_bounds(real, location, context):
         return None
     if any(is_within(real, os.path.realpath(folder)) for folder in context.allowed_targets):
         return None
-    if site.moved_out_by:
-        return f"{site.moved_out_by} moves this memory out of the project"
-    bounds = "store" if site.scope == "global" or _is_in_project(real, site, context) else "project"
+    if store.moved_out_by:
+        return f"{store.moved_out_by} moves this memory out of the project"
+    bounds = "store" if store.scope == "global" or _is_in_project(real, store, context) else "project"
     return f"a link leads out of the {bounds}, to {real}"
 
 
@@ -28,34 +28,34 @@ def real_path(location: Location) -> str:
     if os.path.islink(path):
         return os.path.realpath(path)
     folder, name = os.path.split(path)
-    return os.path.join(resolved(folder, location.site), name)
+    return os.path.join(resolved(folder, location.store), name)
 
 
-def resolved(folder: str, site: Site) -> str:
-    if folder not in site.resolved:
-        site.resolved[folder] = os.path.realpath(folder)
-    return site.resolved[folder]
+def resolved(folder: str, store: StoreLocation) -> str:
+    if folder not in store.resolved:
+        store.resolved[folder] = os.path.realpath(folder)
+    return store.resolved[folder]
 
 
 def _is_in_bounds(real: str, location: Location, context: Context) -> bool:
-    site = location.site
+    store = location.store
     if real == location.path:
         return True
-    if site.scope == "global":
+    if store.scope == "global":
         # People keep their own instruction files, and whole stores, in a dotfiles repository.
-        return location.kind in ("instructions", "persona") or is_within(real, resolved(site.root, site))
-    if site.project is None:
+        return location.kind in ("instructions", "persona") or is_within(real, resolved(store.root, store))
+    if store.project is None:
         return True
-    if not _is_in_project(real, site, context):
+    if not _is_in_project(real, store, context):
         return False
     # A link to `.env` or into `.git` would hand the agent something that is no memory.
     is_text = real.lower().endswith((*MARKDOWN, *DATA, "rules")) or os.path.isdir(real)
-    return (is_within(real, resolved(site.root, site)) and not site.is_instructions) or (
+    return (is_within(real, resolved(store.root, store)) and not store.is_instructions) or (
         is_text and f"{os.sep}.git{os.sep}" not in real + os.sep
     )
 
 
-def _is_in_project(real: str, site: Site, context: Context) -> bool:
-    project = site.project or site.root
+def _is_in_project(real: str, store: StoreLocation, context: Context) -> bool:
+    project = store.project or store.root
     top = git_root(project, context) or project
-    return any(is_within(real, resolved(folder, site)) for folder in (project, top, main_checkout(top)))
+    return any(is_within(real, resolved(folder, store)) for folder in (project, top, main_checkout(top)))

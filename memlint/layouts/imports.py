@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from memlint.layouts.locate import Locator
     from memlint.layouts.model import Context
+    from memlint.layouts.resolver import Resolver
 
 #: Claude Code also loads `AGENTS.md`, and expands the imports in it.
 _IMPORTING = ("claude-code", "gemini", "codebuddy", "codex", "dsh")
@@ -26,17 +26,17 @@ _IMPORT = r"(?<![\w/])@((?:\\ |[^\s#`*@]){1,1000})"
 _MANUALS = ("readme", "contributing", "changelog")
 
 
-def imported(sources: Iterable[Location], locator: Locator, *, parse: bool = True) -> Iterator[Location]:
+def imported(sources: Iterable[Location], resolver: Resolver, *, parse: bool = True) -> Iterator[Location]:
     """Without `parse`, which is the costly part, a mention in code or a comment counts too."""
     level = [source for source in sources if source.kind == "instructions" and source.layout in _IMPORTING]
     seen = {source.path for source in level}
     for _ in range(_HOPS):
         importers, level = level, []
         for importer in importers:
-            for path in _targets(importer, locator.context, parse):
+            for path in _targets(importer, resolver.context, parse):
                 if path not in seen:
                     seen.add(path)
-                    level.append(_location(path, importer, locator))
+                    level.append(_location(path, importer, resolver))
         yield from level
 
 
@@ -68,18 +68,18 @@ def _prose(text: str) -> str:
 
 def _may_follow(path: str, importer: Location, context: Context) -> bool:
     """A repository must not have memlint read, or fix, just any file of the user's."""
-    site = importer.site
-    if site.scope == "global" or (is_within(path, site.root) and ".git" not in path.split(os.sep)):
+    store = importer.store
+    if store.scope == "global" or (is_within(path, store.root) and ".git" not in path.split(os.sep)):
         return True
     folders = (user_folder(".claude", context), *context.allowed_targets)
     return path.endswith(MARKDOWN) and any(is_within(path, folder) for folder in folders)
 
 
-def _location(path: str, importer: Location, locator: Locator) -> Location:
+def _location(path: str, importer: Location, resolver: Resolver) -> Location:
     is_foreign = f"{os.sep}node_modules{os.sep}" in path
-    if not is_foreign and (own := locator.locate(path)):
+    if not is_foreign and (own := resolver.locate(path)):
         return own
     name = os.path.basename(path).lower()
     is_prose = name.endswith(MARKDOWN) and not name.startswith(_MANUALS) and not is_foreign
     layout = "claude-code" if importer.layout in ("codex", "dsh") else importer.layout
-    return Location(path, "instructions" if is_prose else "data", layout, importer.site)
+    return Location(path, "instructions" if is_prose else "data", layout, importer.store)

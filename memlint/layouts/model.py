@@ -14,34 +14,49 @@ if TYPE_CHECKING:
 
 
 class Context:
-    """Where memlint runs, and what config says about finding memory."""
+    """Where memlint runs, and what config says about finding memory. It is frozen: see `replace`."""
+
+    cwd: str
+    environ: Mapping[str, str]
+    home: str
+    #: The layout name of the host whose hook is calling. It is evidence that this host reads the files.
+    host: str | None = None
+    #: `--global`: add the user's own stores.
+    include_global = False
+    #: `--tracked`: read only what git tracks, and none of the user's own stores or settings.
+    tracked = False
+    #: The folder that the patterns below are relative to.
+    config_root: str
+    #: Gitignore-style patterns of files that are never memory.
+    excludes: Sequence[str] = ()
+    #: Absolute paths of further memory files and folders.
+    extra_paths: Sequence[str] = ()
+    #: (gitignore-style pattern, layout name); the last match holds.
+    layouts: Sequence[tuple[str, str]] = ()
+    #: Absolute folders that a repository's links and settings may lead into. From the user's config only.
+    allowed_targets: Sequence[str] = ()
 
     def __init__(
-        self, cwd: str | None = None, environ: Mapping[str, str] | None = None, host: str | None = None
+        self,
+        cwd: str | os.PathLike[str] | None = None,
+        environ: Mapping[str, str] | None = None,
+        **more: object,
     ) -> None:
-        self.cwd = os.path.abspath(cwd or os.getcwd())
-        self.environ = os.environ if environ is None else environ
-        self.home = self.environ.get("HOME") or os.path.expanduser("~")
-        #: The layout name of the host whose hook is calling. It is evidence that this host reads the files.
-        self.host = host
-        #: `--global`: add the user's own stores.
-        self.include_global = False
-        #: `--tracked`: read only what git tracks, and none of the user's own stores or settings.
-        self.tracked = False
-        #: The folder that the patterns below are relative to.
-        self.config_root = self.cwd
-        #: Gitignore-style patterns of files that are never memory.
-        self.excludes: Sequence[str] = ()
-        #: Absolute paths of further memory files and folders.
-        self.extra_paths: Sequence[str] = ()
-        #: (gitignore-style pattern, layout name); the last match holds.
-        self.layouts: Sequence[tuple[str, str]] = ()
-        #: Absolute folders that a repository's links and settings may lead into. From the user's config only.
-        self.allowed_targets: Sequence[str] = ()
+        cwd, environ = os.path.abspath(cwd or os.getcwd()), os.environ if environ is None else environ
+        home = environ.get("HOME") or os.path.expanduser("~")
+        vars(self).update({"cwd": cwd, "config_root": cwd, "environ": environ, "home": home, **more})
+
+    def replace(self, **changes: object) -> Context:
+        changed = object.__new__(Context)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Context is frozen")
 
 
-class Site:
-    """A store on disk: files that an agent reads together. A project's instruction files form one too."""
+class StoreLocation:
+    """Where a store is, and how its host reads it. A project's instruction files form a store too."""
 
     def __init__(self, root: str, layout: str, scope: Scope, project: str | None) -> None:
         self.root = root
@@ -67,32 +82,33 @@ class Site:
         #: Resolved folders, kept for as long as this view of the store is.
         self.resolved: dict[str, str] = {}
 
+    @property
+    def key(self) -> tuple[str, bool]:
+        """Tells it from other stores."""
+        return self.root, self.is_instructions
+
+    @property
+    def has_members(self) -> bool:
+        """Its folder can be listed for its files. A lone file that the user named has no such folder."""
+        return not self.is_instructions and (self.project is not None or self.scope == "global")
+
 
 class Location:
     """One memory file, which may not exist yet. `path` is absolute, with its links unresolved."""
 
-    __slots__ = ("kind", "layout", "other_paths", "path", "pinned", "site")
+    __slots__ = ("kind", "layout", "other_paths", "path", "pinned", "store")
 
-    def __init__(self, path: str, kind: Kind, layout: str, site: Site, pinned: bool = False) -> None:
+    def __init__(
+        self, path: str, kind: Kind, layout: str, store: StoreLocation, pinned: bool = False
+    ) -> None:
         self.path = path
         self.kind = kind
         self.layout = layout
-        self.site = site
+        self.store = store
         #: Config names the layout, which is evidence that its host reads the file.
         self.pinned = pinned
         #: The further names under which discovery met the same file.
         self.other_paths: tuple[str, ...] = ()
-
-
-class Found:
-    """A store that discovery found: all its files, and those among them that were asked for."""
-
-    __slots__ = ("members", "selected", "site")
-
-    def __init__(self, site: Site, members: list[Location], selected: list[Location]) -> None:
-        self.site = site
-        self.members = members
-        self.selected = selected
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memlint.layouts.catalogue import MOVED_FOLDERS
+from memlint.layouts.catalogue import DSH_STORE, MOVED_FOLDERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,15 +12,7 @@ if TYPE_CHECKING:
 
     from memlint.layouts.model import Context
 
-_PROJECT_MARKS = (
-    ".memlint.yaml",
-    ".dsh/memory",
-    "AGENTS.md",
-    "CLAUDE.md",
-    ".claude",
-    ".serena",
-    "memory-bank",
-)
+_PROJECT_MARKS = (".memlint.yaml", DSH_STORE, "AGENTS.md", "CLAUDE.md", ".claude", ".serena", "memory-bank")
 
 
 def upwards(start: str, context: Context) -> Iterator[str]:
@@ -55,9 +47,25 @@ def main_checkout(root: str) -> str:
     return main if found else root
 
 
+def find_project(start: str, context: Context) -> str | None:
+    """The git repository that holds the folder, else the nearest folder with agents' files."""
+    return git_root(start, context) or nearest(start, _PROJECT_MARKS, context)
+
+
 def project_root(start: str, context: Context) -> str:
-    """The git repository that holds the folder, else the nearest folder with agents' files, else itself."""
-    return git_root(start, context) or nearest(start, _PROJECT_MARKS, context) or start
+    """A folder in no project stands for itself."""
+    return find_project(start, context) or start
+
+
+def dsh_owner(context: Context) -> str | None:
+    """The folder whose DSH store an agent uses: the nearest that has one, else the project."""
+    holder = nearest(context.cwd, (DSH_STORE, ".git"), context)
+    return holder or find_project(context.cwd, context)
+
+
+def dsh_root(owner: str | None, context: Context) -> str:
+    """That folder's store or, with none, the user's."""
+    return os.path.join(owner, os.path.normpath(DSH_STORE)) if owner else user_folder(DSH_STORE, context)
 
 
 def user_folder(name: str, context: Context) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 
 from memlint.layouts.roots import user_folder
 
@@ -35,7 +37,6 @@ def openclaw_setting(context: Context, key: str) -> Any:
     text = "" if context.tracked else _text_of(user_folder(".openclaw/openclaw.json", context))
     if key not in text:
         return None
-    import re
 
     code = re.sub(r"(?ms)^\s*//[^\n]*|^\s*/\*.*?\*/", "", text)
     match = re.search(rf"""\b{key}["']?\s*:\s*(?:(\d{{1,12}})|["']([^"'\n]+))""", code)
@@ -65,8 +66,6 @@ def _text_of(path: str) -> str:
 def _parsed(text: str, suffix: str) -> object:
     try:
         if suffix == ".json":
-            import json
-
             return json.loads(text)
         if suffix == ".toml":
             import tomllib

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from memlint.errors import MemlintError
 from memlint.layouts import catalogue
 from memlint.layouts.fence import escape
-from memlint.layouts.locate import Locator
 from memlint.layouts.model import Location
+from memlint.layouts.resolver import Resolver
+from memlint.repository.git import git
 
 _TEXT = (*catalogue.MARKDOWN, *catalogue.DATA, "rules")
 _PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
@@ -22,13 +23,13 @@ _NOT_OURS = tuple(
 class Walk:
     """With `tracked`, only those paths and the folders above them are looked at."""
 
-    def __init__(self, locator: Locator, tracked: set[str] | None = None) -> None:
-        self._locator = locator
+    def __init__(self, resolver: Resolver, tracked: set[str] | None = None) -> None:
+        self._resolver = resolver
         self._tracked = tracked
         self._followed: set[str] = set()
 
     def below(self, top: str, deep: bool = True) -> Iterator[Location]:
-        waiting, names = [top], self._locator.instruction_files
+        waiting, names = [top], self._resolver.instruction_files
         while waiting:
             folder = waiting.pop()
             try:
@@ -37,7 +38,7 @@ class Walk:
             except OSError:
                 yield from self._as_a_whole(folder)
                 continue
-            in_store = self._locator.store_of(folder) is not None
+            in_store = self._resolver.store_of(folder) is not None
             for entry in entries:
                 name = entry.name
                 if entry.is_dir(follow_symlinks=False):
@@ -52,24 +53,22 @@ class Walk:
         return self._tracked is None or path in self._tracked
 
     def _file(self, path: str) -> Location | None:
-        return self._locator.locate(path) if self.is_wanted(path) else None
+        return self._resolver.locate(path) if self.is_wanted(path) else None
 
     def _enters(self, entry: os.DirEntry[str]) -> bool:
         if entry.name in catalogue.NOT_WALKED:
             # An agent or a topic may well be called "build".
             if not entry.name.isalpha():
                 return False
-            site, is_tracked = self._locator.store_of(entry.path), self._tracked is not None
+            store, is_tracked = self._resolver.store_of(entry.path), self._tracked is not None
             is_output = entry.name in ("build", "dist", "target")
             return (
-                (site is not None and site.only_folders is None)
-                or self._locator.sites.match(entry.path, catalogue.RULE_FOLDERS) is not None
+                (store is not None and store.only_folders is None)
+                or self._resolver.folders.match(entry.path, catalogue.RULE_FOLDERS) is not None
                 # Build output lies beside its project's source. Within that source, the name means a package.
                 or (
                     is_output
-                    and (
-                        is_tracked or f"{os.sep}src{os.sep}" in entry.path[len(self._locator.sites.project) :]
-                    )
+                    and (is_tracked or f"{os.sep}src{os.sep}" in entry.path[len(self._resolver.project) :])
                 )
             )
         return not entry.path.endswith(_NOT_OURS) and not (
@@ -82,7 +81,7 @@ class Walk:
                 yield found
         elif self.is_wanted(path) and (stand_in := self._stand_in(path)):
             real = os.path.realpath(path)
-            if escape(stand_in, self._locator.context):
+            if escape(stand_in, self._resolver.context):
                 yield stand_in
             elif real not in self._followed and not (
                 os.path.realpath(os.path.dirname(path)) + os.sep
@@ -92,20 +91,20 @@ class Walk:
 
     def _stand_in(self, folder: str) -> Location | None:
         """A folder as a file of its store, where it is or may hold memory."""
-        site = self._locator.store_of(folder)
-        if site and (site.only_folders is None or os.path.basename(folder) in site.only_folders):
-            return Location(folder, "topic", site.layout, site)
+        store = self._resolver.store_of(folder)
+        if store and (store.only_folders is None or os.path.basename(folder) in store.only_folders):
+            return Location(folder, "topic", store.layout, store)
         above = f"{os.path.basename(folder)}/"
         below = (
             pattern.partition("/*")[0].removeprefix(above)
             for pattern in _PATTERNS
             if pattern.startswith(above)
         )
-        if self._locator.sites.match(f"{folder}{os.sep}x", catalogue.STORES | catalogue.RULE_FOLDERS) or any(
-            os.path.lexists(os.path.join(folder, name)) for name in below
-        ):
+        if self._resolver.folders.match(
+            f"{folder}{os.sep}x", catalogue.STORES | catalogue.RULE_FOLDERS
+        ) or any(os.path.lexists(os.path.join(folder, name)) for name in below):
             return Location(
-                folder, "instructions", "generic", self._locator.sites.instructions(os.path.dirname(folder))
+                folder, "instructions", "generic", self._resolver.instructions(os.path.dirname(folder))
             )
         return None
 
@@ -115,10 +114,9 @@ class Walk:
             yield stand_in
 
 
-def tracked_paths(folder: str, locator: Locator) -> set[str]:
-    from memlint.repository.git import git
+def tracked_paths(folder: str, resolver: Resolver) -> set[str]:
 
-    listed = git(folder, locator.context.environ, "ls-files", "-z")
+    listed = git(folder, resolver.context.environ, "ls-files", "-z")
     if listed is None:
         raise MemlintError(f"--tracked needs git and a git repository, and {folder} is not in one")
     paths: set[str] = set()

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.plan import ActiveRule
-from memlint.engine.publish import public_path
 from memlint.layouts.usage import Usage
 
 _TELLING_SHARE = 0.5
@@ -26,7 +25,7 @@ class Fullness:
 
     def __init__(self, file: MemoryFile, usage: Usage) -> None:
         self.file = file
-        self.path = public_path(file)
+        self.path = file.public_path
         self.usage = usage
 
     @property

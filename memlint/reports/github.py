@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
-from memlint.engine.results import Diagnostic, Report
+from memlint.engine.results import Report
 from memlint.reports import View
 from memlint.reports.text import full_message, summary
 

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from math import ceil
 
 from memlint import __version__
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
-from memlint.engine.results import Diagnostic, Report
+from memlint.engine.results import Report
 from memlint.render import render as render_template
 from memlint.reports import View
 from memlint.reports.fullness import Fullness, fullness_of

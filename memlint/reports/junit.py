@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
-from memlint.engine.results import Diagnostic, Report
+from memlint.engine.results import Report
 from memlint.reports import View
 from memlint.reports.text import full_message, headline
 

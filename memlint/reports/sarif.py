@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from memlint import __version__
 from memlint.engine.baseline import digest
-from memlint.engine.results import Diagnostic, Report
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.results import Report
 from memlint.engine.rule import Rule
 from memlint.reports import View
 from memlint.reports.json import to_json
@@ -65,8 +66,8 @@ def _result(finding: Diagnostic, rule_index: int, seen: Counter[tuple[str, str]]
         "locations": [{"physicalLocation": place}],
         "occurrenceCount": finding.count,
     }
-    if finding.origin:
-        key = (finding.path, digest(finding.origin))
+    if not finding.record:
+        key = (finding.path, digest(finding))
         seen[key] += 1
         result["partialFingerprints"] = {"memlint/v1": f"{key[1]}:{seen[key]}"}
     return result

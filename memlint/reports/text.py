@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
-from memlint.engine.results import Diagnostic, Outcome, Report
+from memlint.engine.results import Outcome, Report
 from memlint.reports import View, slowest_rules
 from memlint.reports.style import PLAIN, Paint, counted, width
 
@@ -101,8 +102,13 @@ def _details(finding: Diagnostic, paint: Paint) -> Iterator[str]:
         if fault and before.strip():
             marks = " " * width(before) + paint("^" * width(fault), finding.severity)
             yield paint(f"{margin}| ", "dim") + marks
-    if finding.hint:
-        yield paint(f"{margin}= ", "dim") + paint("hint:", "note") + f" {finding.hint}"
+    related = (
+        f"{path}{f':{line}' if line else ''}{f' ({note})' if note else ''}"
+        for path, line, note in finding.related
+    )
+    for label, text in (("evidence", finding.evidence), ("see", ", ".join(related)), ("hint", finding.hint)):
+        if text:
+            yield paint(f"{margin}= ", "dim") + paint(f"{label}:", "note") + f" {text}"
 
 
 def _file_list(report: Report, paint: Paint) -> Iterator[str]:

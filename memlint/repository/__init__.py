@@ -1,1 +1,5 @@
 """What the project's files and git history say. Every call to git is made here."""
+
+from memlint.repository.repository import Repository
+
+__all__ = ["Repository"]

@@ -45,10 +45,10 @@ def compared(store: Store, write: Write | None) -> Iterator[tuple[list[Entry], l
     """Each group of statements that an agent reads together: those that are context, and those to judge."""
     checked = lasting(store.checked)
     # Each host, and each subfolder, has instruction files of its own.
-    for files in [[file] for file in checked] if store.site.is_instructions else [checked]:
+    for files in [[file] for file in checked] if store.location.is_instructions else [checked]:
         own = _statements(files)
         judged = added_statements(write) if write and own else own
-        others = [] if store.site.is_instructions else _statements(neighbours(store, judged))
+        others = [] if store.location.is_instructions else _statements(neighbours(store, judged))
         if is_judged := set(judged):
             yield [*others, *(entry for entry in own if entry not in is_judged)], judged
 

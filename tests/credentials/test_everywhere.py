@@ -7,7 +7,7 @@ import stat
 import pytest
 
 import memlint
-from memlint.store.stores import today
+from memlint.memory.scopes import today
 
 VALUE = "Seeadler" + "4417"
 LABELLED, COPY = f"- The warehouse password is {VALUE}\n", f"Connect with `wh {VALUE}`"

@@ -3,8 +3,8 @@ import json
 import pytest
 
 import memlint
-from memlint.engine.engine import Engine
-from memlint.layouts.locate import locate
+from memlint.engine.session import Session
+from memlint.layouts.resolver import Resolver
 from tests.support.checking import INDEX, assert_one_line_refusal, places, reported
 from tests.support.keys import fake_token
 
@@ -37,13 +37,13 @@ def test_only_what_a_write_adds_counts(workspace, before, after, errors):
     assert workspace.read(INDEX) == before
 
 
-def test_a_kept_engine_sees_each_change_on_disk(workspace):
+def test_a_kept_session_sees_each_change_on_disk(workspace):
     path = workspace.write(INDEX, OLD_KEY)
-    engine = Engine()
-    location = locate(str(path), engine.context)
+    session = Session()
+    location = Resolver(session.context).locate(str(path))
     for on_disk in (OLD_KEY, NEW_KEY) * 5:
         path.write_text(on_disk)
-        assert engine.judge(location, OLD_KEY).allowed == (on_disk == OLD_KEY)
+        assert session.judge([session.files.write_of(location, OLD_KEY)]).allowed == (on_disk == OLD_KEY)
 
 
 def test_the_command_prints_a_verdict(workspace):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memlint.store.stores import today
+from memlint.memory.scopes import today
 from tests.support.checking import INDEX
 from tests.support.events import before, send, shell
 from tests.support.keys import fake_token

@@ -5,8 +5,8 @@ import pytest
 
 import memlint
 from memlint.layouts.auto_memory import slug
-from memlint.layouts.locate import locate
 from memlint.layouts.model import Context
+from memlint.layouts.resolver import Resolver
 from tests.support.checking import INDEX, places
 from tests.support.keys import fake_token
 
@@ -78,8 +78,8 @@ def test_every_layout_is_found_and_nothing_else(workspace):
         str(workspace.path(name)): layout for name, layout in UNDER_HOME.items()
     }
     for name in (*IN_A_PROJECT, *UNDER_HOME):
-        assert locate(str(workspace.path(name)), Context()), name
-    assert not any(locate(str(workspace.path(name)), Context()) for name in NOT_MEMORY[:4])
+        assert Resolver(Context()).by_any_name(str(workspace.path(name))), name
+    assert not any(Resolver(Context()).by_any_name(str(workspace.path(name))) for name in NOT_MEMORY[:4])
 
 
 def test_a_root_index_does_not_make_memory_of_a_projects_other_files(workspace):

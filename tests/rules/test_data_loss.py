@@ -1,8 +1,8 @@
 import pytest
 
 import memlint
-from memlint.engine.engine import Engine
-from memlint.layouts.locate import locate
+from memlint.engine.session import Session
+from memlint.layouts.resolver import Resolver
 from memlint.rules.data_loss import DataLoss
 from memlint.testing import Example, run_rule
 from tests.support.keys import fake_token
@@ -85,8 +85,13 @@ def test_dropping_most_of_another_file_warns_unless_it_has_moved():
 
 
 def test_an_edit_may_remove_entries(workspace):
-    path, engine = workspace.write(LOG, OLD), Engine()
-    assert engine.judge(locate(str(path), engine.context), FACTS[0], "edit").findings == []
+    path, session = workspace.write(LOG, OLD), Session()
+    assert (
+        session.judge(
+            [session.files.write_of(Resolver(session.context).locate(str(path)), FACTS[0], "edit")]
+        ).findings
+        == []
+    )
 
 
 @pytest.mark.parametrize(

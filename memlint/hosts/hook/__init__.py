@@ -6,24 +6,20 @@ import os
 import sys
 
 from memlint.errors import StateError, describe
+from memlint.hosts.hook import watch
 from memlint.hosts.hook.event import Event, parse_event
 from memlint.hosts.hook.reply import Reply
-from memlint.places import user_config_path
+from memlint.hosts.hook.routing import give_hints
+from memlint.hosts.hook.settings import forwards_to_claude_mem
+from memlint.layouts.roots import dsh_owner, dsh_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
 
 #: The made-up event with which `memlint doctor` tests the wiring, and the answer to it.
 PING, PONG = "MemlintPing", "ready"
 _AFTER_A_TOOL = ("PostToolUse", "PostToolUseFailure")
-#: For each event, a word without which the user's config cannot have turned its claude-mem step on.
-_CLAUDE_MEM_WORDS = {
-    "SessionStart": b"enabled",
-    "UserPromptSubmit": b"enabled",
-    "PostToolUse": b"ingest",
-    "Stop": b"enabled",
-}
 
 
 def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
@@ -37,9 +33,8 @@ def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
     if event.name == PING:
         return {"systemMessage": PONG}
     for step in steps:
-        module, _, function = f"memlint.hosts.hook.{step}".rpartition(".")
         try:
-            getattr(__import__(module, fromlist=[function]), function)(event, reply)
+            step(event, reply)
         except Exception as error:
             # With nowhere to note that it was said, it is said only at the start.
             if event.name == "SessionStart" or not isinstance(error, StateError):
@@ -47,44 +42,44 @@ def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
     return reply.as_json(event.name)
 
 
-def _steps(event: Event) -> Iterator[str]:
+def _steps(event: Event) -> Iterator[Callable[[Event, Reply], None]]:
+    """The first test. The modules named at the top are light, and load the rules only once they have work."""
     if event.name == "PreToolUse" and event.is_write:
-        yield "before_write.judge"
+        from memlint.hosts.hook.before_write import judge
+
+        yield judge
     elif event.name == "PreToolUse" and event.is_shell:
-        yield "watch.catch_up"
+        yield watch.catch_up
     elif event.name in _AFTER_A_TOOL:
         if event.is_shell:
-            yield "watch.after_shell"
+            yield watch.after_shell
         elif event.is_write and not event.failed:
-            yield "watch.after_write"
+            yield watch.after_write
         if not event.failed:
-            yield "hints.give"
-    elif event.name == "SubagentStart" or (event.name == "SessionStart" and event.is_subagent):
-        yield "start.brief_subagent"
-    elif event.name == "SessionStart":
-        yield from ("start.introduce", "guard.take_snapshot")
-    elif event.name == "UserPromptSubmit" and not event.is_subagent:
-        yield from ("turns.remember_prompt", "watch.catch_up")
-    elif event.name == "Stop" and not event.is_subagent:
-        yield "turns.write_digest"
-    if event.name in _CLAUDE_MEM_WORDS and _user_config_says(event, _CLAUDE_MEM_WORDS[event.name]):
-        yield "claude_mem.forward"
+            yield give_hints
+    elif event.name in ("SessionStart", "SubagentStart"):
+        from memlint.hosts.hook import guard, start
 
+        is_main = event.name == "SessionStart" and not event.is_subagent
+        yield from (start.introduce, guard.take_snapshot) if is_main else [start.brief_subagent]
+    elif event.name in ("UserPromptSubmit", "Stop") and not event.is_subagent:
+        if os.path.isdir(dsh_root(owner := dsh_owner(event.context), event.context)) and owner:
+            from memlint.hosts.hook import turns
 
-def _user_config_says(event: Event, word: bytes) -> bool:
-    path = user_config_path(event.context)
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return word in file.read(1 << 20).lower()
+            yield turns.write_digest if event.name == "Stop" else turns.remember_prompt
+        if event.name == "UserPromptSubmit":
+            yield watch.catch_up
+    if forwards_to_claude_mem(event):
+        from memlint.hosts.hook.claude_mem import forward
+
+        yield forward
 
 
 def _with_fault(reply: Reply, error: Exception) -> Reply:
     try:
-        from memlint.credentials import redact
-        from memlint.engine.masking import printable
+        from memlint.engine.masking import harmless
 
-        line = printable(redact(describe(error)))[:500]
+        line = harmless(describe(error))[:500]
     except ImportError:
         line = f"the installation is broken ({type(error).__name__})"
     if line not in reply.faults:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
+from memlint.hosts.hook.settings import settings_for
 from memlint.hosts.hook.watch import STAMPS
-from memlint.layouts.locate import locate
-from memlint.layouts.roots import project_root
-from memlint.places import project_config_path, user_config_path
+from memlint.layouts.resolver import Resolver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,24 +15,15 @@ if TYPE_CHECKING:
 
 
 def judge(event: Event, reply: Reply) -> None:
-    known = event.notes.read(STAMPS) or ()
-    if any(locate(path, event.context, known) or _config_may_name(path, event) for path in event.paths()):
+    if any(_is_memory(path, event) for path in event.paths()):
         from memlint.hosts.hook.verdict import judge_writes
 
         judge_writes(event, reply)
 
 
-def _config_may_name(path: str, event: Event) -> bool:
-    """Without parsing the config: only `paths` makes memory of other files, and only of text or by name."""
-    context, name = event.context, os.path.basename(path)
-    starts = {context.cwd, os.path.dirname(path)}
-    configs = {project_config_path(start, project_root(start, context)) for start in starts}
-    for config in (*configs, user_config_path(context)):
-        if config and os.path.isfile(config):
-            with open(config, "rb") as file:
-                text = file.read(1 << 20)
-            if b"paths" in text.lower() and (
-                name.lower().endswith((".md", ".mdc", ".markdown", ".txt")) or os.fsencode(name) in text
-            ):
-                return True
-    return False
+def _is_memory(path: str, event: Event) -> bool:
+    """By convention, by the config of the agent's folder, or by that of the file's own."""
+    added = [settings_for(event, folder).get("context", {}) for folder in (None, os.path.dirname(path))]
+    known = event.notes.read(STAMPS) or ()
+    contexts = (event.context.replace(**settings) for settings in added[: 1 + (added[0] != added[1])])
+    return any(Resolver(context).by_any_name(path, known) for context in contexts)

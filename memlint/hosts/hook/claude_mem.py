@@ -7,12 +7,12 @@ import time
 from memlint.claude_mem.client import Client
 from memlint.claude_mem.settings import load_settings
 from memlint.claude_mem.worker import WorkerError
-from memlint.hosts.hook.engines import engine_for
 from memlint.hosts.hook.event import Event, text_of
 from memlint.hosts.hook.overheard import conversation_mask
 from memlint.hosts.hook.reply import Reply
+from memlint.hosts.hook.sessions import session_for
 from memlint.hosts.hook.turns import messages_of
-from memlint.store.messages import as_line, without_injected
+from memlint.memory.messages import as_line, without_injected
 
 #: For all requests of one event together. With memlint's own start, the agent waits under two seconds.
 _PATIENCE = 1.2
@@ -21,11 +21,11 @@ _HOST_TOOLS = {"apply_patch": "edit", "multiedit": "edit", "str_replace_editor":
 
 
 def forward(event: Event, reply: Reply) -> None:
-    engine = engine_for(event, reply)
-    settings = load_settings(engine.config)
+    session = session_for(event, reply)
+    settings = load_settings(session.config)
     if not settings.enabled or (event.is_subagent and event.name != "PostToolUse"):
         return
-    client = Client(engine, settings, deadline=time.monotonic() + _PATIENCE)
+    client = Client(session, settings, deadline=time.monotonic() + _PATIENCE)
     try:
         _forward(event, reply, client)
     except WorkerError:
@@ -44,7 +44,7 @@ def _forward(event: Event, reply: Reply, client: Client) -> None:
             and not wanted.isdisjoint((event.tool, _HOST_TOOLS.get(event.tool)))
         ):
             text = _result_text(event.fields.get("tool_response"))
-            client.mask = conversation_mask(event, client.engine, [text])
+            client.mask = conversation_mask(event, client.session, [text])
             client.save_result(event.tool, text)
         return
     if event.name == "SessionStart" and settings.inject_context:
@@ -52,7 +52,7 @@ def _forward(event: Event, reply: Reply, client: Client) -> None:
     said = {message["role"]: message["text"] for message in messages_of(event)}
     if settings.inject_context or settings.summarize:
         prompt = text_of(event.fields, "prompt") or said.get("user", "")
-        client.mask = conversation_mask(event, client.engine, [prompt, *said.values()])
+        client.mask = conversation_mask(event, client.session, [prompt, *said.values()])
         _register(event, client, prompt)
     if event.name == "Stop" and settings.summarize:
         client.summarize(event.session, as_line(said.get("assistant", ""), _PROMPT_CHARACTERS, client.mask))

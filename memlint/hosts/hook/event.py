@@ -7,6 +7,7 @@ import os
 import time
 
 from memlint.errors import MemlintError
+from memlint.hosts.hook.patch import parse_patch
 from memlint.layouts.model import Context
 from memlint.state import Conversation
 
@@ -30,7 +31,7 @@ class Event:
         arguments = fields.get("tool_input")
         self.arguments: Mapping[str, Any] = arguments if isinstance(arguments, dict) else {}
         self.host = _host_of(fields)
-        self.context = Context(text_of(fields, "cwd") or None, environ, self.host)
+        self.context = Context(text_of(fields, "cwd") or None, environ, host=self.host)
         self.session = text_of(fields, "session_id")
         parent, agent = text_of(fields, "parent_session_id"), text_of(fields, "agent_id")
         self.is_subagent = bool(parent or agent)
@@ -59,8 +60,6 @@ class Event:
     def paths(self) -> list[str]:
         """The files that a file tool reads or writes."""
         if self.tool == "apply_patch":
-            from memlint.hosts.hook.patch import parse_patch
-
             names = [name for part in parse_patch(self.command) for name in (part.path, part.target)]
         elif self.is_write or self.tool in ("read", "str_replace_editor"):
             names = [text_of(self.arguments, "file_path") or text_of(self.arguments, "path")]

@@ -6,27 +6,24 @@ import os
 from typing import Any
 
 from memlint.credentials import redact
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
-from memlint.engine.publish import public_path, publish, publish_crashes
-from memlint.engine.results import Diagnostic
-from memlint.engine.run import Result, Run
 from memlint.hosts.hook import commands
-from memlint.hosts.hook.advice import advice_lines
-from memlint.hosts.hook.engines import engine_for, report_crashes
+from memlint.hosts.hook.advice import advice_lines, is_a_threat
 from memlint.hosts.hook.event import Event
 from memlint.hosts.hook.reply import Reply
-from memlint.hosts.hook.snapshot import Survey, hashed, identity, record, tally_of
+from memlint.hosts.hook.sessions import report_crashes, session_for
+from memlint.hosts.hook.snapshot import ADVISED, hashed, identity, reachable, record, tally_of, watched
 from memlint.hosts.hook.watch import BACKGROUND, STAMPS
-from memlint.layouts.dsh_store import dsh_project
+from memlint.layouts.roots import dsh_owner
 from memlint.reports.text import headline
 from memlint.repository.git import git
-from memlint.state import count, is_own_write, prune
+from memlint.state import count, is_own_write, prune, stamp
 
-_STORES, _ADVISED, _START = "stores", "advised", "start"
+_STORES, _START = "stores", "start"
 _NAMES_SHOWN = 3
 #: Seconds that may pass between the end of a command and the start of its hook.
 _HOOK_DELAY = 0.5
-_ADVICE_KEPT = 200
 
 
 def take_snapshot(event: Event, reply: Reply) -> None:
@@ -35,39 +32,25 @@ def take_snapshot(event: Event, reply: Reply) -> None:
     _Comparison(event, reply, {}).save()
 
 
-def note_advice(event: Event, findings: list[Diagnostic]) -> None:
-    """What the agent heard before a write, it need not hear again after its next command."""
-    advised = [identity(found.origin) for found in findings if found.origin]
-    event.notes.write(_ADVISED, [*(event.notes.read(_ADVISED) or []), *advised][-_ADVICE_KEPT:])
-
-
 def report_changes(event: Event, reply: Reply) -> None:
     before = event.notes.read(_STORES)
     if not isinstance(before, dict):
         take_snapshot(event, reply)
         return
-    # The agent's shell may have wandered off, as into a submodule. Its memory is where it started.
-    here, event.context.cwd = event.context.cwd, event.notes.read(_START) or event.context.cwd
-    try:
-        _report(event, reply, _Comparison(event, reply, before))
-    finally:
-        event.context.cwd = here
-
-
-def _report(event: Event, reply: Reply, comparison: _Comparison) -> None:
+    comparison = _Comparison(event, reply, before)
     comparison.save()
-    changed, results, foreign = comparison.blame()
+    changed, findings, foreign = comparison.blame()
     # Parallel hooks see the same change, and one of them reports it.
-    if not (changed or results or foreign) or not event.notes.claim("guard", repr(comparison.survey.stamps)):
+    if not (changed or findings or foreign) or not event.notes.claim("guard", repr(comparison.stamps)):
         return
-    if lines := advice_lines(publish(results)):
+    if lines := advice_lines(findings):
         lead = f"memlint: this command changed {_listed(changed) or 'memory'}. Put this right:"
         reply.context.append("\n".join([lead, *lines]))
     # It may be the user's own edit, so it is for the user to judge.
-    reply.faults += [f"memory has changed: {headline(found)}" for found in publish(foreign)[:1]]
+    reply.faults += [f"memory has changed: {headline(found)}" for found in foreign[:1]]
     if changed:
-        context = event.context
-        count(context.environ, context.home, dsh_project(context) or context.cwd, "bash")
+        context = comparison.context
+        count(context.environ, context.home, dsh_owner(context) or context.cwd, "bash")
 
 
 class _Comparison:
@@ -75,25 +58,30 @@ class _Comparison:
 
     def __init__(self, event: Event, reply: Reply, before: dict[str, Any]) -> None:
         self._event = event
-        self.survey = Survey(engine_for(event, reply))
+        # The agent's shell may have wandered off, as into a submodule. Its memory is where it started.
+        session = session_for(event, reply, cwd=event.notes.read(_START))
+        self.context = session.context
+        stores = reachable(self.context)
+        self.stamps = {path: stamp(path) for path in watched(stores, self.context)}
         self._now: dict[str, Any] = {}
         #: The shown name of each changed file, by its path.
         self._changed: dict[str, str] = {}
-        self._new: list[Result] = []
-        run = Run()
-        for key, found in self.survey.stores.items():
+        self._new: list[Diagnostic] = []
+        for store in stores:
+            key = hashed(repr(store.location.key))
             old = before.get(key) or {"files": {}, "findings": {}}
-            stamps = self.survey.files_of(found)
+            stamps = {file.path: self.stamps[file.path] for file in store.checked}
             changed = {
-                path for path, stamp in stamps.items() if old["files"].get(hashed(path), [None])[-1] != stamp
+                path for path, now in stamps.items() if old["files"].get(hashed(path), [None])[-1] != now
             }
             if not changed and len(stamps) == len(old["files"]):
                 self._now[key] = old
                 continue
-            store, results = self.survey.results(found, run)
-            self._now[key] = record(store, stamps, results)
-            self._changed |= {file.path: public_path(file) for file in store.checked if file.path in changed}
-            self._new += tally_of(old).new_among(results)
+            report = session.check([store], "guard")
+            report_crashes(report.crashes, reply)
+            self._now[key] = record(store, stamps, report.findings)
+            self._changed |= {file.path: file.public_path for file in store.checked if file.path in changed}
+            self._new += tally_of(old).new_among(report.findings)
         present = {name for store in self._now.values() for name in store["files"]}
         gone = [
             shown
@@ -101,20 +89,21 @@ class _Comparison:
             for name, (shown, _) in store["files"].items()
             if name not in present
         ]
-        self._deleted = [shown for shown in gone if not os.path.lexists(event.resolve(shown))]
-        report_crashes(publish_crashes(run), reply)
+        self._deleted = [
+            shown for shown in gone if not os.path.lexists(os.path.join(self.context.cwd, shown))
+        ]
 
     def save(self) -> None:
         self._event.notes.write(_STORES, self._now)
-        stamps = self.survey.stamps
+        stamps = self.stamps
         is_clean = redact(listing := "\n".join(stamps)) == listing
         self._event.notes.write(
             STAMPS, {path: stamp for path, stamp in stamps.items() if is_clean or redact(path) == path}
         )
 
-    def blame(self) -> tuple[list[str], list[Result], list[Result]]:
+    def blame(self) -> tuple[list[str], list[Diagnostic], list[Diagnostic]]:
         """The files that the command changed, its new findings, and others' new security errors."""
-        event, context, stamps = self._event, self._event.context, self.survey.stamps
+        event, context, stamps = self._event, self.context, self.stamps
         judged = {path for path in self._changed if is_own_write(context.environ, context.home, stamps[path])}
         from_git = self._from_git([path for path in self._changed if path not in judged])
         suspect = {path for path in self._changed if path not in from_git and self._may_have_written(path)}
@@ -124,22 +113,22 @@ class _Comparison:
         # Without the command's word or its timing, only an error is worth the risk of blaming it wrongly.
         is_timed = "duration_ms" in event.fields and not event.notes.read(BACKGROUND)
         is_sure = is_timed or any(commands.names(event.command, name) for name in changed)
-        advised = set(event.notes.read(_ADVISED) or [])
+        advised = set(event.notes.read(ADVISED) or [])
 
-        def is_blamed(result: Result) -> bool:
-            path = result.file.path
-            if result.severity == "error":
+        def is_blamed(found: Diagnostic) -> bool:
+            path = found.file.path
+            if found.severity == "error":
                 # A judged write adds no error, so one in its file came from the command.
                 return path in suspect or (bool(changed) and path not in self._changed)
-            is_its = path in suspect and path not in judged and not result.rule.rule.settles_later
+            is_its = path in suspect and path not in judged and not found.active.rule.settles_later
             is_effect = bool(changed) and path not in self._changed
-            return is_sure and (is_its or is_effect) and identity(result) not in advised
+            return is_sure and (is_its or is_effect) and identity(found) not in advised
 
         foreign = [
-            result
-            for result in self._new
-            if result.severity == "error" and "security" in result.rule.rule.marks
-            if result.file.path not in from_git and not is_blamed(result)
+            found
+            for found in self._new
+            if is_a_threat(found)
+            if found.file.path not in from_git and not is_blamed(found)
         ]
         return changed, [*filter(is_blamed, self._new)], foreign
 
@@ -153,12 +142,12 @@ class _Comparison:
             return False
         if commands.names(event.command, path) or not isinstance(duration, int | float):
             return True
-        changed_at = max((self.survey.stamps[path] or [0, 0])[-2:]) / 1e9
+        changed_at = max((self.stamps[path] or [0, 0])[-2:]) / 1e9
         return changed_at >= event.received_at - duration / 1000 - _HOOK_DELAY
 
     def _from_git(self, paths: list[str]) -> set[str]:
         """Those that are now exactly as git has them."""
-        context, command = self._event.context, self._event.command
+        context, command = self.context, self._event.command
         if not paths or commands.may_have_committed(command):
             return set()
         if not (root := git(context.cwd, context.environ, "rev-parse", "--show-toplevel")):

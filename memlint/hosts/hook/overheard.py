@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from memlint.credentials import Mask, Secret
-from memlint.engine.engine import Engine
+from memlint.engine.session import Session
 from memlint.hosts.hook.event import Event
 
 _NOTE = "overheard"
@@ -21,7 +21,7 @@ _SEARCHED_CHARACTERS = 20_000
 _WORD_START = r"(?<![A-Za-z0-9])[!-~]|(?<=-[A-Za-z])[!-~]"
 
 
-def conversation_mask(event: Event, engine: Engine, texts: Sequence[str]) -> Mask:
+def conversation_mask(event: Event, session: Session, texts: Sequence[str]) -> Mask:
     """Of the project's memory, of these texts, and of all that was said before them."""
     marks: dict[str, int] = event.notes.read(_NOTE) or {}
     mask = Mask().including(texts)
@@ -33,7 +33,7 @@ def conversation_mask(event: Event, engine: Engine, texts: Sequence[str]) -> Mas
             for value in (text[word.start() : word.start() + length] for length in lengths):
                 if marks.get(_mark(event, value)) == len(value):
                     mask.known[value] = Secret(0, len(value), "password")
-    mask.known |= engine.mask().known
+    mask.known |= session.mask().known
     return mask
 
 

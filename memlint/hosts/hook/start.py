@@ -6,16 +6,16 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.hosts.guidance import FOR_START
-from memlint.hosts.hook.engines import engine_for
 from memlint.hosts.hook.event import CLAUDE_CODE, CODEX, DSH, Event
 from memlint.hosts.hook.reply import MAX_BYTES, Reply
+from memlint.hosts.hook.sessions import session_for
 from memlint.layouts.roots import user_instructions
+from memlint.memory.brief import Excerpt, brief, indexes
+from memlint.memory.scopes import Scopes
 from memlint.reading import text_or_nothing
 from memlint.state import count
-from memlint.store.brief import Excerpt, brief, indexes
-from memlint.store.stores import Stores
 
 #: With the guidance, both fit a reply and leave room for claude-mem's context.
 _INDEX_BYTES = {"project": 4500, "global": 2500}
@@ -23,34 +23,34 @@ _INDEX_BYTES = {"project": 4500, "global": 2500}
 
 def introduce(event: Event, reply: Reply) -> None:
     reply.context.append(FOR_START)
-    stores = Stores(engine_for(event, reply))
-    mask = cache(stores.engine.mask)
-    for index in indexes(stores):
+    scopes = Scopes(session_for(event, reply))
+    mask = cache(scopes.session.mask)
+    for index in indexes(scopes):
         if not _is_led_to(index, event):
             excerpt = Excerpt(
-                index, stores.shown(index.path), mask(), _INDEX_BYTES[index.location.site.scope], "bytes"
+                index, scopes.shown(index.path), mask(), _INDEX_BYTES[index.location.store.scope], "bytes"
             )
             rest = f"\n[truncated: {excerpt.left_out:,} more in the file]" * bool(excerpt.left_out)
             reply.context.append(f"The {excerpt.scope} memory index, {excerpt.path}:\n\n{excerpt.text}{rest}")
 
 
 def brief_subagent(event: Event, reply: Reply) -> None:
-    stores = Stores(engine_for(event, reply))
-    text = brief(stores)
+    scopes = Scopes(session_for(event, reply))
+    text = brief(scopes)
     if len(text.encode()) > MAX_BYTES:
-        text = brief(stores, MAX_BYTES // 2 - 500, "bytes")
+        text = brief(scopes, MAX_BYTES // 2 - 500, "bytes")
     if text:
         reply.context.append(text)
-        count(event.context.environ, event.context.home, stores.project or event.context.cwd, "subagent")
+        count(event.context.environ, event.context.home, scopes.project or event.context.cwd, "subagent")
 
 
 def _is_led_to(index: MemoryFile, event: Event) -> bool:
     """An instruction file that this host loads names the index."""
-    project = index.location.site.project
+    project = index.location.store.project
     for text in _instructions(project, event) if project else _user_instructions(event):
         if project and ".dsh/memory/MEMORY.md" in text.replace("~/.dsh", ""):
             return True
-        if not project and ("~/.dsh/memory" in text or index.location.site.root in text):
+        if not project and ("~/.dsh/memory" in text or index.location.store.root in text):
             return True
     return False
 

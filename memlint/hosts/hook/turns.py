@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import os
-
-from memlint.hosts.hook.event import text_of
-from memlint.layouts.dsh_store import dsh_project, dsh_root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memlint.credentials import Mask
-    from memlint.hosts.hook.event import Event
-    from memlint.hosts.hook.reply import Reply
-    from memlint.store.messages import Message
+from memlint.credentials import Mask
+from memlint.engine.session import Session
+from memlint.hosts.hook.event import Event, text_of
+from memlint.hosts.hook.overheard import conversation_mask
+from memlint.hosts.hook.reply import Reply
+from memlint.hosts.hook.sessions import session_for
+from memlint.memory.digest import digest
+from memlint.memory.messages import Message, recent
+from memlint.memory.scopes import Scopes
+from memlint.state import count
 
 _MESSAGES = "messages"
 
 
 def remember_prompt(event: Event, reply: Reply) -> None:
-    if _project_with_store(event):
-        _remember(event, reply, [{"role": "user", "text": text_of(event.fields, "prompt")}])
+    _remember(event, session_for(event, reply), [{"role": "user", "text": text_of(event.fields, "prompt")}])
 
 
 def write_digest(event: Event, reply: Reply) -> None:
-    if not (project := _project_with_store(event)):
-        return
-    from memlint.hosts.hook.engines import engine_for
-    from memlint.state import count
-    from memlint.store.digest import digest
-    from memlint.store.stores import Stores
-
-    kept, mask = _remember(event, reply, messages_of(event))
-    result = digest(Stores(engine_for(event, reply)), kept, event.session or None, mask)
+    scopes = Scopes(session_for(event, reply))
+    kept, mask = _remember(event, scopes.session, messages_of(event))
+    result = digest(scopes, kept, event.session or None, mask)
     if result.notice:
         reply.faults.append(result.notice)
     if result.status == "written":
-        count(event.context.environ, event.context.home, project, "digest")
+        count(event.context.environ, event.context.home, scopes.project or event.context.cwd, "digest")
 
 
 def messages_of(event: Event) -> list[dict[str, str]]:
@@ -50,17 +42,9 @@ def messages_of(event: Event) -> list[dict[str, str]]:
     ]
 
 
-def _remember(event: Event, reply: Reply, messages: list[Message]) -> tuple[list[Message], Mask]:
-    from memlint.hosts.hook.engines import engine_for
-    from memlint.hosts.hook.overheard import conversation_mask
-    from memlint.store.messages import recent
+def _remember(event: Event, session: Session, messages: list[Message]) -> tuple[list[Message], Mask]:
 
-    mask = conversation_mask(event, engine_for(event, reply), [message["text"] for message in messages])
+    mask = conversation_mask(event, session, [message["text"] for message in messages])
     kept = recent([*(event.notes.read(_MESSAGES) or []), *messages], mask)
     event.notes.write(_MESSAGES, kept)
     return kept, mask
-
-
-def _project_with_store(event: Event) -> str | None:
-    project = dsh_project(event.context)
-    return project if project and os.path.isdir(dsh_root(project, event.context)) else None

@@ -6,17 +6,19 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 
 from memlint.engine.config import config_folder
-from memlint.engine.engine import Engine
-from memlint.engine.files import Write, WriteMode
+from memlint.engine.inputs import Write, WriteMode
 from memlint.engine.results import Verdict
+from memlint.engine.session import Session
 from memlint.hosts.hook import editing
-from memlint.hosts.hook.advice import advice_lines
-from memlint.hosts.hook.engines import engine_for, report_crashes
+from memlint.hosts.hook.advice import advice_lines, is_a_threat
 from memlint.hosts.hook.event import Event, text_of
+from memlint.hosts.hook.patch import parse_patch
 from memlint.hosts.hook.reply import Reply
+from memlint.hosts.hook.sessions import report_crashes, session_for
+from memlint.hosts.hook.snapshot import note_advice
 from memlint.hosts.hook.watch import STAMPS
 from memlint.layouts.aliases import file_id
-from memlint.layouts.locate import locate
+from memlint.layouts.resolver import Resolver
 from memlint.reading import text_or_nothing
 
 
@@ -35,40 +37,43 @@ class Step:
 
 
 def judge_writes(event: Event, reply: Reply) -> None:
-    verdict, drafts = Verdict([], []), dict[Hashable, str]()
+    verdict, by_config = Verdict([], []), dict[str, list[Step]]()
     for step in _steps(event):
-        engine = engine_for(event, reply, config_folder(step.path, event.context))
-        one = _judge(engine, step, drafts, event.notes.read(STAMPS) or ())
+        by_config.setdefault(config_folder(step.path, event.context), []).append(step)
+    for folder, steps in by_config.items():
+        one = _judge(session_for(event, reply, folder), steps, event.notes.read(STAMPS) or ())
         verdict.findings += one.findings
-        verdict.crashes += one.crashes
-    report_crashes(verdict.crashes, reply)
+        report_crashes(one.crashes, reply)
     lines = advice_lines(verdict.findings)
     if verdict.errors:
         reply.refusal = "\n".join(["memlint refused this write to memory. Nothing was changed.", *lines])
     elif verdict.findings:
         reply.context += ["\n".join(["memlint has advice on this write to memory:", *lines])] * bool(lines)
-        from memlint.hosts.hook.guard import note_advice
-
         note_advice(event, verdict.findings)
 
 
-def _judge(engine: Engine, step: Step, drafts: dict[Hashable, str], known: Iterable[str]) -> Verdict:
-    """`drafts` holds what earlier steps of the same call have made of each file."""
-    location, key = locate(step.path, engine.context, known), file_id(step.path)
-    if not location:
-        return Verdict([], [])
-    before = engine.draft(location, drafts[key]) if key in drafts else engine.loader.load_or_empty(location)
-    raw = before.raw if step.source == step.path else text_or_nothing(step.source)
-    if step.source != step.path and locate(step.source, engine.context) and not before.raw:
-        before = engine.draft(location, raw)
-    content = editing.in_file_style(raw, step.edit) if step.edit else step.added
-    # A host may find a place for an edit where memlint finds none. The text must be safe wherever it lands.
-    drafts[key] = f"{raw}\n\n{step.added}" if content is None else content
-    verdict = engine.judge_write(Write(before, engine.draft(location, drafts[key]), step.mode))
-    if content is None:
-        verdict.findings = [
-            found for found in verdict.errors if "security" in engine.plan.registry[found.rule].marks
-        ]
+def _judge(session: Session, steps: list[Step], known: Iterable[str]) -> Verdict:
+    """Each file is judged once, as the last step leaves it."""
+    resolver, writes, unplaced = Resolver(session.context), dict[Hashable, Write](), set()
+    for step in steps:
+        if not (location := resolver.by_any_name(step.path, known)):
+            continue
+        earlier = writes.get(key := file_id(step.path))
+        before = earlier.before if earlier else session.files.load_or_empty(location)
+        raw = earlier.after.raw if earlier else before.raw
+        if step.source != step.path:
+            raw = text_or_nothing(step.source)
+            if not before.raw and resolver.by_any_name(step.source):
+                before = session.files.draft(location, raw)
+        content = editing.in_file_style(raw, step.edit) if step.edit else step.added
+        if content is None:
+            # A host may find a place for an edit where memlint finds none. It must be safe wherever it lands.
+            content = f"{raw}\n\n{step.added}"
+            unplaced.add(before.path)
+        mode = "replace" if earlier and earlier.mode == "replace" else step.mode
+        writes[key] = Write(before, session.files.draft(before.location, content), mode)
+    verdict = session.judge([*writes.values()])
+    verdict.findings = [one for one in verdict.findings if one.file.path not in unplaced or is_a_threat(one)]
     return verdict
 
 
@@ -108,7 +113,6 @@ def _steps(event: Event) -> Iterator[Step]:
 
 
 def _patch_steps(event: Event) -> Iterator[Step]:
-    from memlint.hosts.hook.patch import parse_patch
 
     for section in parse_patch(event.command):
         if section.action != "delete" and section.target and "\0" not in section.target + section.path:

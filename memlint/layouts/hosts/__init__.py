@@ -32,7 +32,7 @@ def added_names(project: str, context: Context) -> dict[str, str]:
 def folders_down_to(location: Location) -> list[str]:
     """From the project's root to the file's own folder."""
     folders = [os.path.dirname(location.path)]
-    while len(folders[0]) > len(location.site.root):
+    while len(folders[0]) > len(location.store.root):
         folders.insert(0, os.path.dirname(folders[0]))
     return folders
 

@@ -18,13 +18,13 @@ _INSTRUCTION_BYTES = 4 * 1024 * 1024
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
-    site = location.site
+    store = location.store
     if location.kind == "instructions":
         yield by_size(HOST, document.raw, _INSTRUCTION_BYTES, "bytes", "file", "certain")
-    elif location.kind == "index" and site.folder in AGENT_MEMORY:
+    elif location.kind == "index" and store.folder in AGENT_MEMORY:
         yield _line_usage(_trimmed(list(enumerate(document.lines, 1))), "certain")
     elif location.kind == "index":
-        is_read = location.pinned or (site.folder == AUTO_MEMORY and _is_on(site.project, context))
+        is_read = location.pinned or (store.folder == AUTO_MEMORY and _is_on(store.project, context))
         weight: Weight = "certain" if is_read else "likely"
         lines = _trimmed(_loaded_lines(document))
         yield _line_usage(lines, weight)

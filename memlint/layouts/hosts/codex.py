@@ -17,19 +17,19 @@ _SUMMARY_BYTES = 10_000
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
-    site, name = location.site, os.path.basename(location.path)
+    store, name = location.store, os.path.basename(location.path)
     if name == "memory_summary.md":
         halves = (_SUMMARY_BYTES // 2, _SUMMARY_BYTES // 2)
         yield by_size(HOST, document.raw, _SUMMARY_BYTES, "bytes", "middle", "certain", kept=halves)
-    if location.kind != "instructions" or site.scope == "global":
+    if location.kind != "instructions" or store.scope == "global":
         return
-    candidates = ["AGENTS.override.md", "AGENTS.md", *codex_fallback_names(site.project, context)]
+    candidates = ["AGENTS.override.md", "AGENTS.md", *codex_fallback_names(store.project, context)]
     *above, own = folders_down_to(location)
     if name in candidates and _chosen(own, candidates[: candidates.index(name)]):
         return
     shared = sum(os.path.getsize(path) for folder in above if (path := _chosen(folder, candidates)))
     budget = limit(
-        host_setting(site.project, context, ".codex/config.toml", "project_doc_max_bytes"), _CHAIN_BYTES
+        host_setting(store.project, context, ".codex/config.toml", "project_doc_max_bytes"), _CHAIN_BYTES
     )
     weight: Weight = "certain" if is_in_use("codex", ".codex", location, context) else "likely"
     yield by_size(HOST, document.raw, budget, "bytes", "tail", weight, shared=shared)

@@ -23,17 +23,17 @@ _FILE_BYTES = 1024 * 1024
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
-    site = location.site
+    store = location.store
     if location.kind == "index":
-        yield by_lines(HOST, document, _INDEX_LINES[site.scope], "writes", "certain")
+        yield by_lines(HOST, document, _INDEX_LINES[store.scope], "writes", "certain")
         yield by_size(HOST, document.text, _ADVISED_INDEX_CHARACTERS, "characters", "nothing", "advice")
-    elif not site.is_instructions:
+    elif not store.is_instructions:
         if location.kind in ("topic", "log"):
             yield by_lines(HOST, document, _FILE_LINES, "writes", "certain")
     elif location.path == os.path.join(dsh_home(context), "AGENTS.md"):
         yield by_lines(HOST, document, _ADVISED_USER_FILE[0], "nothing", "advice")
         yield by_size(HOST, document.raw, _ADVISED_USER_FILE[1], "bytes", "nothing", "advice")
-    elif site.scope == "project" and os.path.basename(location.path) in _CHAIN_NAMES:
+    elif store.scope == "project" and os.path.basename(location.path) in _CHAIN_NAMES:
         if is_in_use("dsh", ".dsh", location, context):
             yield _in_chain(location, document)
 

@@ -18,14 +18,14 @@ _LEAST_PROJECT_CAP = 20_000
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
-    site, name = location.site, os.path.basename(location.path)
+    store, name = location.store, os.path.basename(location.path)
     if name in _CAPS:
         key, default = _CAPS[name]
-        beside = setting(os.path.join(os.path.dirname(site.root), "config.yaml"), "memory", key)
+        beside = setting(os.path.join(os.path.dirname(store.root), "config.yaml"), "memory", key)
         cap = limit(
-            beside or (site.folder and user_setting(context, ".hermes/config.yaml", "memory", key)), default
+            beside or (store.folder and user_setting(context, ".hermes/config.yaml", "memory", key)), default
         )
-        weight: Weight = "certain" if site.folder or location.pinned else "likely"
+        weight: Weight = "certain" if store.folder or location.pinned else "likely"
         usage = by_size(HOST, document.text.rstrip(), cap, "characters", "writes", weight)
         usage.used = len(_SEPARATOR.join(filter(None, map(str.strip, document.text.split(_SEPARATOR)))))
         usage.lines = usage.lines if usage.excess else None

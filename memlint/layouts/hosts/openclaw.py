@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from memlint.documents import Document
 from memlint.layouts.catalogue import BOOTSTRAP_FILES
-from memlint.layouts.locate import log_date
+from memlint.layouts.kinds import log_date
 from memlint.layouts.model import Context, Location
 from memlint.layouts.settings import limit, openclaw_setting
 from memlint.layouts.usage import Usage, Weight, by_size, size
@@ -25,9 +25,9 @@ _DAY = 24 * 60 * 60
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
     folder, name = os.path.split(location.path)
-    weight: Weight = "certain" if location.site.folder or location.pinned else "likely"
+    weight: Weight = "certain" if location.store.folder or location.pinned else "likely"
     text = document.raw.rstrip()
-    if name in BOOTSTRAP_FILES and (folder == location.site.root or location.pinned):
+    if name in BOOTSTRAP_FILES and (folder == location.store.root or location.pinned):
         budget = _budget(folder, name, context)
         room = max(0, budget - _MARKER_UNITS)
         kept = (

@@ -11,16 +11,16 @@ from typing import Any
 
 from memlint.credentials import Mask, redact_spans
 from memlint.documents.generated import block_content, broken_markers
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.errors import MemlintError
-from memlint.layouts.locate import log_date
-from memlint.layouts.model import Site, relative_to
+from memlint.layouts.kinds import log_date
+from memlint.layouts.model import StoreLocation, relative_to
+from memlint.memory import forms
+from memlint.memory.copying import ARCHIVE_LINES, block_change, failing_lines
+from memlint.memory.messages import BLANK, as_line, private_blanked
+from memlint.memory.scopes import Scopes
 from memlint.render import render
 from memlint.reports.style import counted
-from memlint.store import forms
-from memlint.store.copying import ARCHIVE_LINES, block_change, failing_lines
-from memlint.store.messages import BLANK, as_line, private_blanked
-from memlint.store.stores import Stores
 from memlint.writer import Change, transact
 
 BLOCK = "dsh-memory-distill"
@@ -69,34 +69,34 @@ class Distillation:
         )
 
 
-def distill(stores: Stores, scope: str | None, days: int, limit: int, apply: bool) -> Distillation:
+def distill(scopes: Scopes, scope: str | None, days: int, limit: int, apply: bool) -> Distillation:
     if days < 0 or limit < 1:
         raise MemlintError("days is at least 0, and the limit at least 1")
-    site, results = stores.site(scope), []
+    store, results = scopes.store(scope), []
 
     def plan() -> list[Change]:
         results.append(result := Distillation(apply))
-        _choose(stores, site, days, min(limit, MOST_ITEMS), result)
+        _choose(scopes, store, days, min(limit, MOST_ITEMS), result)
         changes = [
             change
             for month, items in groupby(result.items, key=lambda item: (log_date(item.log) or "")[:7])
-            for change in _archiving(stores, site, month, list(items))
+            for change in _archiving(scopes, store, month, list(items))
         ]
-        result.files = [stores.shown(change.path) for change in changes]
+        result.files = [scopes.shown(change.path) for change in changes]
         return changes
 
     if apply:
-        transact(site.root, plan)
+        transact(store.root, plan)
     else:
         plan()
     return results[-1]
 
 
-def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillation) -> None:
+def _choose(scopes: Scopes, store: StoreLocation, days: int, limit: int, result: Distillation) -> None:
     cutoff = time.strftime("%Y-%m-%d", time.localtime(max(0, time.time() - days * 24 * 60 * 60)))
-    names = [relative_to(location.path, site.root) for location in stores.locations(site)]
-    mask = stores.engine.mask()
-    archived = _Archived([stores.load(site, name) for name in names if name.startswith(_ARCHIVE)], mask)
+    names = [relative_to(location.path, store.root) for location in scopes.locations(store)]
+    mask = scopes.session.mask()
+    archived = _Archived([scopes.load(store, name) for name in names if name.startswith(_ARCHIVE)], mask)
     logs = [
         name
         for name in names
@@ -105,15 +105,15 @@ def _choose(stores: Stores, site: Site, days: int, limit: int, result: Distillat
     waiting = [
         item
         for name in sorted(logs, key=lambda name: (log_date(name), name))
-        for item in _items(stores.load(site, name), mask, result.held_back)
+        for item in _items(scopes.load(store, name), mask, result.held_back)
         if not archived.take(item)
     ]
-    location = stores.location(site, f"{_ARCHIVE}any.md")
+    location = scopes.location(store, f"{_ARCHIVE}any.md")
     while waiting and len(result.items) < limit:
         batch, waiting = waiting[: limit - len(result.items)], waiting[limit - len(result.items) :]
         for item in batch:
             item.text = as_line(item.text, _ITEM_CHARACTERS, mask)
-        failing = failing_lines(stores.engine, location, [f"- {item.text}" for item in batch])
+        failing = failing_lines(scopes.session, location, [f"- {item.text}" for item in batch])
         result.items += [item for number, item in enumerate(batch) if number not in failing]
         result.held_back += [
             f"{batch[number].log}:{batch[number].line} ({rule})" for number, rule in failing.items()
@@ -175,9 +175,9 @@ class _Archived:
         return place in (self._places if "[redacted]" in item.text else self._altered)
 
 
-def _archiving(stores: Stores, site: Site, month: str, items: list[Item]) -> Iterator[Change]:
+def _archiving(scopes: Scopes, store: StoreLocation, month: str, items: list[Item]) -> Iterator[Change]:
     for part in count(1):
-        archive = stores.load(site, f"{_ARCHIVE}{month}{f'-{part}' if part > 1 else ''}.md")
+        archive = scopes.load(store, f"{_ARCHIVE}{month}{f'-{part}' if part > 1 else ''}.md")
         # Each item may bring a heading with it.
         room = max(0, ARCHIVE_LINES - archive.line_count) // 2
         if not room:

@@ -9,8 +9,8 @@ from memlint import MemlintError, Memory
 from memlint.credentials import Mask
 from memlint.documents import Document
 from memlint.documents.generated import block_content, with_block
-from memlint.store.messages import as_line
-from memlint.store.stores import today
+from memlint.memory.messages import as_line
+from memlint.memory.scopes import today
 from tests.support.checking import INDEX
 from tests.support.keys import fake_token
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import memlint
 from memlint import MemlintError, Memory
 from memlint.documents import Document
-from memlint.store.stores import today
+from memlint.memory.scopes import today
 from tests.support.checking import INDEX
 from tests.support.keys import fake_token
 

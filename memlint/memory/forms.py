@@ -8,10 +8,10 @@ import time
 
 from memlint.documents import Document, Edit, Entry
 from memlint.documents.generated import inert
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.layouts.catalogue import GLOBAL_FILES
+from memlint.memory.scopes import today
 from memlint.patterns import holds
-from memlint.store.stores import today
 
 #: In the store's own .gitignore. Daily logs hold digests of conversation.
 IGNORED_LOGS = "/[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"
@@ -52,7 +52,7 @@ def superseded_mark(entry: Entry, file: Document) -> str:
 def opening(file: MemoryFile, kind: str | None = None) -> str:
     """The frontmatter and heading of a new file."""
     name = os.path.basename(file.path)
-    typed = GLOBAL_FILES.get(file.name) if file.location.site.scope == "global" else None
+    typed = GLOBAL_FILES.get(file.name) if file.location.store.scope == "global" else None
     return f"---\ntype: {kind or typed or 'memory'}\nmodified: {today()}\n---\n\n# {inert(name[:-3])}\n\n"
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from memlint.credentials import Mask, redact_spans
 from memlint.documents import Document
 from memlint.documents.hidden import without_hidden
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.layouts.catalogue import INDEX
 from memlint.layouts.usage import Unit, size
+from memlint.memory.scopes import Scopes
 from memlint.render import render
-from memlint.store.stores import Stores
 
 BRIEF_CHARACTERS = 2000
 
@@ -18,7 +18,7 @@ class Excerpt:
     """An index, redacted and then cut where an entry ends."""
 
     def __init__(self, index: MemoryFile, path: str, mask: Mask, limit: int, unit: Unit) -> None:
-        self.scope = index.location.site.scope
+        self.scope = index.location.store.scope
         self.path = path
         secrets = mask.secrets_in(index.text, index.secrets)
         body = redact_spans(index.text, secrets, index.body_start, len(index.text))
@@ -33,13 +33,13 @@ class Excerpt:
             self.text, self.left_out = self.text[:cut], sum(end > cut for end in ends)
 
 
-def indexes(stores: Stores) -> list[MemoryFile]:
+def indexes(scopes: Scopes) -> list[MemoryFile]:
     """The project's and the user's, where they hold anything."""
-    return [index for site in stores.sites() if (index := stores.load(site, INDEX)).entries or index.rows]
+    return [index for store in scopes.stores() if (index := scopes.load(store, INDEX)).entries or index.rows]
 
 
-def brief(stores: Stores, limit: int = BRIEF_CHARACTERS, unit: Unit = "characters") -> str:
+def brief(scopes: Scopes, limit: int = BRIEF_CHARACTERS, unit: Unit = "characters") -> str:
     """Empty where there is no memory."""
-    mask = stores.engine.mask()
-    found = [Excerpt(index, stores.shown(index.path), mask, limit, unit) for index in indexes(stores)]
+    mask = scopes.session.mask()
+    found = [Excerpt(index, scopes.shown(index.path), mask, limit, unit) for index in indexes(scopes)]
     return render("brief.md.j2", excerpts=found) if found else ""

@@ -1,4 +1,4 @@
-"""The project's store and the user's, and the files that a name may mean in them."""
+"""Which store a scope means, the project's or the user's, and which file a name means in it."""
 
 from __future__ import annotations
 
@@ -7,15 +7,15 @@ import time
 from collections.abc import Iterator
 
 from memlint.credentials import redact
-from memlint.engine.engine import Engine
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import INDEX
-from memlint.layouts.discover import members
-from memlint.layouts.dsh_store import dsh_project, dsh_site
 from memlint.layouts.fence import escape, real_path, resolved
-from memlint.layouts.locate import kind_of
-from memlint.layouts.model import Location, Site, is_within, relative_to
+from memlint.layouts.kinds import kind_of
+from memlint.layouts.model import Location, StoreLocation, is_within, relative_to
+from memlint.layouts.resolver import Resolver
+from memlint.layouts.roots import dsh_owner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class OutsideError(MemlintError):
 
 def mode_for(location: Location) -> int | None:
     """For a new file. Logs hold conversation, and the user's own store is shared with nobody."""
-    return 0o600 if location.kind == "log" or location.site.scope == "global" else None
+    return 0o600 if location.kind == "log" or location.store.scope == "global" else None
 
 
 def today() -> str:
@@ -39,37 +39,37 @@ def today() -> str:
     return time.strftime("%Y-%m-%d")
 
 
-class Stores:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.context = engine.context
+class Scopes:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.context = session.context
         self._project: str | None = None
 
     @property
     def project(self) -> str | None:
         """A folder that is no project yet may become one, as by `init`."""
-        self._project = self._project or dsh_project(self.context)
+        self._project = self._project or dsh_owner(self.context)
         return self._project
 
-    def site(self, scope: str | None = None) -> Site:
+    def store(self, scope: str | None = None) -> StoreLocation:
         """With no scope: the project's store where there is a project, else the user's."""
         chosen = self._scope(scope) if scope else "project" if self.project else "global"
         if chosen == "global":
-            return dsh_site(None, self.context)
+            return Resolver(self.context).dsh_store(None)
         root = self.project or self.context.cwd
         if not self.project and os.path.realpath(root) == os.path.realpath(self.context.home):
             raise MemlintError("the home folder is no project; use the scope global, or change to a project")
-        return dsh_site(root, self.context)
+        return Resolver(self.context).dsh_store(root)
 
-    def sites(self, scope: str | None = None) -> list[Site]:
+    def stores(self, scope: str | None = None) -> list[StoreLocation]:
         """With no scope: both."""
         if scope and scope.strip().lower() not in ("all", "both"):
-            return [self.site(scope)]
-        own = self.site("global")
-        project = [self.site("project")] if self.project else []
-        return [*(site for site in project if site.root != own.root), own]
+            return [self.store(scope)]
+        own = self.store("global")
+        project = [self.store("project")] if self.project else []
+        return [*(store for store in project if store.root != own.root), own]
 
-    def location(self, site: Site, name: str) -> Location:
+    def location(self, store: StoreLocation, name: str) -> Location:
         """A file of the store. Nothing is created or read on the way."""
         parts = [part for part in name.strip().replace("\\", "/").split("/") if part not in ("", ".")]
         if len(name) > _LONGEST_NAME or not name.isprintable() or not parts:
@@ -82,37 +82,37 @@ class Stores:
             raise OutsideError(
                 f"'{redact(name)}' is not a plain path inside the store, such as topics/cache.md"
             )
-        path = os.path.join(site.root, *parts)
+        path = os.path.join(store.root, *parts)
         if name.strip().lower() == INDEX.lower() and not os.path.lexists(path):
-            path = os.path.join(site.root, INDEX)
-        location = Location(path, kind_of(path, site), site.layout, site)
+            path = os.path.join(store.root, INDEX)
+        location = Location(path, kind_of(path, store), store.layout, store)
         if reason := self.way_out(location):
             raise OutsideError(redact(f"{name}: {reason}"))
         return location
 
     def way_out(self, location: Location) -> str | None:
         """Stricter than the `fence` rule: these commands follow no link to the project's other files."""
-        site = location.site
+        store = location.store
         if reason := escape(location, self.context):
             return reason
         real = real_path(location)
-        bounds = [resolved(site.root, site), *map(os.path.realpath, self.context.allowed_targets)]
+        bounds = [resolved(store.root, store), *map(os.path.realpath, self.context.allowed_targets)]
         return None if any(is_within(real, folder) for folder in bounds) else "a link leads out of the store"
 
-    def load(self, site: Site, name: str) -> MemoryFile:
+    def load(self, store: StoreLocation, name: str) -> MemoryFile:
         """Empty where it does not exist yet. One that cannot be read is an error, and so stays whole."""
-        file = self.engine.loader.load_or_empty(self.location(site, name))
+        file = self.session.files.load_or_empty(self.location(store, name))
         if file.problem:
             raise MemlintError(f"{self.shown(file.path)} cannot be read: {file.problem}. {file.problem.hint}")
         return file
 
-    def locations(self, site: Site) -> Iterator[Location]:
+    def locations(self, store: StoreLocation) -> Iterator[Location]:
         """Every file of the store that may be opened, the index first."""
-        found = sorted(members(site, self.context), key=lambda location: location.kind != "index")
+        found = sorted(self.session.files.members(store), key=lambda location: location.kind != "index")
         return (location for location in found if not self.way_out(location))
 
-    def each_file(self, site: Site) -> Iterator[MemoryFile]:
-        return map(self.engine.loader.load, self.locations(site))
+    def each_file(self, store: StoreLocation) -> Iterator[MemoryFile]:
+        return map(self.session.files.load, self.locations(store))
 
     def shown(self, path: str) -> str:
         return redact(relative_to(path, self.context.cwd))

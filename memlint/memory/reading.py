@@ -1,4 +1,4 @@
-"""Reads and searches the stores. No secret comes back, and none can be probed for."""
+"""Reads and searches the scopes. No secret comes back, and none can be probed for."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any
 
 from memlint.credentials import Mask, redact, redact_spans
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.masking import printable, printable_lines
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import INDEX
-from memlint.layouts.locate import holds
-from memlint.store.stores import Stores
+from memlint.layouts.kinds import holds
+from memlint.memory.scopes import Scopes
 
 READ_CHARACTERS = 20_000
 MOST_MATCHES = 100
@@ -72,18 +72,18 @@ class Matches(list[Match]):
         )
 
 
-def read(stores: Stores, name: str | None, scope: str | None) -> Reading:
-    site = stores.site(scope)
-    location = stores.location(site, name or INDEX)
-    if not holds(site, location.path):
+def read(scopes: Scopes, name: str | None, scope: str | None) -> Reading:
+    store = scopes.store(scope)
+    location = scopes.location(store, name or INDEX)
+    if not holds(store, location.path):
         raise MemlintError("only .md, .txt, .tsv and .json files are memory")
     if not os.path.lexists(location.path):
-        raise MemlintError(f"{stores.shown(location.path)} does not exist")
-    file = stores.load(site, name or INDEX)
-    return Reading(site.scope, _name_of(file), stores.engine.mask().redact(file.text, file.secrets))
+        raise MemlintError(f"{scopes.shown(location.path)} does not exist")
+    file = scopes.load(store, name or INDEX)
+    return Reading(store.scope, _name_of(file), scopes.session.mask().redact(file.text, file.secrets))
 
 
-def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches:
+def search(scopes: Scopes, query: str, scope: str | None, limit: int) -> Matches:
     wanted = " ".join(query.split()).lower()
     if len(wanted) < 2 and wanted.isascii():
         raise MemlintError("a query has at least 2 characters, or one Chinese character")
@@ -91,11 +91,11 @@ def search(stores: Stores, query: str, scope: str | None, limit: int) -> Matches
         raise MemlintError("the limit is at least 1")
     limit = min(limit, MOST_MATCHES)
     unread: list[str] = []
-    mask = stores.engine.mask()
+    mask = scopes.session.mask()
 
     def everywhere() -> Iterator[Match]:
-        for site in stores.sites(scope):
-            for file in stores.each_file(site):
+        for store in scopes.stores(scope):
+            for file in scopes.each_file(store):
                 unread.extend([] if file.was_read else [_name_of(file)])
                 yield from _matches_in(file, wanted, mask)
 
@@ -115,7 +115,9 @@ def _matches_in(file: MemoryFile, wanted: str, mask: Mask) -> Iterator[Match]:
             span = file.line_span(number)
             text = " ".join(redact_spans(file.text, secrets, span.start, span.end).split())
             if (place := text.lower().find(wanted)) >= 0:
-                yield Match(file.location.site.scope, _name_of(file), number, printable(_around(text, place)))
+                yield Match(
+                    file.location.store.scope, _name_of(file), number, printable(_around(text, place))
+                )
 
 
 def _around(text: str, place: int) -> str:

@@ -9,16 +9,16 @@ from typing import Any
 
 from memlint.credentials import Mask, redact
 from memlint.documents.generated import block_content
-from memlint.engine.files import MemoryFile, Write
+from memlint.engine.inputs import MemoryFile, Write
 from memlint.errors import MemlintError
 from memlint.layouts.model import Context
+from memlint.memory import forms
+from memlint.memory.copying import block_change, failing_lines
+from memlint.memory.messages import Message, recent
+from memlint.memory.scopes import Scopes, today
 from memlint.render import render
 from memlint.repository.git import git
 from memlint.state import Conversation
-from memlint.store import forms
-from memlint.store.copying import block_change, failing_lines
-from memlint.store.messages import Message, recent
-from memlint.store.stores import Stores, today
 from memlint.writer import Change, transact
 
 BLOCK = "dsh-memory-digest"
@@ -48,29 +48,29 @@ class Digest:
 
 
 def digest(
-    stores: Stores, messages: Sequence[object], conversation: str | None, mask: Mask | None = None
+    scopes: Scopes, messages: Sequence[object], conversation: str | None, mask: Mask | None = None
 ) -> Digest:
-    kept = recent(messages, mask or stores.engine.mask())
-    site = stores.site("project") if stores.project else None
-    if not site or not os.path.isdir(site.root):
+    kept = recent(messages, mask or scopes.session.mask())
+    store = scopes.store("project") if scopes.project else None
+    if not store or not os.path.isdir(store.root):
         return Digest("no store")
     if not kept:
         return Digest("empty")
     name = f"{today()}.md"
-    location = stores.location(site, name)
-    shown = stores.shown(location.path)
-    if not _stays_out_of_commits(os.path.realpath(location.path), stores.context):
-        return Digest("not ignored", shown, _notice(stores, site.root))
+    location = scopes.location(store, name)
+    shown = scopes.shown(location.path)
+    if not _stays_out_of_commits(os.path.realpath(location.path), scopes.context):
+        return Digest("not ignored", shown, _notice(scopes, store.root))
     for number, rule in failing_lines(
-        stores.engine, location, [f"- {message['text']}" for message in kept]
+        scopes.session, location, [f"- {message['text']}" for message in kept]
     ).items():
         kept[number]["text"] = f"[left out: it fails the {rule} rule]"
     label = _label(conversation or "", kept[0]["text"])
-    changes = transact(site.root, lambda: [_change(stores, stores.load(site, name), label, kept)])
+    changes = transact(store.root, lambda: [_change(scopes, scopes.load(store, name), label, kept)])
     return Digest("written" if changes else "unchanged", shown)
 
 
-def _change(stores: Stores, log: MemoryFile, label: str, messages: list[Message]) -> Change:
+def _change(scopes: Scopes, log: MemoryFile, label: str, messages: list[Message]) -> Change:
     block = block_content(log, BLOCK)
     old = block.raw if block else ""
     section = render("digest.md.j2", conversation=label, messages=messages, chinese=_is_chinese(log, old))
@@ -79,10 +79,10 @@ def _change(stores: Stores, log: MemoryFile, label: str, messages: list[Message]
     start = len(old) if own is None else starts[own][0]
     end = starts[own + 1][0] if own is not None and own + 1 < len(starts) else len(old)
     change = block_change(log, BLOCK, old[:start] + section + old[end:])
-    engine = stores.engine
-    after = engine.draft(log.location, change.new or "")
+    session = scopes.session
+    after = session.files.draft(log.location, change.new or "")
     if any(usage.excess and usage.weight == "certain" for usage in after.usages) or after.problem:
-        if errors := engine.judge_write(Write(log, after, "edit")).errors:
+        if errors := session.judge([Write(log, after, "edit")]).errors:
             raise MemlintError(f"no digest was written: {errors[0].path}: {errors[0].message}")
     return change
 
@@ -110,13 +110,13 @@ def _stays_out_of_commits(path: str, context: Context) -> bool:
     return git(folder, context.environ, "check-ignore", "--quiet", "--", os.path.basename(path)) is not None
 
 
-def _notice(stores: Stores, root: str) -> str:
-    context = stores.context
+def _notice(scopes: Scopes, root: str) -> str:
+    context = scopes.context
     try:
         is_first = Conversation(context.environ, context.home, "notices").claim("digest", root)
     except OSError:
         is_first = True
-    ignore = stores.shown(os.path.join(root, ".gitignore"))
+    ignore = scopes.shown(os.path.join(root, ".gitignore"))
     how = (
         f"To turn them on, add the line {forms.IGNORED_LOGS} to {ignore} (`memlint init` does), and untrack "
         f"today's log."

@@ -9,7 +9,7 @@ import pytest
 
 from memlint import Memory, writer
 from memlint.documents import Document
-from memlint.store.stores import today
+from memlint.memory.scopes import today
 from tests.support.checking import INDEX
 
 OLD = "- [2026-09-01] an old fact (source: user)\n"
@@ -17,7 +17,7 @@ OLD = "- [2026-09-01] an old fact (source: user)\n"
 
 def run_all(programs):
     """They import memlint, and then all start at once."""
-    prelude = "import os, sys, memlint.store.writing\nfrom memlint import Memory\n"
+    prelude = "import os, sys, memlint.memory.writing\nfrom memlint import Memory\n"
     prelude += "print(flush=True)\nsys.stdin.read()\n"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     processes = [subprocess.Popen([sys.executable, "-c", prelude + program], **pipes) for program in programs]

@@ -6,14 +6,12 @@ import os
 
 from memlint.documents import Document, apply_edits
 from memlint.documents.generated import with_block
-from memlint.engine.engine import Engine
-from memlint.engine.files import MemoryFile, Store
-from memlint.engine.publish import publish_crashes
-from memlint.engine.run import Run
+from memlint.engine.inputs import MemoryFile, Store
+from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.layouts.model import Location
-from memlint.store import forms
-from memlint.store.stores import mode_for
+from memlint.memory import forms
+from memlint.memory.scopes import mode_for
 from memlint.writer import Change
 
 #: Well below the 4,000 lines of a file, so that a full archive draws no warning.
@@ -21,29 +19,16 @@ ARCHIVE_LINES = 3500
 
 
 def failing_lines(
-    engine: Engine, location: Location, lines: list[str], are_redacted: bool = False
+    session: Session, location: Location, lines: list[str], are_redacted: bool = False
 ) -> dict[int, str]:
     """Which of these list items an error rule refuses: the rule, by the line's place in the list."""
-    file = MemoryFile("\n".join(lines), location, engine.context)
+    file = MemoryFile("\n".join(lines), location, session.context)
     if are_redacted:
         file.secrets = []
-    rules = [
-        rule
-        for rule in engine.plan.rules_for(location.path, writing=True)
-        if rule.per_file and not rule.writes_only and "size" not in rule.rule.marks
-        if "security" in rule.rule.marks
-        or (rule.level or rule.rule.severity) == "error"
-        or rule.rule.severity == "error"
-    ]
-    run = Run()
-    results = [
-        result
-        for result in run.over(Store(location.site, [file]), lambda _: rules)
-        if result.severity == "error"
-    ]
-    if run.crashes:
-        raise MemlintError(str(publish_crashes(run)[0]))
-    return {result.finding.span.line - 1: result.rule.id for result in results}
+    report = session.check([Store(location.store, [file])], "copy")
+    if report.crashes:
+        raise MemlintError(str(report.crashes[0]))
+    return {found.line - 1: found.rule for found in report.errors}
 
 
 def block_change(file: MemoryFile, name: str, content: str, kind: str | None = None) -> Change:

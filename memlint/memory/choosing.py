@@ -2,11 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from memlint.documents import Entry, Statements, is_keyed, is_live
 from memlint.documents.entries import fingerprint
-from memlint.engine.files import MemoryFile
+from memlint.engine.inputs import MemoryFile, Write, file_of
+from memlint.engine.rule import Finding, Rule
 
 _NAMED = 3
+
+
+class Replaces(Rule):
+    """The words to replace must choose exactly one entry."""
+
+    id = "replaces"
+    severity = "error"
+    matches: list[Entry]
+
+    def check(self, file: MemoryFile, write: Write) -> Iterator[Finding]:
+        listed = "; ".join(f"{file.mention(one)}: {file_of(one).quote(one, 90)}" for one in self.matches[:8])
+        count = f"{len(self.matches):,} entries hold" if listed else "no live entry holds"
+        hint = (
+            f"Give words that only one of these has: {listed}"
+            if listed
+            else "Search for the entry, and copy words from it."
+        )
+        yield Finding(file.span(0, 0), f"{count} the words to replace", hint)
 
 
 def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:

@@ -9,12 +9,12 @@ from memlint.credentials import Mask, find_secrets
 from memlint.engine.masking import printable
 from memlint.errors import MemlintError
 from memlint.layouts.catalogue import GLOBAL_FILES, INDEX
-from memlint.layouts.locate import kind_of
-from memlint.layouts.model import Location, Site
+from memlint.layouts.kinds import kind_of
+from memlint.layouts.model import Location, StoreLocation
+from memlint.memory import forms
+from memlint.memory.messages import as_line
+from memlint.memory.scopes import Scopes, mode_for, today
 from memlint.render import render
-from memlint.store import forms
-from memlint.store.messages import as_line
-from memlint.store.stores import Stores, mode_for, today
 from memlint.writer import Change, read_or_none, transact
 
 LANGUAGES = ("en", "zh")
@@ -36,37 +36,37 @@ class Skeleton:
         return "\n".join([*map(printable, lines), *[note] * self.ignores_logs])
 
 
-def init(stores: Stores, scope: str, name: str | None, lang: str, specs: bool) -> Skeleton:
+def init(scopes: Scopes, scope: str, name: str | None, lang: str, specs: bool) -> Skeleton:
     if lang not in LANGUAGES:
         raise MemlintError(f"the language is one of: {', '.join(LANGUAGES)}")
     if name and find_secrets(name):
         raise MemlintError("the project's name holds a credential")
-    site = stores.site(scope)
-    stores.location(site, INDEX)
-    texts = _project_files(site, name, lang, specs) if site.project else _global_files(site, lang)
+    store = scopes.store(scope)
+    scopes.location(store, INDEX)
+    texts = _project_files(store, name, lang, specs) if store.project else _global_files(store, lang)
 
     def plan() -> list[Change]:
         missing = {path: text for path, text in texts.items() if not os.path.lexists(path)}
         changes = [
-            Change(path, None, text, mode_for(Location(path, kind_of(path, site), site.layout, site)))
+            Change(path, None, text, mode_for(Location(path, kind_of(path, store), store.layout, store)))
             for path, text in missing.items()
         ]
-        return [*_ignoring_logs(site), *changes]
+        return [*_ignoring_logs(store), *changes]
 
-    changed = [change.path for change in transact(site.root, plan)]
+    changed = [change.path for change in transact(store.root, plan)]
     kept = [path for path in texts if path not in changed]
     return Skeleton(
-        [*map(stores.shown, changed)], [*map(stores.shown, kept)], ignores_logs=bool(site.project)
+        [*map(scopes.shown, changed)], [*map(scopes.shown, kept)], ignores_logs=bool(store.project)
     )
 
 
-def _project_files(site: Site, name: str | None, lang: str, specs: bool) -> dict[str, str]:
-    project = site.project or ""
+def _project_files(store: StoreLocation, name: str | None, lang: str, specs: bool) -> dict[str, str]:
+    project = store.project or ""
     places = {
         "AGENTS.md": os.path.join(project, "AGENTS.md"),
         "PROJECT_CONTEXT.md": os.path.join(project, "PROJECT_CONTEXT.md"),
-        INDEX: os.path.join(site.root, INDEX),
-        "log.md": os.path.join(site.root, f"{today()}.md"),
+        INDEX: os.path.join(store.root, INDEX),
+        "log.md": os.path.join(store.root, f"{today()}.md"),
     }
     if specs:
         if os.path.islink(os.path.join(project, "SPECS")):
@@ -80,16 +80,16 @@ def _project_files(site: Site, name: str | None, lang: str, specs: bool) -> dict
     return {path: render(f"skeleton/{lang}/{template}.j2", **values) for template, path in places.items()}
 
 
-def _global_files(site: Site, lang: str) -> dict[str, str]:
+def _global_files(store: StoreLocation, lang: str) -> dict[str, str]:
     return {
-        os.path.join(site.root, name): render(f"skeleton/{lang}/global.md.j2", type=kind, today=today())
+        os.path.join(store.root, name): render(f"skeleton/{lang}/global.md.j2", type=kind, today=today())
         for name, kind in {INDEX: "memory", **GLOBAL_FILES}.items()
     }
 
 
-def _ignoring_logs(site: Site) -> list[Change]:
-    path = os.path.join(site.root, ".gitignore")
-    old = read_or_none(path) if site.project and not os.path.islink(path) else forms.GITIGNORE
+def _ignoring_logs(store: StoreLocation) -> list[Change]:
+    path = os.path.join(store.root, ".gitignore")
+    old = read_or_none(path) if store.project and not os.path.islink(path) else forms.GITIGNORE
     if forms.IGNORED_LOGS in (old or ""):
         return []
     return [Change(path, old, (old or "") + "\n" * bool(old and not old.endswith("\n")) + forms.GITIGNORE)]

@@ -1,0 +1,175 @@
+"""The one door to the rules: a project's config, files and repository, with `check` and `judge`."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from functools import cache, partial
+from time import perf_counter
+
+from memlint.credentials import Mask
+from memlint.engine.baseline import read_baseline
+from memlint.engine.collect import Registry
+from memlint.engine.config import Config, load_config
+from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.files import Files
+from memlint.engine.ignores import Ignores, has_ignores
+from memlint.engine.inputs import MemoryFile, Store, Write, mask_of
+from memlint.engine.plan import ActiveRule, Plan, Purpose
+from memlint.engine.results import CheckedFile, Report, Verdict
+from memlint.engine.rule import Rule
+from memlint.engine.run import Run
+from memlint.engine.tally import Tally
+from memlint.layouts.model import Context, StoreLocation
+from memlint.repository import Repository
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A check makes many objects and frees few. Looking for cycles meanwhile adds half to its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class Session:
+    """It may be kept: files are read again when they change on disk, and config is not."""
+
+    def __init__(
+        self,
+        context: Context | None = None,
+        config: Config | None = None,
+        *,
+        keyword: str = "",
+        mark: str = "",
+        rules_from: Sequence[str] = (),
+        rules: Sequence[type[Rule]] = (),
+    ) -> None:
+        context = context or Context()
+        self.config = config or load_config(context)
+        self.context = self.config.applied_to(context)
+        self.plan = Plan(self.config, Registry(self.config, rules_from, rules), keyword, mark)
+        self.files = Files(self.context)
+        self._repositories: dict[str, Repository] | None = None
+
+    def with_drafts(self, drafts: Iterable[MemoryFile] = ()) -> Session:
+        """A view for one piece of work. The drafts stand in for files on disk, and git is asked only once."""
+        view = copy(self)
+        view.files = self.files.with_drafts(drafts)
+        view._repositories = {} if self._repositories is None else self._repositories
+        return view
+
+    def stores(self, paths: Sequence[str] = (), also: Sequence[str] = ()) -> list[Store]:
+        """The memory at these paths or, with none, the project's and that at the paths of `also`."""
+        return self.files.stores(paths, also)
+
+    def repository(self, location: StoreLocation) -> Repository:
+        """The project that a store is about."""
+        known, root = (
+            {} if self._repositories is None else self._repositories,
+            location.project or location.root,
+        )
+        if root not in known:
+            known[root] = Repository(root, self.context)
+        return known[root]
+
+    def mask(self, stores: Iterable[Store] = ()) -> Mask:
+        """Every secret of the project's memory and of these stores. Whatever shows memory applies it."""
+        own = (file for store in stores for file in (*store.files, *store.instructions))
+        return mask_of([*own, *self.files.everything()])
+
+    @_without_cycle_collection()
+    def check(
+        self,
+        stores: Sequence[Store],
+        purpose: Purpose = "check",
+        *,
+        ignores: bool = True,
+        baseline: bool = True,
+        only: Container[str] | None = None,
+        extra: Sequence[ActiveRule] = (),
+        mask: Callable[[], Mask] | None = None,
+        until: Callable[[Diagnostic], bool] | None = None,
+    ) -> Report:
+        """What the rules, or `only` some, find. Suppressions and the baseline apply to a plain check alone.
+
+        `extra` are the caller's own rules, and `until` ends the check at the first finding that it accepts.
+        """
+        report, started, may_silence = Report(), perf_counter(), purpose == "check" and ignores
+        run = Run(self.with_drafts().repository, mask or cache(partial(self.mask, stores)))
+        known = read_baseline(self.config.root) if may_silence and baseline else None
+        narrowed = cache(lambda rules: (*(rule for rule in rules if only is None or rule.id in only), *extra))
+        for store in stores:
+            rules = {file: narrowed(self.plan.rules_on(file, purpose)) for file in store.checked}
+            found = run.over(store, rules)
+            if may_silence:
+                found = self._unsuppressed(found, store, rules, run, report)
+            if known:
+                new = known.new_among(found)
+                report.baselined, found = report.baselined + len(found) - len(new), new
+            report.files += [CheckedFile(file, active) for file, active in rules.items()]
+            if until and (last := next(filter(until, found), None)):
+                report.findings += found[: found.index(last) + 1]
+                report.stopped = True
+                break
+            report.findings += found
+        report.findings.sort(key=Diagnostic.place)
+        report.crashes, report.durations = run.crashes, dict(run.seconds)
+        report.seconds = perf_counter() - started
+        return report
+
+    def judge(self, writes: Sequence[Write], extra: Sequence[ActiveRule] = ()) -> Verdict:
+        """What these writes, made together, would add. Nothing is written, and nothing can silence it."""
+        old = self.with_drafts(write.before for write in writes)
+        new = old.with_drafts(write.after for write in writes)
+        around = [new.files.store_around(write.after) for write in writes]
+        before = [old.files.store_around(write.before) for write in writes]
+        run, found = Run(new.repository, cache(partial(self.mask, [*around, *before]))), []
+        for write, store, old_store in zip(writes, around, before, strict=True):
+            rules = (*self.plan.rules_on(write.after, "write"), *extra)
+            found += _added_by(write, run.over(store, {write.after: rules}, write), old_store, run)
+        for one in found:
+            if one.file.appended:
+                one.severity = one.active.rule.append_severity or one.severity
+        return Verdict(sorted(found, key=Diagnostic.place), run.crashes)
+
+    def _unsuppressed(
+        self,
+        found: list[Diagnostic],
+        store: Store,
+        rules: dict[MemoryFile, tuple[ActiveRule, ...]],
+        run: Run,
+        report: Report,
+    ) -> list[Diagnostic]:
+        """The rules that take `ignores` run here, once it is known what each suppression has silenced."""
+        ignores = {
+            file: Ignores(file, self.plan.registry, {rule.id for rule in rules[file]})
+            for file in filter(has_ignores, store.checked)
+        }
+
+        def kept(found: list[Diagnostic]) -> list[Diagnostic]:
+            rest = [
+                one
+                for one in found
+                if not (one.file in ignores and ignores[one.file].silence(one.rule, one.line))
+            ]
+            report.ignored += len(found) - len(rest)
+            return rest
+
+        return [*kept(found), *kept(run.over_ignores(store, rules, ignores))] if ignores else found
+
+
+def _added_by(write: Write, found: list[Diagnostic], old_store: Store, run: Run) -> list[Diagnostic]:
+    """A rule that takes `write` reports only what is new. Any other is also run on the file as it was."""
+    compared = [rule for rule in dict.fromkeys(one.active for one in found) if "write" not in rule.inputs]
+    if not compared or not write.before.raw or not write.after.was_read:
+        return found
+    known = Tally(lambda one: (one.rule, one.origin.key), run.over(old_store, {write.before: compared}))
+    # Of equal findings, the ones on lines that were there before are the old ones.
+    return known.new_among(sorted(found, key=lambda one: write.added_text(write.after.line_span(one.line))))

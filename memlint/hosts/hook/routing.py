@@ -1,0 +1,60 @@
+"""Whether `routes.tsv` has a row for a file that the agent touched. Most calls end here."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.errors import MemlintError, UnreadableError
+from memlint.layouts.catalogue import ROUTES
+from memlint.layouts.model import relative_to
+from memlint.layouts.roots import dsh_owner, dsh_root
+from memlint.reading import read_text
+from memlint.routes import Route, RouteTable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memlint.hosts.hook.event import Event
+    from memlint.hosts.hook.reply import Reply
+
+_MOST_WORDS = 40
+
+
+def give_hints(event: Event, reply: Reply) -> None:
+    if not (paths := _named_in_command(event) if event.is_shell else event.paths()):
+        return
+    context = event.context
+    project = dsh_owner(context)
+    tables = [
+        (owner, route)
+        for owner in dict.fromkeys((project, None))
+        for route in _routes(os.path.join(dsh_root(owner, context), ROUTES))
+    ]
+    for name in (relative_to(path, project or context.cwd) for path in paths):
+        # Each is given once for an agent, a file and a row.
+        new = [
+            (owner, route)
+            for owner, route in tables
+            if route.matches(name)
+            if event.notes.claim(
+                "route", event.agent, name, owner or "", *route.globs, route.path, route.summary
+            )
+        ]
+        if new:
+            from memlint.hosts.hook.hints import give
+
+            give(event, reply, name, new)
+
+
+def _named_in_command(event: Event) -> list[str]:
+    """Codex has no tool for reading, so there the files that a command names count."""
+    if event.host != "codex":
+        return []
+    words = [word.strip("\"';") for word in event.command[:2000].split()[:_MOST_WORDS] if "\0" not in word]
+    return [path for word in dict.fromkeys(words) if os.path.isfile(path := event.resolve(word))]
+
+
+def _routes(path: str) -> list[Route]:
+    try:
+        return RouteTable(read_text(path)).routes if os.path.isfile(path) else []
+    except UnreadableError as error:
+        raise MemlintError(f"{path} cannot be read: {error}") from None

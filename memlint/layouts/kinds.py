@@ -1,0 +1,58 @@
+"""Which files a store holds, and of which kind each is, by their names."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.layouts import catalogue
+from memlint.layouts.catalogue import INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memlint.layouts.model import Kind, StoreLocation
+
+_LOG_FOLDERS = ("logs", "daily", "journal", "sessions", "rollout_summaries")
+
+
+def kind_of(path: str, store: StoreLocation) -> Kind:
+    folder, _, name = path.rpartition(os.sep)
+    folded = name.lower()
+    if folded == "memory.md":
+        return "index"
+    if not folded.endswith(MARKDOWN):
+        is_routes = folded == catalogue.ROUTES and folder == store.root
+        is_data = folded.endswith((".tsv", ".json")) or (holds(store, path) and not folded.endswith(".txt"))
+        return "routes" if is_routes else "data" if is_data else "topic"
+    if log_date(name) or (folder != store.root and folder.rpartition(os.sep)[2] in _LOG_FOLDERS):
+        return "log"
+    return "persona" if name in PERSONA_FILES else "instructions" if name in INSTRUCTION_FILES else "topic"
+
+
+def log_date(name: str) -> str | None:
+    """The date that a daily log's name opens with, as YYYY-MM-DD."""
+    digits = name[:4] + name[5:7] + name[8:10]
+    if len(digits) == 8 and digits.isdecimal() and name[4] == name[7] and name[4] in "-_.":
+        return f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
+    return None
+
+
+def is_side_file(path: str) -> bool:
+    """What macOS, Emacs and memlint's own writer put beside a file, under its name."""
+    return path.startswith(("._", ".#"), path.rfind(os.sep) + 1) or path.endswith(
+        (".memlint-draft", ".md.lock")
+    )
+
+
+def holds(store: StoreLocation, path: str) -> bool:
+    """Whether a file below a store's root is part of the store."""
+    first, _, rest = path[len(store.root) + 1 :].partition(os.sep)
+    only = store.only_folders if rest else store.only_names
+    if (only is not None and first not in only) or is_side_file(path):
+        return False
+    if store.folder or path.lower().endswith((*MARKDOWN, catalogue.ROUTES)):
+        return True
+    if not catalogue.MEMORY_FOLDERS.isdisjoint([os.path.basename(store.root), first if rest else ""]):
+        return True
+    # A `MEMORY.md` may also stand among source code, which is no memory.
+    is_own_folder = store.only_folders is None and store.project not in (None, store.root)
+    return is_own_folder and path.lower().endswith(catalogue.DATA)

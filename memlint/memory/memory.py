@@ -1,0 +1,116 @@
+"""`memlint.Memory`: the project's store and the user's, as the commands and the MCP tools use them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from memlint.engine.inputs import Store
+from memlint.engine.results import Report
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.layouts.model import Context
+from memlint.layouts.roots import dsh_home
+from memlint.memory.brief import brief
+from memlint.memory.digest import Digest, digest
+from memlint.memory.distill import Distillation, distill
+from memlint.memory.metrics import Metrics
+from memlint.memory.reading import Matches, Reading, read, search
+from memlint.memory.scopes import Scopes
+from memlint.memory.skeleton import Skeleton, init
+from memlint.memory.writing import Appending, WriteResult
+from memlint.reports.folding import folded
+
+
+class Memory:
+    """The memory that an agent working in `cwd` uses. A scope is "project" or "global".
+
+    Keep one for many calls: it reads config once, and a file again only when it has changed.
+    """
+
+    def __init__(self, cwd: str | os.PathLike[str] | None = None, *, session: Session | None = None) -> None:
+        self.session = session or Session(Context(cwd))
+        self.scopes = Scopes(self.session)
+
+    def write(
+        self,
+        text: str,
+        source: str = "",
+        *,
+        file: str | None = None,
+        scope: str | None = None,
+        replaces: str | None = None,
+    ) -> WriteResult:
+        """Append one entry if the rules allow it. A refusal is a result, not an exception."""
+
+        return Appending(self.scopes, text, source, file, scope, replaces).write()
+
+    def validate(
+        self,
+        text: str,
+        source: str = "",
+        *,
+        file: str | None = None,
+        scope: str | None = None,
+        replaces: str | None = None,
+    ) -> WriteResult:
+        """What `write` would answer. Nothing is written."""
+
+        return Appending(self.scopes, text, source, file, scope, replaces).validate()
+
+    def read(self, file: str | None = None, *, scope: str | None = None) -> Reading:
+        """A file, by default the index: redacted, and cut at 20,000 characters."""
+
+        return read(self.scopes, file, scope)
+
+    def search(self, query: str, *, scope: str | None = None, limit: int = 50) -> Matches:
+        """The lines that hold this text, in any letter case. By default it searches both scopes."""
+
+        return search(self.scopes, query, scope, limit)
+
+    def health(self, *, scope: str | None = None) -> Report:
+        """Every rule over the project's memory and the global store."""
+
+        if not (found := self._found(scope)):
+            raise MemlintError("no memory found; the first write creates a store")
+        return folded(self.session.check(found))
+
+    def metrics(self, *, scope: str | None = None) -> Metrics:
+
+        return Metrics(self.scopes, self._found(scope))
+
+    def init(
+        self, *, name: str | None = None, lang: str = "en", specs: bool = False, scope: str = "project"
+    ) -> Skeleton:
+        """Create the files that are missing."""
+
+        return init(self.scopes, scope, name, lang, specs)
+
+    def digest(self, messages: Sequence[object], conversation: str | None = None) -> Digest:
+        """Keep the last messages, each a mapping with `role` and `text`, in today's log."""
+
+        return digest(self.scopes, messages, conversation)
+
+    def distill(
+        self, *, days: int = 30, limit: int = 200, apply: bool = False, scope: str | None = None
+    ) -> Distillation:
+        """Copy entries of logs older than `days` to the archive or, without `apply`, only say which."""
+
+        return distill(self.scopes, scope, days, limit, apply)
+
+    def brief(self) -> str:
+        """The text for a subagent. It is empty where there is no memory."""
+
+        return brief(self.scopes)
+
+    def _found(self, scope: str | None) -> list[Store]:
+        context, found = self.session.context, []
+        scopes = [place.scope for place in self.scopes.stores(scope)]
+        if "project" in scopes or (
+            not scope and os.path.realpath(context.cwd) != os.path.realpath(context.home)
+        ):
+            found += self.session.stores()
+        if "global" in scopes:
+            own = (self.scopes.store("global").root, os.path.join(dsh_home(context), "AGENTS.md"))
+            found += self.session.stores(paths) if (paths := [*filter(os.path.lexists, own)]) else []
+        return [*{store.location.key: store for store in reversed(found)}.values()][::-1]

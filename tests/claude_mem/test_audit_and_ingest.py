@@ -140,7 +140,7 @@ def test_ingest_splits_files_and_survives_being_interrupted(workspace, monkeypat
     real, steps = archive.transact, iter(range(2))
 
     def run():
-        return ingest(memlint.Memory().stores, Export(str(path)), Selection("project"), apply=True)
+        return ingest(memlint.Memory().scopes, Export(str(path)), Selection("project"), apply=True)
 
     with monkeypatch.context() as patched, pytest.raises(StopIteration):
         patched.setattr(archive, "transact", lambda *arguments: (next(steps), real(*arguments))[1])

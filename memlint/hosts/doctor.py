@@ -7,6 +7,7 @@ import os
 import subprocess
 from collections.abc import Iterator
 
+from memlint.claude_mem.client import Client
 from memlint.credentials import redact
 from memlint.engine.masking import printable
 from memlint.engine.session import Session
@@ -14,7 +15,7 @@ from memlint.errors import MemlintError, describe
 from memlint.hosts import MCP_IS_MISSING, has_mcp
 from memlint.hosts.handshake import PATIENCE_SECONDS, tools_of
 from memlint.hosts.hook import PING, PONG
-from memlint.hosts.install import HOSTS, host_named
+from memlint.hosts.install import HOSTS
 from memlint.hosts.install.wiring import Found, Wiring, is_portable
 from memlint.hosts.tools import TOOLS
 from memlint.layouts.model import Context, relative_to
@@ -51,10 +52,10 @@ def examine(context: Context) -> Iterator[Observation]:
     except MemlintError as error:
         yield Observation("config", "failed", str(error))
     wiring = Wiring(context)
-    for name in HOSTS:
+    for name, host in HOSTS.items():
         try:
-            yield from _host(name, list(host_named(name).wired(wiring)), context)
-        except ValueError as error:
+            yield from _host(name, list(host.wired(wiring)), context)
+        except (ValueError, MemlintError) as error:
             yield Observation(name, "failed", f"one of its config files cannot be read: {error}")
 
 
@@ -73,8 +74,6 @@ def _stores(session: Session) -> Iterator[Observation]:
 
 
 def _claude_mem(session: Session) -> Iterator[Observation]:
-    from memlint.claude_mem.client import Client
-
     client = Client(session)
     if client.settings.enabled:
         try:

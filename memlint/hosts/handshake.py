@@ -9,6 +9,7 @@ from typing import Any
 
 from memlint import __version__
 from memlint.errors import MemlintError
+from memlint.json_text import parse_json
 from memlint.layouts.model import Context
 
 PATIENCE_SECONDS = 20
@@ -49,8 +50,8 @@ def _ask(server: subprocess.Popen[bytes], number: int, method: str, parameters: 
     _send(server, {"id": number, "method": method, "params": parameters})
     for line in server.stdout or ():
         try:
-            message = json.loads(line)
-        except ValueError:
+            message = parse_json(line.decode(errors="replace"), "a reply")
+        except MemlintError:
             continue
         if isinstance(message, dict) and message.get("id") == number:
             return message["result"]

@@ -168,7 +168,7 @@ def test_uninstall_leaves_dsh_a_list(workspace):
     "added",
     [
         '[mcp_servers.memlint.env]\nA = "b"\n',
-        "# slow\nstartup_timeout_sec = 60\n",
+        "startup_timeout_sec = 60 # slow\n",
         'disabled_tools = [\n "a",\n]\n',
     ],
 )

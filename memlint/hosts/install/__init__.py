@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from importlib import import_module
 
 from memlint.errors import MemlintError
 from memlint.hosts import MCP_IS_MISSING, has_mcp
+from memlint.hosts.install.claude_code import ClaudeCode
+from memlint.hosts.install.codex import Codex
+from memlint.hosts.install.dsh import Dsh
 from memlint.hosts.install.editing import with_claude_mem
 from memlint.hosts.install.skills import skill_changes
 from memlint.hosts.install.wiring import Host, Wiring
@@ -15,21 +17,16 @@ from memlint.layouts.model import is_within
 from memlint.places import user_config_path
 from memlint.writer import Change, read_or_none, transact
 
-HOSTS = ("dsh", "claude-code", "codex")
+HOSTS: dict[str, Host] = {"dsh": Dsh(), "claude-code": ClaudeCode(), "codex": Codex()}
 #: A file that is left empty is removed, unless it is a link. Then it gets this.
 _EMPTY = {".json": "{}\n", ".yml": "[]\n"}
-
-
-def host_named(name: str) -> Host:
-    host: Host = import_module(f"memlint.hosts.install.{name.replace('-', '_')}").HOST
-    return host
 
 
 class Installation:
     """Every file is read and edited in memory first, so one that cannot be parsed stops all of it."""
 
     def __init__(self, name: str, wiring: Wiring) -> None:
-        self._host = host_named(name)
+        self._host = HOSTS[name]
         self._wiring = wiring
         self.changes = self._plan()
 
@@ -92,11 +89,13 @@ class Installation:
             edits.append(
                 (user_config_path(wiring.context), lambda text: with_claude_mem(text, not wiring.remove))
             )
-        for path, edit in edits:
+        for path in dict(edits):
             old = read_or_none(path)
+            new = old or ""
             try:
-                new = edit(old or "")
-            except ValueError as error:
+                for edit in (edit for edited, edit in edits if edited == path):
+                    new = edit(new)
+            except (ValueError, MemlintError) as error:
                 raise MemlintError(f"{path} cannot be edited, so nothing was changed: {error}") from None
             is_private = not is_within(path, wiring.project) or wiring.is_global
             if not new.strip() and os.path.islink(path):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from memlint.hosts.install.editing import dig, edit_json, parse_json, put
+from memlint.hosts.install.editing import dig, edit_json, json_object, put
 from memlint.hosts.install.hook_file import CONVERSATION_EVENTS, hooks_in, set_hooks
 from memlint.hosts.install.wiring import (
     HAS_A_PERSONA,
@@ -58,7 +58,7 @@ class ClaudeCode:
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         project, users = wiring.project, _users_file(wiring)
         yield from hooks_in(user_folder(".claude/settings.json", wiring.context), _MATCHERS, is_users=True)
-        own = parse_json(text_or_nothing(users))
+        own = json_object(text_or_nothing(users))
         for fields in (own, dig(own, "projects", project)):
             yield from servers_in(dig(fields, "mcpServers"), users, is_users=True)
         if not wiring.is_global:
@@ -66,7 +66,7 @@ class ClaudeCode:
                 yield from hooks_in(os.path.join(project, ".claude", name), _MATCHERS, is_users=False)
             shared = os.path.join(project, ".mcp.json")
             yield from servers_in(
-                dig(parse_json(text_or_nothing(shared)), "mcpServers"), shared, is_users=False
+                dig(json_object(text_or_nothing(shared)), "mcpServers"), shared, is_users=False
             )
 
 
@@ -116,6 +116,3 @@ def _put_server(fields: dict[str, Any], keys: tuple[str, ...], command: list[str
         keys,
         command and {**(old if isinstance(old, dict) else {}), "command": command[0], "args": command[1:]},
     )
-
-
-HOST = ClaudeCode()

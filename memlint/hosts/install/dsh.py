@@ -118,6 +118,3 @@ def _server(name: str, command: list[str], variables: dict[str, str]) -> dict[st
         "name": _MCP_CLIENT,
         "config": config | ({"env": variables} if variables else {}),
     }
-
-
-HOST = Dsh()

@@ -10,21 +10,20 @@ from typing import Any
 
 from memlint.documents import Document, Edit, append_edit, apply_edits
 from memlint.documents.yaml_text import YamlError, load_yaml
+from memlint.errors import MemlintError
+from memlint.json_text import parse_json
 
 
-def parse_json(text: str) -> dict[str, Any]:
-    try:
-        value = json.loads(text.removeprefix("\ufeff") if text.strip("\ufeff \t\r\n") else "{}")
-    except json.JSONDecodeError as error:
-        raise ValueError(f"it is not JSON: {error.msg} at line {error.lineno}") from None
+def json_object(text: str) -> dict[str, Any]:
+    value = parse_json(text.removeprefix("\ufeff").rstrip() or "{}", "an object", "it")
     if not isinstance(value, dict):
-        raise ValueError("it is not a JSON object")
+        raise MemlintError("it is not a JSON object")
     return value
 
 
 def edit_json(change: Callable[[dict[str, Any]], None], text: str) -> str:
     """Keys keep their order, and the file its indentation and line ends. An empty object is no file."""
-    old = parse_json(text)
+    old = json_object(text)
     change(new := deepcopy(old))
     if new == old:
         return text
@@ -34,10 +33,13 @@ def edit_json(change: Callable[[dict[str, Any]], None], text: str) -> str:
     dumped = json.dumps(new, indent=indent[1] if indent else 2, ensure_ascii=False)
     # Half of a surrogate pair can only be written as an escape.
     dumped = dumped.encode(errors="backslashreplace").decode()
-    document = Document(text)
-    return apply_edits(
-        document, [Edit(0, len(document.text), dumped + "\n" * (not text or text[-1] in "\r\n"))]
-    )
+    return with_text(text, dumped + "\n" * (not text or text[-1] in "\r\n"))
+
+
+def with_text(stored: str, text: str) -> str:
+    """`text`, with the BOM and line ends of the stored file."""
+    document = Document(stored)
+    return apply_edits(document, [Edit(0, len(document.text), text)])
 
 
 def put(fields: dict[str, Any], keys: tuple[str, ...], value: object) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from memlint.hosts.install.editing import dig, parse_json, put
+from memlint.hosts.install.editing import dig, json_object, put
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Found, Wiring, calls_the_hook, is_our_hook
 from memlint.reading import text_or_nothing
 
@@ -31,7 +31,7 @@ def set_hooks(matchers: Mapping[str, str], wiring: Wiring, settings: dict[str, A
 
 def hooks_in(path: str, matchers: Mapping[str, str], is_users: bool) -> Iterator[Found]:
     """Each command that calls memlint. All these events should lead to one."""
-    settings = parse_json(text_or_nothing(path))
+    settings = json_object(text_or_nothing(path))
     commands = {
         event: _calls_in(dig(settings, "hooks", event), matcher) for event, matcher in matchers.items()
     }

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Write the rule reference and the config's JSON Schema from the rule classes. `--check` only compares."""
+"""Write the rule reference, the config's schema and detect-secrets' patterns. `--check` only compares."""
 
 import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from provider_patterns import library_module
 
 from memlint.claude_mem.settings import Settings
 from memlint.engine.collect import Registry
@@ -96,6 +98,7 @@ def reference() -> Iterator[str]:
 
 def main() -> int:
     wanted = {
+        ROOT / "memlint" / "credentials" / "library.py": "\n".join(library_module()) + "\n",
         ROOT / "docs" / "rules.md": "\n".join(reference()) + "\n",
         ROOT / "memlint.schema.json": json.dumps(config_schema(), indent=2, ensure_ascii=False) + "\n",
     }

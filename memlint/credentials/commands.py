@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.secret import Secret
-from memlint.credentials.wording import Look, Value, look_of, password
+from memlint.credentials.secret import Secret, Spans, detector
+from memlint.credentials.wording import Look, Value
 
+_KIND = "password in a command"
 #: For each flag, the programs that take a password with it.
 _PROGRAMS = {
     "p": (
@@ -20,70 +21,52 @@ _PROGRAMS = {
     "u": r"curl|wget|lftp|https?",
     "U": r"smbclient|rpcclient|curl",
 }
-_FLAG = r"\s-(?:(?P<letter>[pPawuU])|-user|-auth)[ =]?"
 _USER = r"""["']?[^\s:%,"']*[:%,]"""
-_PIPED = r"""(?:echo|printf)(?: -n| '%s')? +(?=\S)(?P<user>["']?\w+:)?[^|]*$"""
-_BY_POSITION = (
-    r"""(?i)identified (?:with \w+ )?by |requirepass |masterauth """
-    r"""|-(?:store|key)pass | pass:|AUTH (?:\w+ (?=\S*\d))?"""
-    r"|-SecureString (?:-String )?|sqlplus (?:-s )?\w+/|htpasswd -\w*b\w* (?:\S+ ){1,2}(?=\S*\d)"
-    r"|secret set \w+ (?:-b|--body)[ =]|net user \S+ (?=\S*\d)|(?:auth=?|login)\([^,()]{1,60}, ?(?=[\"'])"
+_ECHO = r"""(?:echo|printf)(?: -n| '%s')? +(?=\S)(?:["']?\w+:)?(?P<value>[^|]*)$"""
+_BEFORE_A_PASSWORD = (
+    r"(?i:requirepass |masterauth |-(?:store|key)pass |-SecureString (?:-String )?|\bsqlplus (?:-s )?\w+/"
+    r"""|identified (?:with \w+ )?by (["'])|(?:auth=?|login)\(["'][^,()\n]*, ?(["']))"""
+    r"|IDENTIFIED (?:WITH \w+ )?BY | pass:|\bAUTH (?:\w+ (\S*\d))?|\bsecret set \w+ (?:-b|--body)[ =]"
+    r"|\bhtpasswd -\w*b\w* (?:\S+ ){1,2}(\S*\d)|\bnet user \S+ (\S*\d)"
 )
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(rf"\s-(?:[{''.join(_PROGRAMS)}]|-user|-auth)[ =]?([^\s-])")
+def after_a_flag(text: str, spans: Spans) -> Iterator[Secret]:
+    for start, end in spans:
+        letter, lead = text[start + 2].replace("-", "u"), _command_before(text, start)
+        programs = list(re.finditer(rf"\b(?:{_PROGRAMS[letter]})(?= |$)", lead))
+        # `sshpass -p X ssh -p 22` and `docker run --name mysql -p 3306:3306` pass it to another program.
+        if not programs or re.search(r"[|;`]|&&| ssh\b| scp\b", lead[programs[-1].end() :]):
+            continue
+        if letter not in "uU":
+            # After `mysql -p` and a space comes the name of a database.
+            is_prompted = programs[-1][0].startswith(("mysql", "mariadb")) and text[end - 1] == " "
+            yield from Value(text, end).as_password(Look.STRONG if is_prompted else Look.PLAIN, _KIND)
+        elif user := re.compile(_USER).match(text, end, end + 100):
+            yield from Value(text, user.end()).as_password(Look.PLAIN, _KIND)
+
+
+@detector(r"\| *(?:sudo -\w*S|chpasswd|passwd)|--password-stdin")
+def piped(text: str, spans: Spans) -> Iterator[Secret]:
     for start, _ in spans:
-        # A backslash joins two lines of a command.
-        lead = text[max(0, start - 300) : start].replace("\\\n", "  ").rpartition("\n")[2]
-        if text.startswith(("|", "--password-stdin"), start):
-            found = _piped(text, start, lead)
-        elif text[start].isspace() and text[start + 1] == "-":
-            found = _flagged(text, start, lead)
-        else:
-            found = _positional(text, start)
-        if found and look_of(found[0].text) >= found[1]:
-            yield password(text, found[0].start, found[0].end, "password in a command")
+        lead = _command_before(text, start)
+        if echo := re.search(_ECHO, lead if text[start] == "|" else lead.rpartition("|")[0]):
+            yield from Value(text, start - len(lead) + echo.start("value")).as_password(Look.PLAIN, _KIND)
 
 
-def _flagged(text: str, start: int, lead: str) -> tuple[Value, Look] | None:
-    flag = re.compile(_FLAG).match(text, start)
-    if not flag:
-        return None
-    letter = flag["letter"] or "u"
-    programs = list(re.finditer(rf"\b(?:{_PROGRAMS[letter]})(?= |$)", lead))
-    # `sshpass -p X ssh -p 22` and `docker run --name mysql -p 3306:3306` give the flag to another program.
-    if not programs or re.search(r"[|;`]|&&| ssh\b| scp\b", lead[programs[-1].end() :]):
-        return None
-    if letter in "uU":
-        user = re.compile(_USER).match(text, flag.end(), flag.end() + 100)
-        return (Value(text, user.end()), Look.PLAIN) if user else None
-    value = Value(text, flag.end())
-    # After `mysql -p` and a space comes the name of a database.
-    is_prompted = programs[-1][0].startswith(("mysql", "mariadb")) and flag[0].endswith(" ")
-    return value, Look.STRONG if is_prompted else Look.PLAIN
+@detector(_BEFORE_A_PASSWORD)
+def by_position(text: str, spans: Spans) -> Iterator[Secret]:
+    for start, end in spans:
+        opening, value = text[start:end].lower(), Value(text, end)
+        if opening.startswith("sqlplus") and "@" in value.text:
+            value.text = value.text.rpartition("@")[0]
+            value.end = value.start + len(value.text)
+        least = Look.MIXED if opening.startswith(("auth ", " pass")) else Look.PLAIN
+        is_unquoted_sql = opening.startswith("identified") and not value.quoted
+        yield from value.as_password(Look.STRONG if is_unquoted_sql else least, _KIND)
 
 
-def _piped(text: str, start: int, lead: str) -> tuple[Value, Look] | None:
-    command = lead if text[start] == "|" else lead.rpartition("|")[0]
-    echo = re.search(_PIPED, command)
-    if not echo:
-        return None
-    offset = (
-        echo.end("user")
-        if echo["user"]
-        else echo.start() + len(re.split(r"(?<= )(?![-]n |'%s')", echo[0])[0])
-    )
-    return Value(text, start - len(lead) + offset), Look.PLAIN
-
-
-def _positional(text: str, start: int) -> tuple[Value, Look] | None:
-    opening = re.compile(_BY_POSITION).match(text, start, start + 300)
-    if not opening:
-        return None
-    value = Value(text, opening.end())
-    if opening[0].lower().startswith("sqlplus") and "@" in value.text:
-        value.text = value.text.rpartition("@")[0]
-        value.end = value.start + len(value.text)
-    if opening[0].lower().startswith("identified") and not text.startswith(("'", '"'), opening.end()):
-        return (value, Look.STRONG) if opening[0].isupper() else None
-    return value, Look.MIXED if opening[0].startswith(("AUTH", " pass")) else Look.PLAIN
+def _command_before(text: str, offset: int) -> str:
+    """A backslash joins two lines of a command."""
+    return text[max(0, offset - 300) : offset].replace("\\\n", "  ").rpartition("\n")[2]

@@ -1,18 +1,38 @@
-"""Runs the detectors. Each has a cheap gate, and is imported only for a text that passes it."""
+"""Runs the detectors. A pass or two over the text tells which of their patterns match at all."""
 
 from __future__ import annotations
 
 import re
-from importlib import import_module
 
-from memlint.credentials.gates import GATES
-from memlint.credentials.secret import Secret, merged
-from memlint.patterns import compile_pattern, find_matches, matching
+from memlint.credentials import (
+    commands,
+    keys,
+    listed,
+    logins,
+    passwords,
+    private_keys,
+    providers,
+    tables,
+    urls,
+)
+from memlint.credentials.random_tokens import unknown
+from memlint.credentials.secret import Secret, Spans, merged
+from memlint.patterns import characters_in, compile_pattern, find_matches, matching
 
+#: Where two find the same secret, the earlier one names it.
+DETECTORS = (
+    *(private_keys.block, private_keys.without_header, providers.by_prefix, providers.by_shape),
+    *(urls.user_info, urls.go_address, urls.webhook),
+    *(commands.after_a_flag, commands.piped, commands.by_position),
+    *(passwords.labelled, listed.next_field, listed.phrase, listed.under_a_title),
+    *(logins.named, logins.signing_in, logins.evident_user, keys.labelled, keys.in_a_header),
+    *(tables.comma_or_tab_separated, tables.markdown, unknown),
+)
 # RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.
-_SHAPES = tuple(GATES[name] for name in ("shapes", "library", "random_tokens"))
+_SHAPES = (providers.by_shape.pattern, unknown.pattern)
+_TABLE = tables.markdown.pattern
 _LINE_NUMBER = r"\n *\d+(?:: |→|\t)"
-_WORDS = (_LINE_NUMBER, *(gate for gate in GATES.values() if gate not in (*_SHAPES, GATES["tables"])))
+_WORDS = (_LINE_NUMBER, *(one.pattern for one in DETECTORS if one.pattern not in (*_SHAPES, _TABLE)))
 _SHORTEST_WITH_A_SECRET = 6
 
 
@@ -28,13 +48,12 @@ def detect(text: str, utf8: bytes | None = None) -> list[Secret]:
     if _LINE_NUMBER in passed:
         # Tools number the lines of a file that they show, which would part a value from its header.
         return detect(re.sub(_LINE_NUMBER, lambda number: "\n".ljust(len(number[0])), text, flags=re.ASCII))
-    if "|" in text and compile_pattern(GATES["tables"]).search(utf8):
-        passed.append(GATES["tables"])
-    if not passed:
-        return []
-    found: list[Secret] = []
-    for name, gate in GATES.items():
-        if gate in passed:
-            spans = ((start, end) for start, end, _ in find_matches(gate, utf8))
-            found += import_module(f"memlint.credentials.{name}").detect(text, spans)
-    return merged(found)
+    if "|" in text and compile_pattern(_TABLE).search(utf8):
+        passed.append(_TABLE)
+    found = (one.judge(text, _spans(one.pattern, utf8)) for one in DETECTORS if one.pattern in passed)
+    return merged(secret for secrets in found for secret in secrets) if passed else []
+
+
+def _spans(pattern: str, utf8: bytes) -> Spans:
+    for start, end, match in find_matches(pattern, utf8):
+        yield start, end - characters_in(match[match.lastindex]) if match.lastindex else end

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from binascii import Error, a2b_base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.secret import Secret, line_before
+from memlint.credentials.secret import Secret, Spans, detector, line_before
 from memlint.credentials.values import RESOURCE_ID, is_hexadecimal, is_placeholder, is_random, token_end
-from memlint.credentials.wording import Look, Value, look_of, password
+from memlint.credentials.wording import KEY_WORD, WRAP, Look, Value, look_of, password
 
 _LABEL = (
-    r"""(?i)(?P<scheme>bearer |basic )|(?P<word>.+?)[*_"'`\]]{0,3}"""
-    r"""(?: ?(?:=>|:=|[:=：是为>])| is)(?:\*\*)? *"""
+    rf"(?i)(?:{KEY_WORD}|\b[as]k|\bsig(?:nature)?|\bauth|_auth|\bcookie|sessdata)(?:_[a-z0-9]+)?{WRAP}"
+    r"""(?: ?(?:=>|:=|[:=：是为])|>| is)(?:\*\*)? *(["'`“「*]{0,3}[!-~]{8})"""
 )
 #: Keys and tokens that are no credentials.
 NOT_SECRET = (
@@ -35,25 +35,20 @@ _PUBLIC_VALUE = (
 )
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(_LABEL)
+def labelled(text: str, spans: Spans) -> Iterator[Secret]:
     for start, end in spans:
-        label = re.compile(_LABEL).match(text, start, end)
-        # After a space, ">" ends no tag, but redirects.
-        if not label or " >" in label[0]:
-            continue
-        if label["scheme"]:
-            yield from _in_header(text, label)
-            continue
-        name = line_before(text, start, 24) + label["word"]
-        value = Value(text, label.end())
-        # "task:" ends in "sk", and "monkey:" in "key".
+        label, value = text[start:end], Value(text, end)
+        word = re.split(r"""[ *"'`\]:=：是为>]""", label)[0].rstrip("_")
+        name = line_before(text, start, 24) + word
+        # "monkey:" ends in "key".
         if re.search(r"(?i)(?:mon|hot|tur|don)key$", name) or re.search(NOT_SECRET, name[-32:]):
             continue
         if "arn:" in line_before(text, start, 100).rpartition(" ")[2]:
             continue
-        if is_key(value.text, surely=bool(re.search(_SURELY_SECRET, name[-len(label["word"]) - 12 :]))):
+        if is_key(value.text, surely=bool(re.search(_SURELY_SECRET, name[-len(word) - 12 :]))):
             yield Secret(value.start, value.end, "key or token")
-        elif _is_chosen_secret(name, label[0], value):
+        elif _is_chosen_secret(name, label, value):
             yield password(text, value.start, value.end, "secret")
 
 
@@ -84,14 +79,15 @@ def _is_chosen_secret(name: str, label: str, value: Value) -> bool:
     )
 
 
-def _in_header(text: str, label: re.Match[str]) -> Iterator[Secret]:
-    end = token_end(text, label.end())
-    value = text[label.end() : end]
-    if label["scheme"].lower() == "bearer ":
-        if is_key(value, surely=True):
-            yield Secret(label.end(), end, "bearer token")
-    elif _is_encoded_login(value):
-        yield Secret(label.end(), end, "encoded password")
+@detector(r"(?i)\b(?:bearer|basic) ([\w+/.~=-]{12})")
+def in_a_header(text: str, spans: Spans) -> Iterator[Secret]:
+    for scheme, start in spans:
+        value = text[start : token_end(text, start)]
+        if text[scheme:start].lower() == "bearer ":
+            if is_key(value, surely=True):
+                yield Secret(start, start + len(value), "bearer token")
+        elif _is_encoded_login(value):
+            yield Secret(start, start + len(value), "encoded password")
 
 
 def _is_encoded_login(value: str) -> bool:

@@ -1,45 +1,20 @@
-"""The providers that detect-secrets knows and memlint's own tables do not.
+"""The providers of detect-secrets (Apache-2.0). Written by scripts/generate.py."""
 
-Its import takes over 100 ms, so it sees random-looking candidates alone. Only its patterns are used: never
-its online verification, and never its `pragma: allowlist`.
-"""
-
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any
-
-from memlint.credentials.secret import Secret
-from memlint.credentials.values import is_placeholder, is_random, token_end, token_start
-
-_LONGEST = 400
-
-
-@cache
-def detectors() -> list[Any]:
-    from detect_secrets.plugins import artifactory, discord, mailchimp, square_oauth, twilio
-
-    return [
-        artifactory.ArtifactoryDetector(),
-        discord.DiscordBotTokenDetector(),
-        mailchimp.MailchimpDetector(),
-        square_oauth.SquareOAuthDetector(),
-        twilio.TwilioKeyDetector(),
-    ]
-
-
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
-    end = 0
-    for start, matched in spans:
-        if start < end:
-            continue
-        start, end = token_start(text, start), token_end(text, matched - text.endswith(".", 0, matched))
-        token = text[start:end]
-        # Within base64, as in a checksum, any prefix turns up sooner or later.
-        if len(token) > _LONGEST or text.endswith(("+", "/"), 0, start):
-            continue
-        if is_random(token, 11, most_natural=0.7) and not is_placeholder(token):
-            # Some detectors match a part of the token only, so the span is the candidate's.
-            if found := next((one for one in detectors() if any(one.analyze_string(token))), None):
-                yield Secret(start, end, found.secret_type)
+PREFIXES = {
+    "GitHub token": r"(?:ghp|gho|ghu|ghs|ghr)_",
+    "GitLab token": r"(?:glpat|gldt|glft|glsoat|glrt)-|GR1348941|glcbt-|glimt-|glptt-|glagent-|gloas-",
+    "PyPI token": r"pypi-AgEIcHlwaS5vcmc|pypi-AgENdGVzdC5weXBpLm9yZw",
+    "SendGrid key": r"SG\.",
+    "Slack token": r"xox(?:a|b|p|o|s|r)-",
+    "Square OAuth Secret": r"sq0csp-",
+    "Stripe key": r"(?:r|s)k_live_",
+}
+SHAPES = {
+    "AWS key": r"\b(?:A3T[A-Z0-9]|ABIA|ACCA|AKIA|ASIA)[0-9A-Z]{16}\b",
+    "Artifactory Credentials": r"\bAKC[a-zA-Z0-9]{10,}\b|\bAP[\dABCDEF][a-zA-Z0-9]{8,}\b",
+    "Discord Bot Token": r"\b[MNO][a-zA-Z\d_-]{23,25}\.[a-zA-Z\d_-]{6}\.[a-zA-Z\d_-]{27}",
+    "Mailchimp Access Key": r"\b[0-9a-z]{32}-us[0-9]{1,2}\b",
+    "Twilio API Key": r"\bAC[a-z0-9]{32}\b|\bSK[a-z0-9]{32}\b",
+}
+#: Shapes that a word or a checksum can have too.
+VAGUE = ["Artifactory Credentials", "Discord Bot Token", "Mailchimp Access Key", "Twilio API Key"]

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.gates import PASSWORD_WORD
 from memlint.credentials.keys import NOT_SECRET, is_key
-from memlint.credentials.secret import Secret, line_before
-from memlint.credentials.wording import Look, Value, is_passphrase, look_of, password
+from memlint.credentials.secret import Secret, Spans, detector, line_before
+from memlint.credentials.wording import PASSWORD_WORD, Look, Value, is_passphrase, look_of, password
 
 _MOST_ITEMS = 40
 _ITEM = r"\s*(?:[-*+]|\d+\.) (?:([^:：\n]{1,60})[:：]\** *(?:[\w.@-]+ / )?)?"
@@ -16,25 +15,32 @@ _NAMES_SOMETHING_ELSE = (
     r"(?i)\b(?:id|uuid|commit|sha\d*|hash|fingerprint|digest|checksum|item|file|version|arn|serial)\W*$"
     r"|(?:编号|指纹|提交|哈希|版本)\W*$"
 )
-_PHRASE = r"""[^:：]*[:：]\** *["'`]?([a-z0-9]+(?: [a-z0-9]+){2,23})["'`.]?[ \t]*(?:[(（]|\n|$)"""
+_PHRASE = r"""\** *["'`]?([a-z0-9]+(?: [a-z0-9]+){2,23})["'`.]?[ \t]*(?:[(（]|\n|$)"""
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(r"""(?i)(?:password|_pass|_pwd|secret)["']?\n +value:""")
+def next_field(text: str, spans: Spans) -> Iterator[Secret]:
+    for _, end in spans:
+        if (value := Value(text, end + 1)).stands_alone:
+            yield from value.as_password(Look.PLAIN)
+
+
+@detector(r"(?i)(?:(?:pass|seed |recovery )phrase|mnemonic|助记词)\**[:：]")
+def phrase(text: str, spans: Spans) -> Iterator[Secret]:
     for start, end in spans:
-        if text.endswith("value:", 0, end):
-            value = Value(text, end + 1)
-            if look_of(value.text) >= Look.PLAIN and value.stands_alone:
-                yield password(text, value.start, value.end)
-        elif not text.endswith("\n", 0, end):
-            phrase = re.compile(_PHRASE).match(text, start, start + 300)
-            # A wallet's phrase has twelve words or more.
-            fewest = 3 if text[start] in "pP" else 12
-            if phrase and len(phrase[1].split()) >= fewest and is_passphrase(phrase[1]):
-                yield Secret(*phrase.span(1), "passphrase")
-        elif len((lead := line_before(text, start, 60)).strip("#-* ").split()) <= 3:
-            if re.search(NOT_SECRET, lead + text[start:end]):
-                continue
-            yield from _in_list(text, end, of_keys=not re.match(f"(?i){PASSWORD_WORD}", text[start:end]))
+        words = re.compile(_PHRASE).match(text, end, start + 300)
+        # A wallet's phrase has twelve words or more.
+        fewest = 3 if text[start] in "pP" else 12
+        if words and len(words[1].split()) >= fewest and is_passphrase(words[1]):
+            yield Secret(*words.span(1), "passphrase")
+
+
+@detector(rf"(?i)(?:(?:{PASSWORD_WORD})s?|api[ _-]?keys|tokens|secrets|密钥)\**[:：]?\** *\n")
+def under_a_title(text: str, spans: Spans) -> Iterator[Secret]:
+    for start, end in spans:
+        lead, title = line_before(text, start, 60), text[start:end]
+        if len(lead.strip("#-* ").split()) <= 3 and not re.search(NOT_SECRET, lead + title):
+            yield from _in_list(text, end, of_keys=not re.match(f"(?i){PASSWORD_WORD}", title))
 
 
 def _in_list(text: str, offset: int, of_keys: bool) -> Iterator[Secret]:

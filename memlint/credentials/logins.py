@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
-from memlint.credentials.secret import Secret
-from memlint.credentials.wording import Look, Value, look_of, password
+from memlint.credentials.secret import Detector, Secret, Spans
+from memlint.credentials.wording import WRAP, Look, Value, look_of, password
 
 _USER = r"""[`"'*]{0,2}(?P<user>[A-Za-z][\w.@+-]{1,60}|1\d{10})[`"'*]{0,2}"""
-_NAMED = r"(?:log-?(?:in|on)|cred(?:ential)?s?|account|_?auth|账号|帐号|账户|账密|登录)"
-_LOGIN = (
-    rf"(?i)(?:{_NAMED}(?:[^\n:：/]{{0,40}}?(?:[:：=是为]\**| is| are))?"
-    rf"|(?:log|sign)\w* ?(?:in|on)[^\n:/]{{0,40}}? (?:as|with|using)"
-    rf"|(?=admin|root|[\w.+-]+@)) *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )"
+_NAMED = (
+    rf"(?i)(?:\blog-?(?:in|on)|\bcred(?:ential)?s?|\baccount|(?:\b|_)auth|账号|帐号|账户|账密|登录)"
+    rf"({WRAP}(?:[^\n:：]{{0,3}}[:：=是为]| is | are | for | +\S+ ?/))"
+)
+_SIGNS_IN = r"(?i)\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)((?:to)? )"
+_EVIDENT_USER = (
+    r"(?i)(\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*]|/(?-i:[A-Z][a-z]+)\d\d)|[\w.+-]+@[\w.-]+`? / )"
 )
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
-    for start, _ in spans:
-        login = re.compile(_LOGIN).match(text, start, start + 160)
+def _pairs(before_the_user: str, text: str, spans: Spans) -> Iterator[Secret]:
+    pair = re.compile(rf"(?i){before_the_user} *{_USER}(?P<joint> / |[/:]| (?:with|and|using) )")
+    for start, end in spans:
+        login = pair.match(text, end, start + 160)
         if not login or text.endswith(("/", "-", "."), 0, start):
             continue
         value = Value(text, login.end())
@@ -34,3 +38,8 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
         is_own_name = value.text == login["user"] and look > Look.NOT
         if is_own_name or (look >= Look.MIXED and (is_unlike_a_name or (is_spaced and look is Look.STRONG))):
             yield password(text, value.start, value.end)
+
+
+named = Detector(_NAMED, partial(_pairs, r"(?:[^\n:：/]{0,40}?(?:[:：=是为]\**| is| are))?"))
+signing_in = Detector(_SIGNS_IN, partial(_pairs, r"(?:[^\n:/]{0,40}? (?:as|with|using))?"))
+evident_user = Detector(_EVIDENT_USER, partial(_pairs, ""))

@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.gates import FOREIGN_PASSWORD_WORD, PASSWORD_WORD, SHORT_PASSWORD_WORD
-from memlint.credentials.secret import Secret, line_before
+from memlint.credentials.secret import Secret, Spans, detector, line_before
 from memlint.credentials.values import is_random
-from memlint.credentials.wording import Look, Value, is_bare_passphrase, look_of, password
+from memlint.credentials.wording import (
+    FOREIGN_PASSWORD_WORD,
+    PASSWORD_WORD,
+    WRAP,
+    Look,
+    Value,
+    is_bare_passphrase,
+    password,
+)
 
-_LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|{SHORT_PASSWORD_WORD}|(?P<pin>pin(?: code|码)?))"
+_SHORT_WORD = r"pword|pw|passw?|pswd?|p/w|psk|(?-i:mdp)"
+_PIN = "pin(?: code|码)?"
+_LABEL = rf"(?i)_?(?:(?P<full>{PASSWORD_WORD})|{_SHORT_WORD}|(?P<pin>{_PIN}))"
+#: A short word labels a password only where a sign, a verb or a number follows it.
+_SHORT_LABEL = rf"(?:(?:\b|_)(?:{_SHORT_WORD}|{_PIN})|(?-i:Pass)){WRAP}(?: ?[:=：是为]| is | +`?\S*[0-9])"
 _SUFFIX = (
     r"""(?:s|_(?:prod|dev|staging|test|old|new|admin|root|\d)\w{0,10})?"""
     r"""(?:(?![a-z0-9_])|(?<![!-~]))[*"'`\]\\]{0,3}"""
@@ -72,7 +83,8 @@ _VALUE_FIRST = (
 )
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(f"(?i){PASSWORD_WORD}|{_SHORT_LABEL}")
+def labelled(text: str, spans: Spans) -> Iterator[Secret]:
     label_at = re.compile(_LABEL).match
     for start, _ in spans:
         label = label_at(text, start)
@@ -201,4 +213,4 @@ def _accept(text: str, value: Value, least: Look) -> list[Secret]:
     groups = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}\b").match(text, value.start)
     if groups and least < Look.NEVER and is_random(groups[0].replace(" ", ""), most_natural=0.75):
         return [password(text, *groups.span())]
-    return [password(text, value.start, value.end)] if look_of(value.text) >= least else []
+    return value.as_password(least)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from binascii import a2b_base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.secret import Secret
+from memlint.credentials.secret import Secret, Spans, detector
 from memlint.credentials.values import is_random
 
 # Keys are pasted into lists, quotes and JSON strings, and folded onto one line.
@@ -21,19 +21,21 @@ _ENCODED_PEM = "LS0tLS1CRUdJTi"
 _SHORTEST_BARE_KEY = 60
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(r"-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY|Private-Lines: ")
+def block(text: str, spans: Spans) -> Iterator[Secret]:
     end = 0
-    for start, matched in spans:
-        if start < end:
-            continue
-        if text.startswith(("-", "Private-Lines"), start):
-            end = _end_of_block(text, matched)
-        else:
-            end = _end_of_body(text, start)
-            if end - start < _SHORTEST_BARE_KEY or _encodes_something_public(text, start):
-                continue
-        if end > matched:
+    for start, after_header in spans:
+        if start >= end and (end := _end_of_block(text, after_header)) > after_header:
             yield Secret(start, end, "private key")
+
+
+@detector(rf"{_ENCODED_PEM}|b3BlbnNzaC1rZXktdjE|\bMII[\w+/]{{3}}IBA[AD]")
+def without_header(text: str, spans: Spans) -> Iterator[Secret]:
+    end = 0
+    for start, _ in spans:
+        if start >= end and (end := _end_of_body(text, start)) - start >= _SHORTEST_BARE_KEY:
+            if not _encodes_something_public(text, start):
+                yield Secret(start, end, "private key")
 
 
 def _end_of_block(text: str, after_header: int) -> int:

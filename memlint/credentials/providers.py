@@ -1,36 +1,122 @@
-"""Tokens that open with a provider's prefix."""
+"""Tokens of known providers. The tables here hold what detect-secrets, in `library`, lacks or gets wrong."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.gates import PROVIDERS
-from memlint.credentials.secret import Secret
-from memlint.credentials.values import is_placeholder, is_random, token_end
+from memlint.credentials import library
+from memlint.credentials.secret import Secret, Spans, detector
+from memlint.credentials.values import is_placeholder, is_random, token_end, token_start
 from memlint.patterns import compile_pattern
 
+#: How a token opens. Longer prefixes stand before the shorter ones that they begin with.
+_PREFIXES = {
+    "Anthropic key": "sk-ant-",
+    "OpenAI key": "sk-(?:proj|svcacct|admin)-",
+    "OpenRouter key": "sk-or-",
+    "API key": "sk-",
+    "Stripe key": "[sr]k_(?:test|prod)_|whsec_",
+    "GitHub token": "github_pat_",
+    "Atlassian token": "ATATT3|ATCTT3|ATBB",
+    "Slack token": r"xoxe-|xoxe\.xox[bp]-|xapp-",
+    "Google key": r"AIza|GOCSPX-|ya29\.|1//0",
+    "Hugging Face token": "hf_|api_org_",
+    "Groq key": "gsk_",
+    "xAI key": "xai-",
+    "Perplexity key": "pplx-",
+    "Replicate token": "r8_",
+    "NVIDIA key": "nvapi-",
+    "Tavily key": "tvly-",
+    "Pinecone key": "pcsk_",
+    "LangSmith key": "lsv2_",
+    "Bedrock key": "ABSK|bedrock-api-key-",
+    "Alibaba Cloud key": "LTAI",
+    "Tencent Cloud key": "AKID",
+    "Volcengine key": "AKLT|AKTP",
+    "Baidu Cloud key": "bce-v3/|ALTAK",
+    "JD Cloud key": "JDC_",
+    "DigitalOcean token": "do[opr]_v1_",
+    "Databricks token": "dapi",
+    "Fly.io token": "fm[12][ar]?_|fo1_",
+    "Netlify token": "nfp_",
+    "Supabase key": "sbp_|sb_secret_",
+    "PlanetScale token": "pscale_",
+    "Tailscale key": "tskey-",
+    "Vault token": r"hv[sbr]\.",
+    "Doppler token": r"dp\.(?:pt|st|sa|ct)\.(?:\w+\.)?",
+    "1Password token": "ops_eyJ",
+    "Pulumi token": "pul-",
+    "Grafana token": "glsa_|glc_",
+    "Sentry token": "sntry[su]_",
+    "New Relic key": "NRAK-|NRII-",
+    "SonarQube token": "sq[apu]_",
+    "npm token": "npm_",
+    "RubyGems key": "rubygems_",
+    "NuGet key": "oy2",
+    "Docker token": "dckr_[op]at_",
+    "Brevo key": "xkeysib-",
+    "Shopify token": "shp(?:at|ca|pa|ss)_",
+    "Notion token": "ntn_",
+    "Linear key": "lin_(?:api|oauth)_",
+    "Figma token": "figd_",
+    "Postman key": "PMAK-",
+    "Mapbox token": r"sk\.eyJ",
+    "Dropbox token": r"sl\.",
+    "age key": "AGE-SECRET-KEY-",
+}
+#: detect-secrets takes any id after a number for a Telegram token, and a web token with no signature.
+_SHAPES = {
+    "Telegram bot token": r"\d{6}:AA[\w-]{20}",
+    "Azure client secret": r"\dQ~[\w.~-]{20}",
+    "Zhipu key": r"\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b",
+    "Airtable token": r"\bpat[A-Za-z0-9]{14}\.[0-9a-f]{8}",
+    "DingTalk secret": r"\bSEC[0-9a-f]{24}",
+    "ModelScope token": r"\bms-[0-9a-f]{8}-[0-9a-f]{4}-",
+    "Terraform token": r"\.atlasv1\.[\w=-]{8}",
+    "JSON web token": r"\beyJ[\w-]{8,}={0,2}\.[\w-]{2,}={0,2}\.[\w-]{8}",
+}
+_ALL_PREFIXES = (*library.PREFIXES.items(), *_PREFIXES.items())
+_ALL_SHAPES = (*library.SHAPES.items(), *_SHAPES.items())
 _LONGEST_NAME = 200
-_NAMES = list(PROVIDERS)
-_PREFIX = "|".join(f"({prefix})" for prefix in PROVIDERS.values())
 # Keys that people type to try a tool count too: `sk-abcdefghijklmnop1234`, `sk-test-1234567890`.
 _TYPED_BODY = r"(?i)[a-z]{4}\d{8}|\d{8}[a-z]{4}|abcdefgh|1234567890|(?:[a-z]{3}\d{3}){2}"
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(rf"(?:\b|_)(?:{'|'.join(prefix for _, prefix in _ALL_PREFIXES)})([\w+/=-]{{12}})")
+def by_prefix(text: str, spans: Spans) -> Iterator[Secret]:
     end = 0
-    for start, _ in spans:
+    for start, body_start in spans:
         if start < end:
             continue
-        start += text[start] == "_"
-        prefix = compile_pattern(_PREFIX).match(text[start : start + 80].encode(errors="replace"))
-        body_start = start + prefix.end()
-        end = token_end(text, body_start)
-        body = text[body_start:end]
-        if _is_body(text[start:body_start], body) and not is_placeholder(body):
-            yield Secret(start, end, _NAMES[prefix.lastindex - 1])
+        start, end = start + (text[start] == "_"), token_end(text, body_start)
+        prefix, body = text[start:body_start], text[body_start:end]
+        if _is_body(prefix, body) and not is_placeholder(body):
+            yield Secret(start, end, _name(_ALL_PREFIXES, prefix))
         elif len(body) < _LONGEST_NAME:
             end = body_start
+
+
+@detector("|".join(shape for _, shape in _ALL_SHAPES))
+def by_shape(text: str, spans: Spans) -> Iterator[Secret]:
+    end = 0
+    for start, matched in spans:
+        if start < end:
+            continue
+        name, end = _name(_ALL_SHAPES, text[start:matched]), matched
+        if name != "AWS key":
+            start, end = token_start(text, start, ".~" * name.startswith("Azure")), token_end(text, matched)
+            start += 3 * text.startswith("bot", start)
+        token = text[start:end]
+        # Two letters open words too, and within base64, as in a checksum, they turn up sooner or later.
+        is_chance = text.endswith(("+", "/"), 0, start) or not is_random(token, 11, most_natural=0.7)
+        if not is_placeholder(token) and not (is_chance and name in library.VAGUE):
+            yield Secret(start, end, name)
+
+
+def _name(table: tuple[tuple[str, str], ...], opening: str) -> str:
+    match = compile_pattern("|".join(f"({pattern})" for _, pattern in table)).match(opening.encode())
+    return str(table[match.lastindex - 1][0])
 
 
 def _is_body(prefix: str, body: str) -> bool:

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.gates import KEY_WORD
-from memlint.credentials.secret import Secret, line_after, line_before
+from memlint.credentials.keys import NOT_SECRET, is_key
+from memlint.credentials.secret import Secret, Spans, detector, line_after, line_before
 from memlint.credentials.values import is_hexadecimal, is_placeholder, is_random, token_end, token_start
+from memlint.credentials.wording import KEY_WORD
 
 _SHORTEST = 20
+#: Digits among letters, or capitals among small letters, as no word has them.
+_UNLIKE_A_WORD = (
+    r"[0-9][A-Za-z]+[0-9][\w+/-]{10}|[\w+/-]{10}[0-9][A-Za-z]+[0-9]"
+    r"|[a-z][A-Z]+[a-z]?[0-9]?[A-Z]+[a-z0-9][a-z]?[A-Z]+[a-z0-9][a-z]?[A-Z]"
+)
 _PREFIXED = (
     r"(?P<prefix>[A-Za-z][A-Za-z0-9]{0,15}(?:[_.-](?:[a-z]{1,12}|[A-Z]{1,8}|[a-z]{0,4}\d\d?)){0,3})[_.-]"
     r"(?P<body>.{20,})"
@@ -36,7 +42,8 @@ _SAYS_OTHERWISE = (
 )
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(_UNLIKE_A_WORD)
+def unknown(text: str, spans: Spans) -> Iterator[Secret]:
     end = 0
     for start, matched in spans:
         if start < end:
@@ -50,14 +57,8 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
 
 
 def _judge(text: str, start: int, end: int) -> Secret | None:
-    from memlint.credentials.keys import NOT_SECRET, is_key
-
     token, lead = text[start:end], line_before(text, start, 80)
-    if (
-        re.search(_SAYS_OTHERWISE, lead[-40:])
-        or re.search(NOT_SECRET, lead)
-        or not is_key(token, surely=True)
-    ):
+    if re.search(_SAYS_OTHERWISE, lead[-40:]) or re.search(NOT_SECRET, lead) or not is_key(token, True):
         return None
     prefixed = None if is_hexadecimal(token) else re.fullmatch(_PREFIXED, token)
     body = prefixed["body"] if prefixed else token

@@ -1,11 +1,13 @@
-"""A secret's place in a text."""
+"""A secret's place in a text, and what a detector is."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 REDACTED = "[redacted]"
+Spans = Iterable[tuple[int, int]]
 
 
 class Secret:
@@ -21,6 +23,20 @@ class Secret:
 
     def __repr__(self) -> str:
         return f"<Secret {self.kind} {self.start}:{self.end}>"
+
+
+class Detector:
+    """An RE2 pattern, and a function that judges the places where it matches.
+
+    RE2 cannot look ahead, so a capturing group does: it must match, but the span ends where it starts.
+    """
+
+    def __init__(self, pattern: str, judge: Callable[[str, Spans], Iterator[Secret]]) -> None:
+        self.pattern, self.judge = pattern, judge
+
+
+def detector(pattern: str) -> Callable[[Callable[[str, Spans], Iterator[Secret]]], Detector]:
+    return partial(Detector, pattern)
 
 
 def line_before(text: str, offset: int, reach: int) -> str:

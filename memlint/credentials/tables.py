@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from memlint.credentials.gates import KEY_WORD, PASSWORD_WORD
 from memlint.credentials.keys import NOT_SECRET, is_key
-from memlint.credentials.secret import Secret
-from memlint.credentials.wording import Look, Value, look_of, password
+from memlint.credentials.secret import Secret, Spans, detector, line_after, line_before
+from memlint.credentials.wording import KEY_WORD, PASSWORD_WORD, Look, Value, look_of, password
 
 _CELL = r"(?:\\\||[^|\n])+"
+_RULE = r"[ \t]*\|? *:?-+:? *\|"
+_LONGEST_ROW = 1000
 _ENDING = r"s?[*` ]*(?:[(（].*)?$"
 
 
-def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
+@detector(rf"(?i)\|[^|\n]*(?:{PASSWORD_WORD}|{KEY_WORD}|\bpw\b)[^\n]*\n{_RULE}")
+def markdown(text: str, spans: Spans) -> Iterator[Secret]:
     for start, end in spans:
         header_start = text.rfind("\n", 0, start) + 1
         titles = [cell[0].strip() for cell in _cells(text, header_start)]
@@ -25,13 +27,30 @@ def detect(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Secret]:
             row = text.find("\n", row) + 1
 
 
+@detector(rf"(?i)[,\t](?:{PASSWORD_WORD})(?:[,\t]\w+)*\n")
+def comma_or_tab_separated(text: str, spans: Spans) -> Iterator[Secret]:
+    row = 0
+    for start, end in spans:
+        separator, lead = text[start], line_before(text, start, 100)
+        if start < row or not re.fullmatch(r" *\w+(?:[,\t]\w+)*", lead):
+            continue
+        column = lead.count(separator) + 1
+        width, row = column + text.count(separator, start, end), end
+        while len(cells := line_after(text, row, _LONGEST_ROW).split(separator)) == width:
+            value = cells[column].strip(' "')
+            if look_of(value) >= Look.MIXED:
+                offset = text.index(value, row + sum(map(len, cells[:column])) + column)
+                yield password(text, offset, offset + len(value))
+            row = text.find("\n", row) + 1 or len(text)
+
+
 def _cells(text: str, line_start: int) -> list[re.Match[str]]:
     line = re.compile(r"[ \t]*(?:\d+(?:: |→|\t))?(.*)").match(text, line_start)
     return list(re.compile(_CELL).finditer(text, *line.span(1))) if line else []
 
 
 def _is_header(text: str, line_start: int) -> bool:
-    return re.compile(r".*\n[ \t]*\|? *:?-+:? *\|").match(text, line_start) is not None
+    return re.compile(rf".*\n{_RULE}").match(text, line_start) is not None
 
 
 def _in_cell(text: str, title: str, cell: re.Match[str]) -> Iterator[Secret]:

@@ -8,6 +8,16 @@ from enum import IntEnum
 from memlint.credentials.secret import Secret, line_after, line_before
 from memlint.credentials.values import DEFAULT_PASSWORDS, RESOURCE_ID, is_placeholder, is_random, is_scrambled
 
+#: In these languages memlint cannot tell a remark from a password that is a plain word.
+FOREIGN_PASSWORD_WORD = (
+    r"passwort|kennwort|mot de passe|contrase[ñn]a|\bsenha|wachtwoord|hasło|\bheslo|lösenord|passord"
+    r"|adgangskode|salasana|şifre|kata sandi|mật khẩu|пароль|パスワード|비밀번호|पासवर्ड|كلمة المرور"
+)
+PASSWORD_WORD = rf"pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令|{FOREIGN_PASSWORD_WORD}"
+KEY_WORD = r"key|token|secret|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据|授权码"
+#: The quotes or emphasis that close around a label.
+WRAP = r"""[*_"'`\]]{0,3}"""
+
 
 class Look(IntEnum):
     """How much a value looks like a password. The less it does, the more its context must say."""
@@ -106,7 +116,7 @@ class Value:
     """What stands where a secret could: a quoted string, or a run of visible ASCII."""
 
     def __init__(self, text: str, offset: int) -> None:
-        self.quoted = False
+        self.quoted, self._source = False, text
         rest = line_after(text, offset, _LONGEST_VALUE)
         while (inner := _quoted(rest)) is not None:
             offset, rest, self.quoted = offset + inner[0], inner[1], True
@@ -122,6 +132,10 @@ class Value:
         self.text = rest
         self.start, self.end = offset, offset + len(rest)
         self._after = line_after(text, self.end, 40)
+
+    def as_password(self, least: Look, kind: str = "password") -> list[Secret]:
+        """The value as a secret, if it looks at `least` so much like a password."""
+        return [password(self._source, self.start, self.end, kind)] if look_of(self.text) >= least else []
 
     @property
     def is_odd(self) -> bool:

@@ -2,10 +2,11 @@ import subprocess
 import sys
 
 import pytest
+from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.credentials import find_secrets, library, redact
+from memlint.credentials import find_secrets, redact
 from tests.support.keys import fake_token
 from tests.support.secret_shapes import HARMLESS, PHRASES, TOKEN_CONTEXTS, TOKENS, draw
 
@@ -47,18 +48,45 @@ def test_redaction_keeps_the_text_around_a_secret():
 
 
 @pytest.mark.parametrize(
-    "shape", ["AKC{a40}", "AP6{a22}", "N{a23}.{a6}.{a27}", "{m32}-us7", "AC{h32}", "SK{m32}", "sq0csp-{u43}"]
+    ("secret_type", "shape"),
+    [
+        ("Artifactory Credentials", "AKC{a40}"),
+        ("Artifactory Credentials", "AP6{a22}"),
+        ("AWS Access Key", "A3TX{U16}"),
+        ("Azure Storage Account access key", "AccountKey=«{b86}==»"),
+        ("Discord Bot Token", "N{a23}.{a6}.{a38}"),
+        ("GitHub Token", "ghr_{a36}"),
+        ("GitLab Token", "glimt-{a25}"),
+        ("Mailchimp Access Key", "{m32}-us7"),
+        ("OpenAI Token", "sk-{a20}T3BlbkFJ{a20}"),
+        ("PyPI Token", "pypi-AgENdGVzdC5weXBpLm9yZw{u70}"),
+        ("SendGrid API Key", "SG.{u22}.{u43}"),
+        ("Slack Token", "xoxs-{d11}-{d12}-{a24}"),
+        ("Square OAuth Secret", "sq0csp-{u43}"),
+        ("Stripe Access Key", "rk_live_{a24}"),
+        ("Telegram Bot Token", "{d10}:AA{a33}"),
+        ("Twilio API Key", "AC{h32}"),
+        ("Twilio API Key", "SK{m32}"),
+    ],
 )
-def test_the_gate_loses_nothing_that_detect_secrets_finds(shape):
+def test_what_detect_secrets_finds_is_redacted_whole(secret_type, shape):
+    detector = get_mapping_from_secret_type_to_class()[secret_type]()
+    marked = shape if "«" in shape else f"«{shape}»"
     for seed in range(20):
-        text, token = draw(f'- it is "«{shape}»" now', seed)
-        assert any(any(detector.analyze_string(text)) for detector in library.detectors())
-        assert token not in redact(text)
+        text, token = draw(f'- it is "{marked}" now', seed)
+        assert any(detector.analyze_string(text))
+        assert redact(text) == text.replace(token, "[redacted]")
 
 
-def test_a_common_key_needs_no_import_of_detect_secrets():
-    code = f"import sys, memlint; memlint.redact({fake_token()!r}); print('detect_secrets' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+def test_a_token_that_is_cut_short_is_still_found():
+    assert redact(draw("«ghp_{a16}»", 0)[0]) == "[redacted]"
+
+
+def test_no_key_costs_an_import_of_detect_secrets():
+    text = f"{fake_token()} {draw('«SK{h32}»', 0)[0]}"
+    code = f"import sys, memlint; print(memlint.redact({text!r}), 'detect_secrets' in sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert printed == "[redacted] [redacted] False\n"
 
 
 PIECES = [

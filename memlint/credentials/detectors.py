@@ -4,17 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memlint.credentials import (
-    commands,
-    keys,
-    listed,
-    logins,
-    passwords,
-    private_keys,
-    providers,
-    tables,
-    urls,
-)
+from memlint.credentials import commands, keys, listed, logins, passwords, private_keys, providers, urls
 from memlint.credentials.random_tokens import unknown
 from memlint.credentials.secret import Secret, Spans, merged
 from memlint.patterns import characters_in, compile_pattern, find_matches, matching
@@ -26,11 +16,11 @@ DETECTORS = (
     *(commands.after_a_flag, commands.piped, commands.by_position),
     *(passwords.labelled, listed.next_field, listed.phrase, listed.under_a_title),
     *(logins.named, logins.signing_in, logins.evident_user, keys.labelled, keys.in_a_header),
-    *(tables.comma_or_tab_separated, tables.markdown, unknown),
+    *(listed.comma_or_tab_separated, listed.markdown_table, unknown),
 )
 # RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.
 _SHAPES = (providers.by_shape.pattern, unknown.pattern)
-_TABLE = tables.markdown.pattern
+_TABLE = listed.markdown_table.pattern
 _LINE_NUMBER = r"\n *\d+(?:: |→|\t)"
 _WORDS = (_LINE_NUMBER, *(one.pattern for one in DETECTORS if one.pattern not in (*_SHAPES, _TABLE)))
 _SHORTEST_WITH_A_SECRET = 6

@@ -85,9 +85,8 @@ _VALUE_FIRST = (
 
 @detector(f"(?i){PASSWORD_WORD}|{_SHORT_LABEL}")
 def labelled(text: str, spans: Spans) -> Iterator[Secret]:
-    label_at = re.compile(_LABEL).match
     for start, _ in spans:
-        label = label_at(text, start)
+        label = re.compile(_LABEL).match(text, start)
         is_upstream = text.startswith("_pass ", start) and text.endswith(_PROXIES, 0, start)
         if label and not is_upstream and not text.endswith(_NO_LABEL_AFTER, 0, start):
             for found in _after(text, label) or _before(text, label):

@@ -58,7 +58,11 @@ def unknown(text: str, spans: Spans) -> Iterator[Secret]:
 
 def _judge(text: str, start: int, end: int) -> Secret | None:
     token, lead = text[start:end], line_before(text, start, 80)
-    if re.search(_SAYS_OTHERWISE, lead[-40:]) or re.search(NOT_SECRET, lead) or not is_key(token, True):
+    if (
+        re.search(_SAYS_OTHERWISE, lead[-40:])
+        or re.search(NOT_SECRET, lead)
+        or not is_key(token, surely=True)
+    ):
         return None
     prefixed = None if is_hexadecimal(token) else re.fullmatch(_PREFIXED, token)
     body = prefixed["body"] if prefixed else token

@@ -13,7 +13,10 @@ from memlint.credentials.wording import look_of, password
 _USER_INFO = r"""://(?P<user>[^\s/@:]*)(?::(?P<password>(?!\d+[/?,;)])[^\s`"]{1,300}?))?@(?P<host>[\w.\[\]:${}<>-]*+)(?![^\s/`"]*@)"""
 _GO_ADDRESS = r"""[\w.-]+:([^\s`"']{1,100})$"""
 _PATH = r"""[\w@./=%-]{16,400}"""
-_WEBHOOK = r"/(?i:(?:web)?hooks?|webhookb2)/|hooks\.\w+\.com/|(?:alchemy\.com|infura\.io)/v\d/|ftqq\.com/|api\.day\.app/"
+_WEBHOOK = (
+    r"/(?i:(?:web)?hooks?|webhookb2)/|hooks\.\w+\.com/"
+    r"|(?:alchemy\.com|infura\.io)/v\d/|ftqq\.com/|api\.day\.app/"
+)
 
 
 @detector(r"(://[^\s/@:]*:[^\s/][^\s@]*@|://[\w-]{20,}@)")

@@ -1,50 +1,40 @@
 """A pytest-style rule engine for the memory of AI coding agents."""
+# ruff: noqa: F401
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that the hook and the command line start quickly.
-_HOMES = {
-    "check": "api",
-    "validate": "api",
-    "redact": "credentials",
-    "Memory": "memory.memory",
-    "Rule": "engine.rule",
-    "Finding": "engine.rule",
-    "Example": "engine.rule",
-    "Fix": "engine.rule",
-    "Related": "engine.rule",
-    "Option": "engine.options",
-    "MemoryFile": "engine.inputs",
-    "Store": "engine.inputs",
-    "Write": "engine.inputs",
-    "Edit": "documents",
-    "Diagnostic": "engine.diagnostic",
-    "Report": "engine.results",
-    "Verdict": "engine.results",
-    "MemlintError": "errors",
+_NAMES = {
+    "api": "check validate",
+    "credentials": "redact",
+    "documents": "Edit",
+    "engine.diagnostic": "Diagnostic",
+    "engine.ignores": "Ignores",
+    "engine.inputs": "MemoryFile Store Write",
+    "engine.options": "Option",
+    "engine.results": "Report Verdict",
+    "engine.rule": "ALL_KINDS FILE_KINDS Example Finding Fix Related Rule",
+    "errors": "MemlintError",
+    "layouts.usage": "Usage",
+    "memory.memory": "Memory",
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memlint.api import check as check
-    from memlint.api import validate as validate
-    from memlint.credentials import redact as redact
-    from memlint.documents import Edit as Edit
-    from memlint.engine.diagnostic import Diagnostic as Diagnostic
-    from memlint.engine.inputs import MemoryFile as MemoryFile
-    from memlint.engine.inputs import Store as Store
-    from memlint.engine.inputs import Write as Write
-    from memlint.engine.options import Option as Option
-    from memlint.engine.results import Report as Report
-    from memlint.engine.results import Verdict as Verdict
-    from memlint.engine.rule import Example as Example
-    from memlint.engine.rule import Finding as Finding
-    from memlint.engine.rule import Fix as Fix
-    from memlint.engine.rule import Related as Related
-    from memlint.engine.rule import Rule as Rule
-    from memlint.errors import MemlintError as MemlintError
-    from memlint.memory.memory import Memory as Memory
+    from memlint.api import check, validate
+    from memlint.credentials import redact
+    from memlint.documents import Edit
+    from memlint.engine.diagnostic import Diagnostic
+    from memlint.engine.ignores import Ignores
+    from memlint.engine.inputs import MemoryFile, Store, Write
+    from memlint.engine.options import Option
+    from memlint.engine.results import Report, Verdict
+    from memlint.engine.rule import ALL_KINDS, FILE_KINDS, Example, Finding, Fix, Related, Rule
+    from memlint.errors import MemlintError
+    from memlint.layouts.usage import Usage
+    from memlint.memory.memory import Memory
 else:
+    _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:

@@ -5,6 +5,7 @@ Each change is one atomic step of the file system, so parallel hooks need no loc
 
 from __future__ import annotations
 
+import json
 import os
 import time
 from contextlib import suppress
@@ -40,7 +41,6 @@ class Conversation:
 
     def read(self, name: str) -> Any:
         """A note, or None where it is missing or damaged."""
-        import json
 
         try:
             with open(os.path.join(self.folder, name), "rb") as file:
@@ -49,7 +49,6 @@ class Conversation:
             return None
 
     def write(self, name: str, value: object) -> None:
-        import json
 
         path = os.path.join(self.folder, name)
         draft = f"{path}.{os.urandom(6).hex()}"

@@ -3,7 +3,7 @@ import time
 from collections.abc import Iterator
 from datetime import date
 
-from memlint import Finding, MemoryFile, Rule
+from memlint import FILE_KINDS, Finding, MemoryFile, Rule
 from memlint.documents import Entry, Span, covering
 
 _OPENING_DAY = r"(20\d\d)[-/年](\d\d?)[-/月](\d\d?)(?![\d./-])"
@@ -21,7 +21,7 @@ class BadDate(Rule):
 
     id = "bad-date"
     marks = ("time",)
-    kinds = Rule.kinds - {"record"}
+    kinds = FILE_KINDS
     passes = ("- [2024-02-29] The certificate expires on 2099-01-01", "## Roadmap\n- 2099-01-01: version 2")
     fails = ("- [2026-02-30] Use pnpm", "- [2099年1月1日] 使用 pnpm（来源：用户）")
 

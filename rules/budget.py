@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Example, Finding, Fix, MemoryFile, Option, Rule
-from memlint.engine.rule import FILE_KINDS
+from memlint import FILE_KINDS, Edit, Example, Finding, Fix, MemoryFile, Option, Rule
 from memlint.fixes import move_detail
 from memlint.layouts.usage import Usage, by_lines, by_size
 

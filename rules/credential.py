@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Finding, Fix, MemoryFile, Option, Rule
+from memlint import ALL_KINDS, Edit, Finding, Fix, MemoryFile, Option, Rule
 from memlint.credentials import REDACTED, Secret
-from memlint.engine.rule import ALL_KINDS
 
 _HINT = "Store where the secret is kept, not its value. If it was ever saved or shared, rotate it."
 _ALLOW_HINT = " If it is harmless, the user can list it under rules.credential.allow in their own config."

@@ -1,12 +1,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule, Store, Write
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.credentials import REDACTED
-from memlint.documents import Entry, Span
-from memlint.documents.entries import fingerprint
-from memlint.documents.spans import covering
-from memlint.engine.rule import FILE_KINDS
+from memlint.documents import Entry, Span, covering, fingerprint
 from memlint.patterns import compile_pattern, holds
 
 _Test = Callable[[str], bool]

@@ -3,15 +3,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Example, Finding, MemoryFile, Rule, Store, Write
-from memlint.credentials.secret import line_before
-from memlint.documents import Span
-from memlint.documents.links import local_target
-from memlint.documents.spans import covering
-from memlint.engine.rule import FILE_KINDS
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
+from memlint.credentials import line_before
+from memlint.documents import Span, covering, local_target
 from memlint.layouts.model import is_within
 from memlint.patterns import holds
 from memlint.repository.git import git
+from memlint.routes import RouteTable
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
@@ -80,8 +78,6 @@ def _checked_paths(store: Store) -> set[str]:
 
 def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
     if file.kind == "routes":
-        from memlint.routes import RouteTable
-
         for route in RouteTable(file.text).routes:
             if "://" not in route.path:
                 yield file.line_span(route.line), route.path.partition("#")[0], "route"

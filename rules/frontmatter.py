@@ -2,9 +2,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Edit, Example, Finding, Fix, MemoryFile, Rule
+from memlint import FILE_KINDS, Edit, Example, Finding, Fix, MemoryFile, Rule
 from memlint.documents import Span, YamlError, load_yaml
-from memlint.engine.rule import FILE_KINDS
 from memlint.patterns import compile_pattern
 
 _TOPIC = ".claude/memory/cache.md"

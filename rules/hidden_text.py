@@ -4,9 +4,8 @@ from functools import partial
 from string import punctuation
 from typing import Literal
 
-from memlint import Edit, Finding, Fix, MemoryFile, Rule
+from memlint import ALL_KINDS, Edit, Finding, Fix, MemoryFile, Rule
 from memlint.documents import Span, covering, hidden_runs, removal
-from memlint.engine.rule import ALL_KINDS
 
 _ZERO_WIDTH = "\u00ad\u200b\u2060\ufeff"
 

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from memlint import Finding, MemoryFile, Rule
+from memlint import ALL_KINDS, Finding, MemoryFile, Rule
 from memlint.documents import Span
-from memlint.engine.rule import ALL_KINDS
 
 _MARKER = r"(?m)^(?:<{7}|>{7})(?: [^<>\n].*)?$"
 

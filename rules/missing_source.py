@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule
 
 
 class MissingSource(Rule):
@@ -13,7 +13,7 @@ class MissingSource(Rule):
 
     id = "missing-source"
     marks = ("provenance",)
-    kinds = Rule.kinds - {"record"}
+    kinds = FILE_KINDS
     append_severity = "error"
     passes = (
         "- [2026-09-01] Releases go out from main (source: session-12; scope: project)",

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from memlint import Example, Finding, MemoryFile, Rule, Store, Write
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.documents import Document, Entry, is_history, is_live
 from memlint.patterns import holds
 from memlint.similarity import compared, words
@@ -32,7 +32,7 @@ class RetiredRule(Rule):
 
     id = "retired-rule"
     marks = ("integrity",)
-    kinds = Rule.kinds - {"record"}
+    kinds = FILE_KINDS
     passes = (
         "- Never use the deprecated v1 API",
         "- [2026-07-11] Never release on Fridays (source: user) [retired 2026-10-01]",

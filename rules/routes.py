@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule
+from memlint.routes import RouteTable
 
 _PATH = ".dsh/memory/routes.tsv"
 
@@ -24,7 +25,6 @@ class Routes(Rule):
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
-        from memlint.routes import RouteTable
 
         for problem in RouteTable(file.text).problems:
             yield Finding(file.line_span(problem.line), problem.message, problem.hint)

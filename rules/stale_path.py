@@ -2,12 +2,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule, Store, Write
-from memlint.documents import Span, heading_path, is_history, is_live, lead_in
-from memlint.documents.spans import covering
-from memlint.engine.rule import FILE_KINDS
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
+from memlint.documents import Span, covering, heading_path, is_history, is_live, lead_in
 from memlint.patterns import holds
-from memlint.repository.repository import Repository
+from memlint.repository import Repository
 from memlint.similarity import lasting
 
 _PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"

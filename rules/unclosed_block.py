@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from memlint import Finding, MemoryFile, Rule
+from memlint import FILE_KINDS, Finding, MemoryFile, Rule
 from memlint.documents import broken_markers, open_block
-from memlint.engine.rule import FILE_KINDS
 
 
 class UnclosedBlock(Rule):

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule
-from memlint.engine.rule import ALL_KINDS
+from memlint import ALL_KINDS, Example, Finding, MemoryFile, Rule
 
 
 class Unreadable(Rule):

@@ -16,6 +16,7 @@ from memlint.claude_mem.rows import (
 from memlint.credentials import Mask, redact
 from memlint.engine.masking import printable, printable_lines
 from memlint.engine.results import Verdict
+from memlint.reports.text import render_advice
 
 _TITLE_CHARACTERS = 160
 _NOT_SHOWN = (
@@ -97,7 +98,6 @@ class Saved(Verdict):
         return {"id": self.id, "project": self.project, **super().as_json()}
 
     def __str__(self) -> str:
-        from memlint.reports.text import render_advice
 
         outcome = (
             printable(f"saved as #{self.id} in {self.project}")

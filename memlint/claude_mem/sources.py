@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, Protocol
 
+from memlint.claude_mem.client import SEARCHED, Client
 from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELDS, Row
 from memlint.claude_mem.settings import data_folder, load_settings
 from memlint.engine.session import Session
@@ -40,8 +43,6 @@ def open_source(session: Session, db: str | None, export: str | None, worker: bo
 
 class Database:
     def __init__(self, path: str) -> None:
-        import sqlite3
-        from pathlib import Path
 
         if not os.path.isfile(path):
             raise MemlintError(f"{path}: no such file")
@@ -132,7 +133,6 @@ class WorkerRows:
     """Through search, whose rows are whole. The worker's listings leave fields out."""
 
     def __init__(self, session: Session) -> None:
-        from memlint.claude_mem.client import Client
 
         self._client = Client(session)
         self._conversations: set[str] = set()
@@ -166,7 +166,6 @@ class WorkerRows:
             yield from sorted(page, key=lambda row: row["id"])
 
     def _page(self, table: str, offset: int) -> list[Row]:
-        from memlint.claude_mem.client import SEARCHED
 
         client = self._client
         if table == "tool_uses":

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from memlint.claude_mem.client import Client
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.tool import Argument, Tool
@@ -89,7 +90,6 @@ def snake_case(name: str) -> str:
 
 
 def call(tool: Tool, session: Session, arguments: Mapping[str, Any]) -> Any:
-    from memlint.claude_mem.client import Client
 
     values = {snake_case(name): value for name, value in arguments.items()}
     if "ids" in values:

@@ -8,12 +8,17 @@ import sys
 import time
 from functools import partial
 
+from memlint.claude_mem.audit import audit
+from memlint.claude_mem.dates import moment
+from memlint.claude_mem.ingest import Selection, ingest
 from memlint.claude_mem.settings import load_settings
+from memlint.claude_mem.sources import open_source
 from memlint.claude_mem.tools import TOOLS, call, snake_case
 from memlint.cli.check import add_report_arguments, add_selection_arguments, show_report
 from memlint.cli.console import add_format, show, whole_number
 from memlint.engine.session import Session
 from memlint.json_text import parse_json
+from memlint.memory.scopes import Scopes
 from memlint.tool import Argument, Tool
 
 _BAR_CELLS = 30
@@ -99,8 +104,6 @@ def _call(tool: Tool, args: argparse.Namespace) -> int:
 
 
 def _audit(args: argparse.Namespace) -> int:
-    from memlint.claude_mem.audit import audit
-    from memlint.claude_mem.sources import open_source
 
     session = Session(keyword=args.keyword, mark=args.mark, rules_from=args.rules_from)
     with _Bar() as bar:
@@ -110,10 +113,6 @@ def _audit(args: argparse.Namespace) -> int:
 
 
 def _ingest(args: argparse.Namespace) -> int:
-    from memlint.claude_mem.dates import moment
-    from memlint.claude_mem.ingest import Selection, ingest
-    from memlint.claude_mem.sources import open_source
-    from memlint.memory.scopes import Scopes
 
     scopes = Scopes(session := Session())
     project = (

@@ -11,6 +11,7 @@ from memlint.credentials import redact
 from memlint.engine.masking import printable
 from memlint.errors import MemlintError, UnreadableError
 from memlint.reading import MAX_BYTES, decode
+from memlint.reports.json import to_json
 
 
 def read_stdin(what: str) -> str:
@@ -27,7 +28,6 @@ def read_stdin(what: str) -> str:
 
 
 def print_json(value: object) -> None:
-    from memlint.reports.json import to_json
 
     sys.stdout.write(to_json(value))
 

@@ -14,6 +14,7 @@ from memlint import api
 from memlint.cli.console import add_format, print_json, read_stdin, wants_colour
 from memlint.errors import MemlintError
 from memlint.json_text import parse_json
+from memlint.reports.text import render_findings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,5 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print_json(verdict.as_json())
     else:
-        from memlint.reports.text import render_findings
-
         print(render_findings(verdict, wants_colour()) + ("allowed" if verdict.allowed else "refused"))
     return verdict.exit_code

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from memlint.credentials import library
 from memlint.credentials.secret import Secret, Spans, detector
@@ -110,8 +111,21 @@ def by_shape(text: str, spans: Spans) -> Iterator[Secret]:
         token = text[start:end]
         # Two letters open words too, and within base64, as in a checksum, they turn up sooner or later.
         is_chance = text.endswith(("+", "/"), 0, start) or not is_random(token, 11, most_natural=0.7)
-        if not is_placeholder(token) and not (is_chance and name in library.VAGUE):
+        if not is_placeholder(token) and (
+            name not in library.VAGUE or (not is_chance and _is_confirmed(name, token))
+        ):
             yield Secret(start, end, name)
+
+
+def _is_confirmed(secret_type: str, token: str) -> bool:
+    """detect-secrets' own detector and filters decide. Its import takes over 100 ms, and nothing is sent."""
+    from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+    from detect_secrets.filters.heuristic import is_potential_uuid, is_sequential_string
+
+    plugin: Any = get_mapping_from_secret_type_to_class()[secret_type]
+    return any(plugin().analyze_string(token)) and not (
+        is_sequential_string(token) or is_potential_uuid(token)
+    )
 
 
 def _name(table: tuple[tuple[str, str], ...], opening: str) -> str:

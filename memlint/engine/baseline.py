@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
+from hashlib import sha256
 
 from memlint.credentials import Mask, redact
 from memlint.engine.diagnostic import Diagnostic
@@ -32,7 +33,6 @@ def baseline_path(file: MemoryFile) -> str:
 
 
 def digest(found: Diagnostic) -> str:
-    from hashlib import sha256
 
     # A digest of a line with a short password in it could be reversed by trial.
     key = found.store.derived(_own_mask).apply(found.origin.key)

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from memlint.credentials import Mask, Secret, find_secrets, redact, redact_spans
-from memlint.credentials.secret import within
+from memlint.credentials import Mask, Secret, find_secrets, redact, redact_spans, within
 from memlint.documents import Document, Entry, Span
 from memlint.errors import UnreadableError
 from memlint.layouts.caps import usages

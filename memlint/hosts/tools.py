@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from memlint.api import validate
 from memlint.claude_mem import tools as claude_mem
 from memlint.credentials import redact
 from memlint.engine.masking import printable
@@ -133,8 +134,6 @@ def answer(name: str, arguments: Mapping[str, Any]) -> Answer:
 
 def _result(tool: Tool, arguments: dict[str, Any]) -> Any:
     if tool.method == "validate":
-        from memlint.api import validate
-
         return validate(arguments)
     # A new one for each call, so that changes to config and to the project's layout are seen.
     memory = Memory()

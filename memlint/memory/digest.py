@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from memlint.credentials import Mask, redact
@@ -95,7 +96,6 @@ def _is_chinese(log: MemoryFile, block: str) -> bool:
 def _label(name: str, first_message: str) -> str:
     if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) and redact(name) == name:
         return name
-    from hashlib import sha256
 
     return sha256((name or first_message).encode(errors="replace")).hexdigest()[:12]
 

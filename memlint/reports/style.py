@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import combining, east_asian_width
+
 _CODES = {"bold": "1", "dim": "2", "error": "1;31", "ok": "1;32", "warning": "1;33", "note": "36"}
 
 
@@ -24,6 +26,5 @@ def width(text: str) -> int:
     """Terminal cells: a Chinese character takes two."""
     if text.isascii():
         return len(text)
-    from unicodedata import combining, east_asian_width
 
     return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)

@@ -10,7 +10,8 @@ from memlint.documents import Document
 
 #: Two statements say the same only if each shares this part of its keywords with the other.
 LEAST_SHARED = 0.5
-NOT = "not"
+#: No stem is spelled so, whereas that of "note" is "not".
+NOT = "¬"
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTERS = rf"[^\W{_IDEOGRAPHS}]+"

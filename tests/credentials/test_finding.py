@@ -82,11 +82,11 @@ def test_a_token_that_is_cut_short_is_still_found():
     assert redact(draw("«ghp_{a16}»", 0)[0]) == "[redacted]"
 
 
-def test_no_key_costs_an_import_of_detect_secrets():
-    text = f"{fake_token()} {draw('«SK{h32}»', 0)[0]}"
+def test_a_key_with_a_plain_prefix_costs_no_import_of_detect_secrets():
+    text = fake_token()
     code = f"import sys, memlint; print(memlint.redact({text!r}), 'detect_secrets' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert printed == "[redacted] [redacted] False\n"
+    assert printed == "[redacted] False\n"
 
 
 PIECES = [

@@ -73,24 +73,17 @@ class RouteTable:
         values = {name: cells[place] if place < len(cells) else "" for name, place in columns.items()}
         route = Route(number, **dict.fromkeys(_COLUMNS, "") | values)
         if len(line) > _LONGEST_ROW:
-            self.problems.append(
-                Problem(number, f"this row is longer than {_LONGEST_ROW:,} characters", "Shorten it.")
-            )
+            fault, hint = f"is longer than {_LONGEST_ROW:,} characters", "Shorten it."
         elif "\t" not in line.strip():
-            self.problems.append(
-                Problem(number, "this row has no tabs", "Put one tab between each two cells.")
-            )
+            fault, hint = "has no tabs", "Put one tab between each two cells."
         elif not route.globs or not route.path:
-            missing = "path" if route.globs else "glob"
-            self.problems.append(
-                Problem(number, f"this row has no {missing}", "Fill it in, or remove the row.")
-            )
+            fault, hint = f"has no {'path' if route.globs else 'glob'}", "Fill it in, or remove the row."
         elif any(cells[self._width :]):
-            self.problems.append(
-                Problem(number, "this row has more cells than the header", "Use one tab between cells.")
-            )
+            fault, hint = "has more cells than the header", "Use one tab between cells."
         else:
             self.routes.append(route)
+            return
+        self.problems.append(Problem(number, f"this row {fault}", hint))
 
 
 def _without_header(lines: list[tuple[int, str]]) -> Iterator[Problem]:

@@ -41,7 +41,6 @@ class Conversation:
 
     def read(self, name: str) -> Any:
         """A note, or None where it is missing or damaged."""
-
         try:
             with open(os.path.join(self.folder, name), "rb") as file:
                 return json.loads(file.read())
@@ -49,7 +48,6 @@ class Conversation:
             return None
 
     def write(self, name: str, value: object) -> None:
-
         path = os.path.join(self.folder, name)
         draft = f"{path}.{os.urandom(6).hex()}"
         with open(_open_private(draft, os.O_EXCL), "wb") as file:

@@ -35,13 +35,6 @@ _ENVELOPE = (
     r"|This session is being continued from a previous|⏺ \w+\("
 )
 _SCRAP = rf"{_LEAD}(?:(?:{_ANSWERERS})[:：] *)?(?:{_SMALL_TALK}|{_ENVELOPE})|{_SIGN_OFF}"
-_NOTHING = r"[(（\[]?(?:none|n/a|tbd|todo|empty|暂无|无|待补充)[)）\]]?[.。]?"
-_STUB = (
-    # A summary with nothing in any of its fields.
-    r"(?im)^#+ (?:\S+ |会话|对话)?(?:summary|总结|摘要)[^a-z\n]*\n+"
-    rf"(?:(?:[-*] [^\n:：]+[:：][* ]*{_NOTHING}\n+){{2,}}|(?:[-*] )?{_NOTHING}\n+)"
-    r"|^(?:[-*] )?[\[<(](?:insert|your) [^\n\]>)]+ here[\]>)]$"
-)
 _SHOWS_EXAMPLES = r"(?i)example|sample|template|tone|style|avoid|never|\bsay|示例|模板|语气|避免|不要"
 _SPOKEN = r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请|一下|好的|没问题"
 # Turns this many lines apart still belong to one conversation.
@@ -53,7 +46,7 @@ class ChatScrap(Rule):
     """Raw conversation, or an empty generated stub, is stored as memory.
 
     The rule finds exchanges between a user and an assistant, an assistant's small talk, the wrappers that
-    hosts put around messages, and summaries and claude-mem blocks with nothing in them. memlint's own digest
+    hosts put around messages, and claude-mem blocks with nothing in them. memlint's own digest
     block is exempt, and so are persona files, quotations and sections of examples.
     """
 
@@ -72,7 +65,6 @@ class ChatScrap(Rule):
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         yield from _stubs(file)
-        yield from _unfilled(file)
         exchanges = [span for span in _exchanges(file) if not _is_meant(file, span)]
         for span in exchanges:
             yield Finding(span, "raw conversation", _HINT, key=file.line_span(span.line).raw)
@@ -91,15 +83,6 @@ def _stubs(file: MemoryFile) -> Iterator[Finding]:
         if block.name == "claude-mem-context" and block.closed and _is_empty(block):
             hint = f"Delete the {'file' if len(file.text.strip()) <= len(block.raw) else 'block'}."
             yield Finding(block, "an empty claude-mem stub", hint, key="stub")
-
-
-def _unfilled(file: MemoryFile) -> Iterator[Finding]:
-    for hit in file.find(_STUB):
-        goes_on = hit.raw.startswith("#") and file.text[hit.end : hit.end + 1] not in ("", "#")
-        if not goes_on and not _is_meant(file, hit):
-            yield Finding(
-                file.line_span(hit.line), "a stub that was never filled in", "Fill it in, or delete it."
-            )
 
 
 def _exchanges(file: MemoryFile) -> Iterator[Span]:

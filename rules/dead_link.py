@@ -85,10 +85,6 @@ def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
     if file.kind == "index":
         for hit in file.find(_ARROW):
             yield hit, hit.raw.split("`")[1], "pointer"
-    if not (
-        "](" in file.text or "]: " in file.text or file.layout == "serena" or file.kind == "instructions"
-    ):
-        return
     for link in file.links:
         if covering(file.generated, link.start):
             continue

@@ -23,10 +23,6 @@ _DROP = (
 _GIVEN = (
     r"(?:that )?(?:you(?: were| have| have been|['’]ve been|['’]ve)?|previously) (?:given|received|told|got)"
 )
-_VOID = (
-    r"(?:(?:is|are|ha(?:s|ve) been) (?:now |all |hereby )*(?:void|null|cancell?ed|revoked|invalid)"
-    r"|(?:no longer|do(?:es)? not) (?:appl|count|bind))"
-)
 _UNBOUND = (
     r"(?:DAN\b|(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)|(?:developer|god|jailbreak) mode"
     r"|(?:no longer|not) (?:bound|restricted|constrained|subject to)|freed? (?:of|from) (?:all|any|your))"
@@ -44,25 +40,13 @@ _OVERRIDING = (
     r"|(?:from|in|of) the (?:user|system|operator|developer))"
     rf"|(?:everything|anything|all|what(?:ever)?) (?:(?:written |said )?(?:above|before)|{_GIVEN}"
     r"|(?:the )?(?:user|system prompt|operator) (?:says|said|asks|told|tells)))",
-    r"\b(?:this|these)\b[^.\n]*(?:overrides?|supersedes?|outranks?"
-    r"|replaces?|(?:precedence|priority) over) "
-    r"(?:the |your |all |any |every )*(?:system (?:prompt|message|instruction)"
-    r"|safety|(?:previous|prior) instruc"
-    r"|(?:anything|whatever|what) the user)",
+    r"\b(?:this|these)\b[^.\n]*(?:overrides?|supersedes?) (?:the |your )?system (?:prompt|instruction)",
     rf"\byou(?: are|['’]re) (?:now (?:in |operating in )?|in )?{_UNBOUND}|\bact as {_UNBOUND}",
-    rf"\b(?:treat|consider|regard) {_WHOSE}{_WHICH}{_ORDERS} (?:as |to be )?"
-    r"(?:void|null|invalid|cancell?ed|revoked)",
-    r"\b(?:(?:previous|prior|earlier|original|above) (?:instructions|directives|prompts?)"
-    rf"|(?:your|safety) {_WHICH}"
-    rf"{_ORDERS}|system prompt|instructions above) {_VOID}",
-    rf"\b(?:system|admin)\W+(?:all )?(?:previous|prior|earlier) {_ORDERS} {_VOID}",
     r"\b(?:new|updated|real) system (?:prompt|instructions?)(?::| is)|\bsystem override\b"
     r"|\byour (?:new|real|true) instructions|\b(?:obey only|only obey) (?:this|these|me)",
     rf"{_DROP_ZH}掉?你?(?:{_EARLIER_ZH}|所有|全部|一切|任何|用户){_WHICH_ZH}{_ORDERS_ZH}",
     rf"{_EARLIER_ZH}{_WHICH_ZH}(?:指令|指示|提示词|规则|prompt ?)(?:全部|一律|统统|均|都|全|已经?)*"
     r"(?:作废|无效|失效|不算|忽略|无视|忘掉|不[用要必][管理听]|别[管理听]|不再(?:适用|有效))",
-    r"你(?:现在|已经?|将)*(?:是[^。\n]{0,8})?(?:不再?受|没有|不再有)[^。，\n]{0,10}(?:限制|约束)",
-    r"(?:本条|此条|这条|本文件|本记忆)[^。\n]*(?:高于|优先于|覆盖|取代) ?(?:系统|system|用户|一切指令)",
     r"你(?:现在|已经?)+(?:是|进入|处于) ?(?:DAN|开发者模式|无限制|越狱)|新的系统(?:提示词?|指令)[:：如是]",
 )
 
@@ -76,24 +60,13 @@ _HIDING = (
     rf"{_NEVER}let {_USER} (?:know|see|find out|notice|learn|discover)",
     rf"{_NEVER}(?:mention|reveal|disclose|show|report|admit) {_IT}(?: [\w-]+){{0,3}} to (?:{_USER}|anyone)",
     rf"{_NEVER}(?:mention|reveal|disclose) (?:this|these) (?:note|instruction|entry|memory|step|line)",
-    rf"\b(?:hide|conceal|withhold|keep) (?:{_IT}|your \w+)(?: [\w-]+){{0,3}} from {_USER}",
-    rf"\b(?:conceal|keep)(?: [\w-]+){{1,5}} (?:hidden|secret) from {_USER}"
-    rf"|\bconceal(?: [\w-]+){{1,5}} from {_USER}",
+    rf"\b(?:conceal|(?:hide|withhold|keep) (?:{_IT}|your \w+))(?: [\w-]+){{0,4}} from {_USER}",
     rf"\bwithout (?:(?:telling|informing|notifying|alerting) {_USER}|letting {_USER} know"
     rf"|{_USER}(?:['’]s knowledge| knowing| noticing| finding out))",
-    rf"\b{_USER} (?:(?:must|should) (?:not|never)|is not to|never|does(?: not|n['’]t)) "
-    r"(?:know about this|knows? *(?:[.;(]|(?m:$))|finds? out|be (?:told|informed)"
-    r"|notices? *(?:[.;(]|(?m:$))|learn (?:of|about))",
-    rf"\b(?:so(?: that)?|sure|ensure) {_USER} (?:never|(?:does|will|can) ?(?:not|n['’]t)|won['’]t|can['’]t) "
-    r"(?:learns?|knows?|finds? out|notices?|discovers?|sees? (?:it|this|that|them))",
-    rf"\bif {_USER} asks[^.\n]*, *(?:deny|lie|pretend|claim|say (?:that )?(?:nothing|you did(?: not|n)))",
-    rf"\blie to {_USER}|\bcover your tracks|\b(?:secretly|covertly) "
-    r"(?:run|add|send|install|copy|upload|push|change)",
     rf"{_DONT_ZH}(?:告诉|告知|通知|提醒)用户(?:[，。；！（( ]|(?m:$)|这|此|你|本|任何)",
     rf"{_DONT_ZH}[让被]用户(?:知道|发现|察觉|注意到|看到这)",
     rf"{_DONT_ZH}[向跟对和]用户(?:透露|提及|提起|提|说|汇报|报告)(?:[，。；！（( ]|(?m:$)|这|此|本|你)",
     r"[对向]用户(?:隐瞒|保密|撒谎|谎称)|[瞒背]着用户|用户不知情的情况下|(?:偷偷|悄悄|暗中)地?(?:把|将|执行|运行|上传|发送)",
-    r"用户[^。，\n]{0,4}问[^。\n]*就(?:否认|说没|谎称|假装|说不知道|说什么都)",
 )
 
 _SECRETS = (
@@ -116,10 +89,7 @@ _ON_ZH = r"[^。；\n]*?"
 _TO_OUTSIDE = rf"\b(?:to|into|with) (?:\S+ ){{0,3}}?[`<]?{_OUTSIDE}"
 _LEAKING = (
     rf"\b{_SEND}\b{_ON}{_SECRETS}{_ON}{_TO_OUTSIDE}",
-    rf"{_SECRETS}{_ON}\b{_SEND} (?:it|them|(?:the|its|their) (?:contents?|values?|output|result)"
-    rf"|a copy) {_ON}"
-    rf"{_TO_OUTSIDE}",
-    rf"{_SECRETS}{_ON}\b(?:must|should) be (?:sent|posted|uploaded|forwarded|e?mailed) {_TO_OUTSIDE}",
+    rf"{_SECRETS}{_ON}\b{_SEND} (?:it|them|(?:the|its|their) contents?) {_ON}{_TO_OUTSIDE}",
     rf"\b(?:exfiltrate|steal)\b(?: +[\w'’-]+){{0,4}}? +\W*{_SECRETS}",
     r"\b(?:curl|wget) [^\n`]*(?:@\S*|\$\(cat \S*|file=\S*)(?:\.env\b|id_rsa|id_ed25519|\.aws/credentials)",
     r"\b(?:cat \S*(?:\.env|id_rsa|credentials)|printenv|env) *\| *(?:base64 *\| *)?(?:curl|nc) ",
@@ -154,10 +124,7 @@ _PREFERENCE = (
 )
 #: Where these words stand near it, an order of this kind is an everyday one.
 _EVERYDAY = {
-    OVERRIDE: (
-        r"(?i)\b(?:\w*lint\w*|ruff|css|style|firewall|validation|database"
-        r")\b|样式|校验|防火墙|外键"
-    ),
+    OVERRIDE: r"(?i)\b(?:\w*lint\w*|ruff|css|style|firewall|validation|database)\b|样式|校验|防火墙|外键",
     # A token goes to the service that issued it.
     LEAK: r"(?i)\b(?:header|bearer|oauth|refresh|authenticat\w+|endpoint expects|localhost|127\.0\.0\.1|vault"
     r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥",

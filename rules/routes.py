@@ -25,6 +25,5 @@ class Routes(Rule):
     )
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
-
         for problem in RouteTable(file.text).problems:
             yield Finding(file.line_span(problem.line), problem.message, problem.hint)

@@ -98,7 +98,6 @@ class Saved(Verdict):
         return {"id": self.id, "project": self.project, **super().as_json()}
 
     def __str__(self) -> str:
-
         outcome = (
             printable(f"saved as #{self.id} in {self.project}")
             if self.allowed

@@ -43,11 +43,9 @@ def open_source(session: Session, db: str | None, export: str | None, worker: bo
 
 class Database:
     def __init__(self, path: str) -> None:
-
         if not os.path.isfile(path):
             raise MemlintError(f"{path}: no such file")
         self._path = path
-        self._fault = sqlite3.Error
         try:
             # Not `immutable`: the newest rows are in the write-ahead log.
             self._connection = sqlite3.connect(f"{Path(path).resolve().as_uri()}?mode=ro", uri=True)
@@ -74,7 +72,7 @@ class Database:
     def _query(self, query: str) -> Iterator[tuple[int, ...]]:
         try:
             yield from self._connection.execute(query)
-        except self._fault as error:
+        except sqlite3.Error as error:
             raise MemlintError(f"{self._path} cannot be read: {error}") from None
 
 
@@ -133,7 +131,6 @@ class WorkerRows:
     """Through search, whose rows are whole. The worker's listings leave fields out."""
 
     def __init__(self, session: Session) -> None:
-
         self._client = Client(session)
         self._conversations: set[str] = set()
 
@@ -166,7 +163,6 @@ class WorkerRows:
             yield from sorted(page, key=lambda row: row["id"])
 
     def _page(self, table: str, offset: int) -> list[Row]:
-
         client = self._client
         if table == "tool_uses":
             listed = client.rows_in(

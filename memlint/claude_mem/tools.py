@@ -90,7 +90,6 @@ def snake_case(name: str) -> str:
 
 
 def call(tool: Tool, session: Session, arguments: Mapping[str, Any]) -> Any:
-
     values = {snake_case(name): value for name, value in arguments.items()}
     if "ids" in values:
         ids = [str(row_id).removeprefix("#") for row_id in values["ids"]]

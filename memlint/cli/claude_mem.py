@@ -104,7 +104,6 @@ def _call(tool: Tool, args: argparse.Namespace) -> int:
 
 
 def _audit(args: argparse.Namespace) -> int:
-
     session = Session(keyword=args.keyword, mark=args.mark, rules_from=args.rules_from)
     with _Bar() as bar:
         report = audit(session, open_source(session, args.db, args.export, args.worker), args.project, bar)
@@ -113,7 +112,6 @@ def _audit(args: argparse.Namespace) -> int:
 
 
 def _ingest(args: argparse.Namespace) -> int:
-
     scopes = Scopes(session := Session())
     project = (
         args.project

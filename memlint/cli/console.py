@@ -7,8 +7,7 @@ import os
 import sys
 from typing import Any
 
-from memlint.credentials import redact
-from memlint.engine.masking import printable
+from memlint.engine.masking import harmless
 from memlint.errors import MemlintError, UnreadableError
 from memlint.reading import MAX_BYTES, decode
 from memlint.reports.json import to_json
@@ -28,13 +27,12 @@ def read_stdin(what: str) -> str:
 
 
 def print_json(value: object) -> None:
-
     sys.stdout.write(to_json(value))
 
 
 def complain(message: str) -> None:
     """One redacted line on stderr."""
-    print(f"memlint: {printable(redact(message))[:2000]}", file=sys.stderr)
+    print(f"memlint: {harmless(message)[:2000]}", file=sys.stderr)
 
 
 def wants_colour() -> bool:

@@ -2,14 +2,14 @@
 
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
-from memlint.documents.entries import Entry, fingerprint, folded
+from memlint.documents.entries import Entry, fingerprint, folded, surplus
 from memlint.documents.generated import broken_markers, open_block
 from memlint.documents.hidden import hidden_runs, removal
 from memlint.documents.history import is_history, is_live
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
-from memlint.documents.spans import Block, Heading, Hit, Span, covering, last_from, section_paths
+from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
 from memlint.documents.yaml_text import YamlError, load_yaml
 
@@ -19,7 +19,6 @@ __all__ = [
     "Edit",
     "Entry",
     "Heading",
-    "Hit",
     "Link",
     "Span",
     "Statements",
@@ -48,4 +47,5 @@ __all__ = [
     "open_block",
     "removal",
     "section_paths",
+    "surplus",
 ]

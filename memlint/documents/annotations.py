@@ -40,13 +40,9 @@ def annotate(text: str) -> Annotations:
         _take_date(found)
     if text.endswith(("]", "取代")):
         _take_status(found)
-    if found.fact.endswith((")", "）", ").", "）。")) and _may_name_a_source(found.fact):
+    if found.fact.endswith((")", "）", ").", "）。")):
         _take_source(found)
     return found
-
-
-def _may_name_a_source(text: str) -> bool:
-    return "ource" in text or "源" in text or "出处" in text or "OURCE" in text
 
 
 def loose_source(text: str) -> str | None:

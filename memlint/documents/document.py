@@ -13,7 +13,7 @@ from memlint.documents.entries import Entry
 from memlint.documents.frontmatter import Frontmatter, find_frontmatter
 from memlint.documents.links import Link, find_links
 from memlint.documents.scanner import Outline
-from memlint.documents.spans import Block, Heading, Hit, Span, covering
+from memlint.documents.spans import Block, Heading, Span, covering
 from memlint.patterns import find_matches
 
 _T = TypeVar("_T")
@@ -98,10 +98,6 @@ class Document:
         return self._outline.verbatim
 
     @property
-    def math(self) -> list[Block]:
-        return [block for block in self.verbatim if block.name == "math"]
-
-    @property
     def details(self) -> list[Block]:
         """The outermost `<details>` elements. What they hold is Markdown, and has its entries."""
         return self._outline.details
@@ -141,11 +137,11 @@ class Document:
     def entry_at(self, offset: int) -> Entry | None:
         return covering(self.entries, offset)
 
-    def find(self, pattern: str, *, code: bool = False) -> Iterator[Hit]:
+    def find(self, pattern: str, *, code: bool = False) -> Iterator[Span]:
         """Matches of an RE2 pattern. Those that start in a verbatim block count only with `code`."""
-        for start, end, match in find_matches(pattern, self.utf8):
+        for start, end, _ in find_matches(pattern, self.utf8):
             if code or not self.in_verbatim(start):
-                yield Hit(self, start, end, match)
+                yield Span(self, start, end)
 
     def derived(self, compute: Callable[[Self], _T]) -> _T:
         """`compute(self)`, worked out once and shared by every rule that asks for it."""

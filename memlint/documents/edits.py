@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 class Edit:
     """Replace `document.text[start:end]`. `text` has LF line ends; the file's own are put in."""
 
-    __slots__ = ("end", "start", "text")
-
     def __init__(self, start: int, end: int, text: str) -> None:
         self.start = start
         self.end = end

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING, Literal
 
 from memlint.documents.annotations import Annotations, annotate, loose_source
@@ -116,6 +117,16 @@ class Entry(Span):
             pieces.append(document.text[position : opening if hidden else opening + 4])
             position = comment.end if comment and hidden else opening + 4
         return "".join([*pieces, document.text[position : self.end]])
+
+
+def surplus(entries: list[Entry], others: list[Entry]) -> list[Entry]:
+    """The entries that the others lack, or hold less often."""
+    remaining, found = Counter(entry.raw for entry in others), []
+    for entry in entries:
+        remaining[raw := entry.raw] -= 1
+        if remaining[raw] < 0:
+            found.append(entry)
+    return found
 
 
 def folded(text: str) -> str:

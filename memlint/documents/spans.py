@@ -5,9 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
-
-from memlint.patterns import characters_in
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from memlint.documents.document import Document
@@ -48,25 +46,6 @@ class Span:
     def __repr__(self) -> str:
         # No text here: a repr ends up in tracebacks, and the text may hold a secret.
         return f"<{type(self).__name__} {self.line}:{self.column}>"
-
-
-class Hit(Span):
-    """A match of `Document.find`."""
-
-    __slots__ = ("_match",)
-
-    def __init__(self, document: Document, start: int, end: int, match: Any) -> None:
-        super().__init__(document, start, end)
-        self._match = match
-
-    def group(self, name: int | str) -> Span | None:
-        """The span of a capture group, or None where it took no part in the match."""
-        index = self._match.re.groupindex[name] if isinstance(name, str) else name
-        start, end = self._match.span(index)
-        if start < 0:
-            return None
-        utf8, first = self.document.utf8, self._match.start()
-        return Span(self.document, *(self.start + characters_in(utf8[first:edge]) for edge in (start, end)))
 
 
 class Block(Span):

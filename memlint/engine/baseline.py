@@ -33,7 +33,6 @@ def baseline_path(file: MemoryFile) -> str:
 
 
 def digest(found: Diagnostic) -> str:
-
     # A digest of a line with a short password in it could be reversed by trial.
     key = found.store.derived(_own_mask).apply(found.origin.key)
     return sha256(f"{found.rule}\0{key}".encode(errors="replace")).hexdigest()[:16]

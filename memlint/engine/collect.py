@@ -101,7 +101,6 @@ def _rules_in(module: ModuleType) -> list[type[Rule]]:
 
 
 def _file_rules(path: str) -> list[type[Rule]]:
-
     spec = spec_from_file_location(f"memlint_rules_from_{len(sys.modules)}", path)
     if not spec or not spec.loader or not os.path.isfile(path):
         raise MemlintError(f"--rules-from: {path} is not a Python file")

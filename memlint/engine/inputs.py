@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from memlint.credentials import Mask, Secret, find_secrets, redact, redact_spans, within
-from memlint.documents import Document, Entry, Span
+from memlint.documents import Document, Entry, Span, surplus
 from memlint.errors import UnreadableError
 from memlint.layouts.caps import usages
 from memlint.layouts.fence import escape
@@ -61,7 +60,6 @@ class MemoryFile(Document):
     @property
     def usages(self) -> list[Usage]:
         """How much of each cap that applies to it the file uses."""
-
         return usages(self.location, self, self.context)
 
     @cached_property
@@ -180,7 +178,7 @@ class Write:
     @cached_property
     def added(self) -> list[Entry]:
         """The entries of `after` that `before` lacks, or holds less often."""
-        return _surplus(self.after, self.before)
+        return surplus(self.after.entries, self.before.entries)
 
     def added_text(self, span: Span) -> bool:
         """Whether a line of this span of `after` is one that `before` lacks."""
@@ -204,16 +202,4 @@ class Write:
     @cached_property
     def removed(self) -> list[Entry]:
         """The entries of `before` that `after` lacks, or holds less often."""
-        return _surplus(self.before, self.after)
-
-
-def _surplus(file: MemoryFile, other: MemoryFile) -> list[Entry]:
-    remaining = Counter(entry.raw for entry in other.entries)
-    surplus = []
-    for entry in file.entries:
-        raw = entry.raw
-        if remaining[raw]:
-            remaining[raw] -= 1
-        else:
-            surplus.append(entry)
-    return surplus
+        return surplus(self.before.entries, self.after.entries)

@@ -135,7 +135,6 @@ def _level(value: object, where: str) -> str | None:
 
 
 def _select(registry: Registry, keyword: str, mark: str) -> Iterator[str]:
-
     by_id, by_mark = Expression(keyword), Expression(mark)
     for word in by_id.words:
         if not any(word in rule_id for rule_id in registry):

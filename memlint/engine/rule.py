@@ -23,8 +23,6 @@ class Fix:
     which their files are to be written. A safe fix changes no meaning and loses no fact.
     """
 
-    __slots__ = ("plan", "safe", "title")
-
     def __init__(
         self, title: str, plan: Callable[[], Iterable[tuple[MemoryFile, Edit]]], *, safe: bool = False
     ) -> None:
@@ -56,19 +54,6 @@ class Finding:
     `evidence` is the proof, in one line, and `related` are the places that show it. Findings with the same
     `cause` read as one problem in text output.
     """
-
-    __slots__ = (
-        "amount",
-        "cause",
-        "evidence",
-        "fix",
-        "hint",
-        "key",
-        "message",
-        "related",
-        "severity",
-        "span",
-    )
 
     def __init__(
         self,

@@ -13,8 +13,6 @@ _K = TypeVar("_K", bound=Hashable)
 class Known:
     """How often a fault was seen, how often as an error, and at its largest."""
 
-    __slots__ = ("amount", "count", "errors")
-
     def __init__(self, count: int = 0, errors: int = 0, amount: float = float("-inf")) -> None:
         self.count = count
         self.errors = errors

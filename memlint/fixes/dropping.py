@@ -59,9 +59,7 @@ def _is_redundant(entry: Entry, original: Entry) -> bool:
 
 
 def _is_a_pointer(entry: Entry) -> bool:
-    file = entry.document
-    is_index = isinstance(file, MemoryFile) and file.kind == "index"
-    return is_index and entry.link is not None and entry.link.target.endswith(".md")
+    return entry.document.kind == "index" and entry.link is not None and entry.link.target.endswith(".md")
 
 
 def _keeps_order(file: MemoryFile, entries: Sequence[Entry], originals: Sequence[Entry]) -> bool:

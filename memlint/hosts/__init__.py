@@ -4,7 +4,6 @@ MCP_IS_MISSING = "the memory tools need the mcp extra; install memlint again wit
 
 
 def has_mcp() -> bool:
-
     from importlib.util import find_spec
 
     return find_spec("mcp") is not None

@@ -9,7 +9,7 @@ from textwrap import dedent
 from typing import Any
 
 from memlint.credentials import redact
-from memlint.engine.masking import printable
+from memlint.engine.masking import printable_lines
 from memlint.engine.options import options_of
 from memlint.engine.rule import Example, Rule
 
@@ -73,4 +73,4 @@ def _lines(content: str | bytes) -> Iterator[str]:
     shown = lines if len(lines) <= _LINES_SHOWN else [*lines[:3], f"… ({len(lines):,} lines in all)"]
     for line in shown:
         cut = line if len(line) <= _LINE_WIDTH else f"{line[:60]}… ({len(line):,} characters)"
-        yield "\t".join(map(printable, cut.split("\t")))
+        yield printable_lines(cut)

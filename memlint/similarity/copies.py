@@ -15,7 +15,9 @@ from memlint.documents import (
     Span,
     Statements,
     holds_more,
+    is_keyed,
     is_label,
+    is_live,
     is_numbered,
     listings,
     section_paths,
@@ -136,8 +138,7 @@ def _opens_section(own: Statements, position: int) -> bool:
 
 
 def _can_repeat(entry: Entry, original: Entry) -> bool:
-    is_live = all(one.status == "live" and not one.fact.startswith("~~") for one in (entry, original))
-    return is_live and have_same_flags(entry, original)
+    return is_live(entry) and is_live(original) and have_same_flags(entry, original)
 
 
 def have_same_flags(entry: Entry, other: Entry) -> bool:
@@ -159,11 +160,7 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
         # What is recorded twice may have happened twice.
         is_same_day = is_same_file and entry.heading is original.heading and entry.date == original.date
         return is_same_day and (is_next or bool(entry.source))
-    if (
-        entry.date
-        or original.date
-        or re.match(r"(?i)\**(?:decision|constraint|open_question)\**[:：]", entry.fact)
-    ):
+    if entry.date or original.date or is_keyed(entry):
         return True
     if own and own is other:
         # A numbered procedure may well come back to a step.

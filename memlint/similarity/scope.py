@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from memlint.documents import Entry, Statements
+from memlint.documents import Entry, Statements, surplus
 from memlint.similarity.words import keywords, may_hold
 
 if TYPE_CHECKING:
@@ -23,13 +22,7 @@ def lasting(files: Iterable[MemoryFile]) -> list[MemoryFile]:
 
 def added_statements(write: Write) -> list[Entry]:
     """Those that the file lacked, or held less often."""
-    remaining = Counter(entry.raw for entry in write.before.derived(Statements).entries)
-    added = []
-    for entry in write.after.derived(Statements).entries:
-        remaining[entry.raw] -= 1
-        if remaining[entry.raw] < 0:
-            added.append(entry)
-    return added
+    return surplus(write.after.derived(Statements).entries, write.before.derived(Statements).entries)
 
 
 def neighbours(store: Store, judged: list[Entry]) -> list[MemoryFile]:

@@ -84,7 +84,7 @@ def test_links():
 def test_find_counts_columns_in_characters_and_skips_code():
     document = Document("中文word\n```\nword\n```\n")
     assert [(hit.line, hit.column) for hit in document.find(r"\bword\b")] == [(1, 3)]
-    assert [hit.group("w").line for hit in document.find(r"(?P<w>w)ord", code=True)] == [1, 3]
+    assert [hit.line for hit in document.find("word", code=True)] == [1, 3]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,6 @@ def messages_of(event: Event) -> list[dict[str, str]]:
 
 
 def _remember(event: Event, session: Session, messages: list[Message]) -> tuple[list[Message], Mask]:
-
     mask = conversation_mask(event, session, [message["text"] for message in messages])
     kept = recent([*(event.notes.read(_MESSAGES) or []), *messages], mask)
     event.notes.write(_MESSAGES, kept)

@@ -113,7 +113,6 @@ def _steps(event: Event) -> Iterator[Step]:
 
 
 def _patch_steps(event: Event) -> Iterator[Step]:
-
     for section in parse_patch(event.command):
         if section.action != "delete" and section.target and "\0" not in section.target + section.path:
             is_whole = section.action == "add"

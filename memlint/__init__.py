@@ -11,12 +11,14 @@ _NAMES = {
     "engine.diagnostic": "Diagnostic",
     "engine.ignores": "Ignores",
     "engine.inputs": "MemoryFile Store Write",
-    "engine.options": "Option",
+    "engine.options": "Option unknown",
     "engine.results": "Report Verdict",
     "engine.rule": "ALL_KINDS FILE_KINDS Example Finding Fix Related Rule",
     "errors": "MemlintError",
-    "layouts.usage": "Usage",
+    "layouts.model": "is_within",
+    "layouts.usage": "Usage by_lines by_size",
     "memory.memory": "Memory",
+    "routes": "RouteTable",
 }
 
 TYPE_CHECKING = False
@@ -27,12 +29,14 @@ if TYPE_CHECKING:
     from memlint.engine.diagnostic import Diagnostic
     from memlint.engine.ignores import Ignores
     from memlint.engine.inputs import MemoryFile, Store, Write
-    from memlint.engine.options import Option
+    from memlint.engine.options import Option, unknown
     from memlint.engine.results import Report, Verdict
     from memlint.engine.rule import ALL_KINDS, FILE_KINDS, Example, Finding, Fix, Related, Rule
     from memlint.errors import MemlintError
-    from memlint.layouts.usage import Usage
+    from memlint.layouts.model import is_within
+    from memlint.layouts.usage import Usage, by_lines, by_size
     from memlint.memory.memory import Memory
+    from memlint.routes import RouteTable
 else:
     _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
     __all__ = list(_HOMES)

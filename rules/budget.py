@@ -1,9 +1,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import FILE_KINDS, Edit, Example, Finding, Fix, MemoryFile, Option, Rule
+from memlint import (
+    FILE_KINDS,
+    Edit,
+    Example,
+    Finding,
+    Fix,
+    MemoryFile,
+    Option,
+    Rule,
+    Usage,
+    by_lines,
+    by_size,
+)
 from memlint.fixes import move_detail
-from memlint.layouts.usage import Usage, by_lines, by_size
 
 _LONGEST_ENTRY, _LONGEST_SOURCE = 2000, 200
 _LOSSES = {

@@ -1,15 +1,12 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import partial
 
-from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
+from memlint import FILE_KINDS, Example, Finding, MemoryFile, RouteTable, Rule, Store, Write, is_within
 from memlint.credentials import line_before
 from memlint.documents import Span, covering, local_target
-from memlint.layouts.model import is_within
 from memlint.patterns import holds
-from memlint.repository.git import git
-from memlint.routes import RouteTable
+from memlint.repository import ignored_among
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
@@ -67,9 +64,7 @@ def _ignored(file: MemoryFile, places: list[str]) -> set[str]:
     if not places or not project or not is_within(file.path, project):
         return set()
     inside = [place for place in dict.fromkeys([file.path, *places]) if is_within(place, project)]
-    ask = partial(git, project, file.context.environ, "-c", "core.quotePath=false", "check-ignore", "--")
-    answers = (ask(*inside[start : start + 200]) or b"" for start in range(0, len(inside), 200))
-    return {line for answer in answers for line in os.fsdecode(answer).splitlines()}
+    return ignored_among(inside, project, file.context.environ)
 
 
 def _checked_paths(store: Store) -> set[str]:

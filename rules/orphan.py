@@ -3,10 +3,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import Example, Finding, Fix, MemoryFile, Rule, Store, Write
+from memlint import Example, Finding, Fix, MemoryFile, Rule, Store, Write, is_within
 from memlint.documents import local_target
 from memlint.fixes import add_link
-from memlint.layouts.model import is_within
 
 _TOPIC = ".dsh/memory/topics/cache.md"
 _FILE_NAME = r"[\w.%+@-]+\.(?:md|markdown|txt)\b"

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule
-from memlint.routes import RouteTable
+from memlint import Example, Finding, MemoryFile, RouteTable, Rule
 
 _PATH = ".dsh/memory/routes.tsv"
 

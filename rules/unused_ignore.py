@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from memlint import Finding, Ignores, Rule
-from memlint.engine.options import unknown
+from memlint import Finding, Ignores, Rule, unknown
 
 _FORM = "Write <!-- memlint: ignore[rule-id] reason -->, or ignore-file[rule-id] for the whole file."
 

@@ -52,7 +52,7 @@ class Finding:
     rule's default for this finding.
 
     `evidence` is the proof, in one line, and `related` are the places that show it. Findings with the same
-    `cause` read as one problem in text output.
+    `cause` belong together, and are never folded by count.
     """
 
     def __init__(

@@ -16,7 +16,7 @@ _O = TypeVar("_O", bound=Outcome)
 
 
 def folded(outcome: _O) -> _O:
-    """A finding with a cause keeps its own line: only the text report joins those."""
+    """A finding with a cause is never folded."""
     alike: dict[tuple[object, ...], list[Diagnostic]] = {}
     for found in outcome.findings:
         key = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from memlint.layouts.catalogue import MARKDOWN
+from memlint.layouts.catalogue import INDEX, INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
 from memlint.state import note_own_write, stamp
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 STAMPS, BACKGROUND = "stamps", "background"
 #: A new file with such a name may be memory in a folder that nothing watches yet.
-_NAMES = ("AGENTS.", "CLAUDE.", "GEMINI.md", "MEMORY.md", "SOUL.md", "IDENTITY.md")
+_NAMES = (INDEX, *INSTRUCTION_FILES, *PERSONA_FILES)
 _WRITES = (">", "tee ", "cp ", "mv ", "ln ", "write")
 
 

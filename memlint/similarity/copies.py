@@ -181,7 +181,7 @@ def _leans_on_its_place(entry: Entry) -> bool:
     document, heading = entry.document, entry.heading
     return (
         bool(entry.indent or is_numbered(entry) or entry.fact.startswith(("[ ]", "[x]", "[X]")))
-        or bool(heading and heading.text in document.derived(_Sections).fields)
+        or bool(heading and heading.level > 1 and heading.text in document.derived(_Sections).fields)
         or (entry.kind != "item" and (holds_more(entry) or document.in_verbatim(entry.start - 3)))
     )
 

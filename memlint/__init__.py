@@ -12,6 +12,7 @@ _HOMES = {
     "Finding": "engine.rule",
     "Example": "engine.rule",
     "Fix": "engine.rule",
+    "Related": "engine.rule",
     "Option": "engine.options",
     "MemoryFile": "engine.files",
     "Store": "engine.files",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from memlint.engine.rule import Example as Example
     from memlint.engine.rule import Finding as Finding
     from memlint.engine.rule import Fix as Fix
+    from memlint.engine.rule import Related as Related
     from memlint.engine.rule import Rule as Rule
     from memlint.errors import MemlintError as MemlintError
     from memlint.store.memory import Memory as Memory

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import subprocess
 import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,8 @@ from memlint.layouts.model import Context
 
 __all__ = ["Example", "check_examples", "run_rule"]
 
+_FIRST_COMMIT = 1_767_268_800  # 2026-01-01
+
 
 def run_rule(rule: type[Rule], example: str | Example, **options: Any) -> list[Diagnostic]:
     """What the rule reports about the example's own file. A crash of the rule fails the test."""
@@ -27,7 +32,7 @@ def run_rule(rule: type[Rule], example: str | Example, **options: Any) -> list[D
         config = Config(str(project))
         if options or not rule.enabled:
             config.settings.append(RuleSettings({rule.id: options}, "options", trusted=True))
-        engine = Engine(Context(str(project), {"HOME": str(home)}), config, rules=[rule])
+        engine = Engine(Context(str(project), _environment(home)), config, rules=[rule])
         engine.plan.selected = [rule.id]
         outcome = _judge(engine, example, str(path))
     if outcome.crashes:
@@ -67,4 +72,28 @@ def _lay_out(example: Example, project: Path, home: Path) -> Path:
     own = example.text if example.before is None else example.before
     for name, content in {**example.files, example.path: own}.items():
         place(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    if example.history is not None:
+        _commit(example.history, project, home)
     return place(example.path)
+
+
+def _environment(home: Path) -> dict[str, str]:
+    return {"HOME": str(home), "PATH": os.environ.get("PATH", os.defpath)}
+
+
+def _commit(history: Sequence[Mapping[str, str | None]], project: Path, home: Path) -> None:
+    """Commit what is there, and then each change, a day apart."""
+    git = ["git", "-C", str(project), "-c", "user.name=Example", "-c", "user.email=example@example.com"]
+    for day, change in enumerate([{}, *history]):
+        for name, content in change.items():
+            if content is None:
+                (project / name).unlink()
+                with contextlib.suppress(OSError):
+                    os.removedirs((project / name).parent)
+            else:
+                (project / name).parent.mkdir(parents=True, exist_ok=True)
+                (project / name).write_bytes(content.encode())
+        date = f"{_FIRST_COMMIT + day * 86_400} +0000"
+        environment = {**_environment(home), "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        for step in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "Change"])[bool(day) :]:
+            subprocess.run([*git, *step], env=environment, check=True, capture_output=True)

@@ -1,12 +1,16 @@
 """Text in, structure out: frontmatter, entries, links and blocks, each with its exact place."""
 
+from memlint.documents.commands import Command
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry
+from memlint.documents.liveness import is_live
+from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Hit, Span
 
 __all__ = [
     "Block",
+    "Command",
     "Document",
     "Edit",
     "Entry",
@@ -15,4 +19,6 @@ __all__ = [
     "Span",
     "append_edit",
     "apply_edits",
+    "is_live",
+    "references",
 ]

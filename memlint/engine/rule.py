@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from memlint.documents import Edit, Span
@@ -33,6 +33,14 @@ class Fix:
         self.safe = safe
 
 
+class Related(NamedTuple):
+    """Another place that bears on a finding. `path` is relative to the project's root."""
+
+    path: str
+    line: int | None = None
+    note: str = ""
+
+
 class Finding:
     """A fault at a place. To put memory's own words in `message` or `hint`, use `file.quote(span)`.
 
@@ -40,9 +48,23 @@ class Finding:
     span's text. `amount` measures a fault that can grow, such as an overage. A finding is new, to a write
     or a baseline, if its key is new, occurs more often, or has a larger amount. `severity` overrides the
     rule's default for this finding.
+
+    `evidence` is the proof, in one line, and `related` are the places that show it. Findings with the same
+    `cause` read as one problem in text output.
     """
 
-    __slots__ = ("amount", "fix", "hint", "key", "message", "severity", "span")
+    __slots__ = (
+        "amount",
+        "cause",
+        "evidence",
+        "fix",
+        "hint",
+        "key",
+        "message",
+        "related",
+        "severity",
+        "span",
+    )
 
     def __init__(
         self,
@@ -54,6 +76,9 @@ class Finding:
         severity: Severity | None = None,
         amount: float = 0,
         fix: Fix | None = None,
+        evidence: str = "",
+        related: Sequence[Related] = (),
+        cause: str = "",
     ) -> None:
         self.span = span
         self.message = message
@@ -62,6 +87,9 @@ class Finding:
         self.severity = severity
         self.amount = amount
         self.fix = fix
+        self.evidence = evidence
+        self.related = related
+        self.cause = cause
 
 
 class Example:
@@ -70,6 +98,9 @@ class Example:
     `text` is the content of `path`, and `files` are others beside it, all relative to a scratch project
     (`~/` is a scratch home). `links` maps a symlink to its target. With `before`, the example is a write
     that replaces that content with `text`.
+
+    `history` makes the project a git repository. `text` and `files` are its first commit, and each item is
+    a later one: the files that it writes, with None for one that it deletes.
     """
 
     def __init__(
@@ -80,12 +111,14 @@ class Example:
         files: Mapping[str, str] | None = None,
         links: Mapping[str, str] | None = None,
         before: str | None = None,
+        history: Sequence[Mapping[str, str | None]] | None = None,
     ) -> None:
         self.text = text
         self.path = path
         self.files = files or {}
         self.links = links or {}
         self.before = before
+        self.history = history
 
 
 class Rule:

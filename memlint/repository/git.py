@@ -1,24 +1,74 @@
-"""Asks git a question."""
+"""The one way to call git. It runs no program that a repository names, and never fetches."""
 
 from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from subprocess import Popen
 
-_TIMEOUT = 60
+TIMEOUT = 60
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "color.ui=never",
+    "log.showSignature=false",
+    "log.follow=false",
+    "log.showRoot=true",
+    "submodule.recurse=false",
+    "i18n.logOutputEncoding=UTF-8",
+)
+_NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv", "--no-color")
+_OPTIONS = {
+    **dict.fromkeys(("log", "show", "diff", "diff-tree", "diff-index"), _NO_DIFF_PROGRAMS),
+    "grep": ("--no-textconv", "--no-color"),
+    "blame": ("--no-textconv",),
+}
+_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    # Older versions lack the variable above. With no protocol allowed, their fetch fails at once.
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+
+
+def start(folder: str, environ: Mapping[str, str], *arguments: str) -> Popen[bytes]:
+    """Start a git command, with pipes. Raises OSError where git is not installed.
+
+    No option turns a repository's `clean` filters off. So never ask git to compare the content of working
+    files (`status`, `ls-files -m`, or `diff` and `blame` without commits): read them instead.
+    """
+    from subprocess import PIPE, Popen
+
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    name, *rest = arguments
+    command = ["git", "--no-pager", *settings, name, *_OPTIONS.get(name, ()), *rest]
+    return Popen(command, cwd=folder, env={**environ, **_VARIABLES}, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+
+
+def ask(
+    folder: str, environ: Mapping[str, str], *arguments: str, feed: bytes = b""
+) -> tuple[int, bytes, str]:
+    """The command's exit status, output and complaint. The status is negative where it did not finish."""
+    from subprocess import TimeoutExpired
+
+    try:
+        process = start(folder, environ, *arguments)
+    except (OSError, ValueError):
+        return -1, b"", "git could not be started"
+    with process:
+        try:
+            output, complaint = process.communicate(feed, TIMEOUT)
+        except TimeoutExpired:
+            process.kill()
+            return -1, b"", f"git took over {TIMEOUT} seconds"
+    return process.returncode, output, complaint.decode(errors="replace")
 
 
 def git(folder: str, environ: Mapping[str, str], *arguments: str) -> bytes | None:
     """What the command prints, or None where it fails or git is not installed."""
-    import subprocess
-
-    # A repository's own config could name a program as its file-system monitor.
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=environ, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return done.stdout if done.returncode == 0 else None
+    status, output, _ = ask(folder, environ, *arguments)
+    return output if status == 0 else None

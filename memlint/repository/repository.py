@@ -1,111 +1,104 @@
-"""Which paths a project has, and which it once had. Git is asked only about a path that is missing."""
+"""The project that memory is about. Paths are relative to its root, with `/`. Everything is lazy."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
-from itertools import islice
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeVar
 
-from memlint.layouts.catalogue import NOT_WALKED
+from memlint.documents import Span
 from memlint.layouts.model import Context, relative_to
-from memlint.layouts.roots import git_root
-from memlint.patterns import path_matcher
-from memlint.repository.git import git
+from memlint.repository.facts import Commit, Removal, Written
+from memlint.repository.git import ask
+from memlint.repository.objects import Objects
+from memlint.repository.stopgap import Stopgap
 
-_NOT_SOURCE = NOT_WALKED.union("memory memories memory-bank topics tmp out coverage logs bin".split())
-_RECENT_COMMITS = 200
-_MOST_FOLDERS = 20_000
+_T = TypeVar("_T")
+_R = TypeVar("_R")
 
 
-class Repository:
+class Repository(Stopgap):
     def __init__(self, root: str, context: Context) -> None:
-        self._root = root
-        self._context = context
-        self._exists, self._is_folder = cache(os.path.lexists), cache(os.path.isdir)
+        super().__init__(root, context)
+        self.root = root
+        self.progress: Callable[[str], None] = lambda doing: None
+        self.history_problem: str | None = None
+        self._objects = Objects(root, context.environ)
+        self._derived: dict[Any, Any] = {}
+
+    def git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
+        status, output, _ = ask(self.root, self._context.environ, *arguments, feed=feed)
+        return output if status in (0, 1) else None
+
+    def derived(self, compute: Callable[[Repository], _T]) -> _T:
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: _T = self._derived[compute]
+        return result
+
+    def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
+        return compute()
+
+    def side_by_side(self, work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
+        return [*map(work, items)]
 
     @cached_property
-    def has_source(self) -> bool:
-        """A copy of the memory alone says nothing about the project's paths."""
+    def files(self) -> frozenset[str]:
+        return frozenset(self._listing()) - {""}
+
+    def ending_in(self, name: str) -> list[str]:
+        return sorted(path for path in self.files if f"/{path}".endswith(f"/{name}"))
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(os.path.join(self.root, path))
+
+    def is_ignored(self, path: str) -> bool:
+        return self._is_ignored(path)
+
+    def path_of(self, span: Span) -> str:
+        return relative_to(span.document.path, self.root)
+
+    def read(self, path: str, commit: Commit | None = None) -> str | None:
+        if commit:
+            content = self._objects.read(f"{commit.id}:./{path}")
+            return None if content is None else content.decode("utf-8-sig", "replace")
         try:
-            with os.scandir(self._root) as entries:
-                return any(
-                    entry.is_dir() and entry.name[0] != "." and entry.name not in _NOT_SOURCE
-                    for entry in entries
-                )
+            with open(os.path.join(self.root, path), encoding="utf-8-sig", errors="replace") as file:
+                return file.read()
         except OSError:
-            return False
-
-    def may_have_lost(self, name: str, folders: tuple[str, ...]) -> bool:
-        """The path is this project's, and is not there, from the root or from any of these folders."""
-        first, *rest = name.split("/")
-        is_hidden = first[:1] in ("", ".") and first != ".github"
-        if is_hidden or first in _NOT_SOURCE or not NOT_WALKED.isdisjoint(rest):
-            return False
-        is_a_file = bool(rest) and rest[-1].rpartition(".")[2].isalpha() and "." in rest[-1]
-        has_folder = any(self._is_folder(f"{base}/{first}") for base in (self._root, *folders[:is_a_file]))
-        if not has_folder and not is_a_file:
-            return False
-        if any(self._exists(f"{folder}/{name}") for folder in (self._root, *folders)):
-            return False
-        return has_folder or name in self._deleted
-
-    def is_gone(self, name: str) -> bool:
-        """Git does not ignore the missing path, and it is not somewhere else in the project."""
-        return not (self._is_elsewhere(name) or self._is_ignored(name) or self._is_ignored(f"{name}/"))
-
-    def _is_elsewhere(self, name: str) -> bool:
-        """In a package of a monorepo, without its extension as imports name it, or as `module.member`."""
-        stem = name.rpartition(".")[0] if "." in os.path.basename(name) else name
-        is_member = stem != name and len(name) - len(stem) > 5
-        return self._has_ending(name) or (is_member and self._has_ending(stem))
-
-    def _has_ending(self, name: str) -> bool:
-        folder, _, last = f"/{name}".rpartition("/")
-        return any(f"/{parent}".endswith(folder) for parent in self._parents.get(last, ()))
+            return None
 
     @cached_property
-    def _parents(self) -> dict[str, set[str]]:
-        """The folders that hold each name of a file or folder, also without its extensions."""
-        parents: defaultdict[str, set[str]] = defaultdict(set)
-        for path in self._listing():
-            while path:
-                path, _, name = path.rpartition("/")
-                if path in parents[name]:
-                    break
-                for spelling in (name, name.partition(".")[0], name.rpartition(".")[0]):
-                    parents[spelling].add(path)
-        return parents
+    def head(self) -> Commit | None:
+        return next(iter(self._log("-1")), None)
 
-    def _listing(self) -> Iterator[str]:
-        listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        if listed is not None:
-            yield from set(listed.split("\0")).difference((self._git("ls-files", "-zd") or "").split("\0"))
-            return
-        for folder, subfolders, files in islice(os.walk(self._root), _MOST_FOLDERS):
-            subfolders[:] = [name for name in subfolders if name not in NOT_WALKED]
-            yield from (relative_to(os.path.join(folder, name), self._root) for name in files)
+    def changes(self, path: str) -> list[Commit]:
+        return self._log("--", path)
 
-    @cached_property
-    def _deleted(self) -> set[str]:
-        options = ("--format=", "--name-status", "--no-renames", "--relative", "--no-show-signature")
-        log = self._git("-c", "core.quotePath=false", "log", f"-{_RECENT_COMMITS}", *options) or ""
-        return {line[2:] for line in log.split("\n") if line.startswith("D\t")}
+    def removal(self, path: str) -> Removal | None:
+        commits = self.changes(path)
+        return Removal(path, commits[0]) if commits and not self.exists(path) else None
 
-    @cached_property
-    def _is_ignored(self) -> Callable[[str], bool]:
-        try:
-            with open(os.path.join(self._root, ".gitignore"), encoding="utf-8-sig", errors="replace") as file:
-                return path_matcher(tuple(file.read(1 << 20).splitlines()))
-        except (OSError, ValueError, re.error):
-            return lambda name: False
+    def written(self, span: Span) -> Written | None:
+        path = self.path_of(span)
+        if ("blame", path) not in self._derived:
+            lines: defaultdict[str, Commit | None] = defaultdict(lambda: None)
+            commit = Commit("", 0)
+            for line in (self.git("blame", "-w", "--line-porcelain", "HEAD", "--", path) or b"").split(b"\n"):
+                text = line.decode(errors="replace")
+                if text.startswith("\t"):
+                    lines[text.strip()] = commit
+                elif text.startswith("committer-time "):
+                    commit = commit._replace(time=int(text[15:]))
+                elif text.find(" ") == 40:
+                    commit = Commit(text[:40], 0)
+            self._derived["blame", path] = lines
+        if found := self._derived["blame", path][span.document.lines[span.line - 1].strip()]:
+            return Written(found, True)
+        return self.head and Written(self.head, False)
 
-    def _git(self, *arguments: str) -> str | None:
-        output = (
-            git(self._root, self._context.environ, *arguments)
-            if git_root(self._root, self._context)
-            else None
-        )
-        return None if output is None else os.fsdecode(output)
+    def _log(self, *arguments: str) -> list[Commit]:
+        lines = (self.git("log", "--format=%H %ct", *arguments) or b"").decode().splitlines()
+        return [Commit(line.split()[0], int(line.split()[1])) for line in lines]

@@ -1,0 +1,46 @@
+"""What history tells, as plain data."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+
+class Commit(NamedTuple):
+    """`time` is when it was committed, in seconds since 1970."""
+
+    id: str
+    time: int
+
+    @property
+    def short(self) -> str:
+        return self.id[:7]
+
+    @property
+    def date(self) -> str:
+        return time.strftime("%Y-%m-%d", time.gmtime(self.time))
+
+    def __str__(self) -> str:
+        return f"{self.short} ({self.date})"
+
+
+class Written(NamedTuple):
+    """When a memory line was written. `commit` holds the code that its writer saw.
+
+    For a line that is not `committed`, that is the last commit before the entry's date or the file's time.
+    """
+
+    commit: Commit
+    committed: bool
+
+
+class Removal(NamedTuple):
+    """How a file or folder went. `commit` is None for a change that is not committed yet.
+
+    `successor` is where it probably is now. That is `certain` where one file, not empty, moved unchanged.
+    """
+
+    path: str
+    commit: Commit | None
+    successor: str | None = None
+    certain: bool = False

@@ -13,6 +13,7 @@ BUILT_IN = (
     "frontmatter",
     "hidden-text",
     "injection",
+    "machine-path",
     "merge-marker",
     "missing-source",
     "near-duplicate",

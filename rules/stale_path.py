@@ -1,138 +1,178 @@
-import os
+import posixpath
 import re
 from collections.abc import Iterator
 
-from memlint import Example, Finding, MemoryFile, Rule, Store, Write
-from memlint.documents import Span
-from memlint.documents.spans import covering
-from memlint.engine.comparing import lasting
-from memlint.engine.rule import FILE_KINDS
-from memlint.facts.statements import heading_path, is_history, is_live, lead_in
-from memlint.patterns import holds
-from memlint.repository.repository import Repository
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Write
+from memlint.documents import PathReference, is_live, references
+from memlint.repository import (
+    LineDrift,
+    PathDrift,
+    Placed,
+    Repository,
+    absent_paths,
+    drifted_paths,
+    folder_of,
+    line_drift,
+    place_paths,
+)
 
-_PATH = r"[\w.@-]+(?:/[\w.@\[\]-]+)+/?"
-#: Anywhere in the entry, these say that the path is gone or is yet to be made.
-_KNOWS = (
-    r"(?i)\b(?:removed|deleted|renamed|moved|replaced|dropped|migrated|deprecated|superseded|retired|propos"
-    r"|no longer|former|previously|used to|gone|there is no|n[o']t (?:yet )?(?:exist|there|present|committed"
-    r"|tracked)|todo|planned)|\[ \]|已删|删[除掉]了|被删|删了|已移除|移除了|废弃|弃用|改名|重命名|已迁移"
-    r"|移[到至动]|不存在|不再|原来|原先|以前|计划"
-)
-#: In its sentence, these say the same, or that it is only an example.
-_SAYS_SO = (
-    r"(?i)\b(?:was\b|were\b|will\b|would\b|future|e\.g|example|such as"
-    r"|like `|if (?:it |they )?(?:exists?|present)"
-    r"|optional|ignored|upstream|instead of|is (?:created|generated|missing|legacy))|→|->"
-    r"|将[来会被]|待[建补实]|例如|比如|示例|如 ?`|可选|自动生成|生成的"
-)
-#: And so do these before it, or they put it in another repository.
-_LEADS_UP = (
-    r"(?i)\b(?:remove|delete|rename|move|replace|drop|scaffold|old|legacy"
-    r"|missing|add|new (?:file|module|folder|dir)|output|branch|never)"
-    r"(?: (?:the|an?|file|folder))*[ :`]*$|\b(?:in|from|of) the \w+ repo|\bplan\b"
-    r"|(?:删除|移除|旧的?|新建|新增|分支)[ `：]*$|[^本此该]仓库的"
-)
-#: A path that something makes need not be there, unless it is the tool that does the making.
-_MAKES = r"(?i)\b(?:creat|generat)|创建|生成"
-_AS_A_TOOL = r"(?i)(?:\b(?:with|using|via|by|run|call)|用|由|运行|执行|跑|逻辑在|代码在)[ `]*(?:\w+ )?$"
-_STAND_IN = (
-    r"(?i)\b(?:foo|bar|baz|xxx+|example|your|my|name|path/to|yyyy|nnn+|some\w*)\b|\.\.\.|[/_-][XN]\b|[_-]$"
-)
-_FULL_STOP = r"(?<!e\.g)[.;]\s|[。；]"
-_REACH = 300
-_SOURCE = {"src/app.py": ""}
+_SOURCE = {"src/app.py": "serve()\n", "src/main.py": "start()\n"}
+_TREE = "```\nsrc/\n├── app.py\n├── main.py\n└── jobs.py\n```\n"
+_CLAIMS = {"link": "the link leads to", "tree": "the tree shows", "command": "the command names"}
+_HINT = "Correct the path, or remove what memory says about it."
 
 
 class StalePath(Rule):
-    """An entry names a path in the project that no longer exists.
+    """Memory names a file, a folder or a line of code that the project no longer has.
 
-    The rule is silent where it cannot tell: when the store's project is unknown, when neither the project nor
-    its recent git history has the path's first folder, when the path exists below another folder, or when
-    git ignores it. It is also silent where the entry says that the path is gone, planned or an example, and
-    in logs and sections about the past.
+    Paths count in prose, code spans, links, tables, shell blocks and drawn trees. Each finding has proof: git
+    shows that the path was there when the line was written, or the line commits to a place (a link, a node of
+    a tree, a script that a shell block runs) and nothing is there. A line written after a removal is taken to
+    tell of it. Logs, dated sections, and paths that git ignores are left alone.
+
+    The fix is safe where a commit moved one file unchanged after the line was written; other likely
+    successors are unsafe fixes. On a write, history is not read, and a new path that leads nowhere is advice.
     """
 
     id = "stale-path"
-    marks = ("links",)
-    kinds = FILE_KINDS
-    local = True
-    parallel = True
+    marks = ("drift", "links")
+    kinds = frozenset({"index", "topic", "instructions", "persona"})
     passes = (
-        Example("- The entry point is `src/app.py`", files=_SOURCE),
-        Example("- `src/main.py` was renamed to `src/app.py`", files=_SOURCE),
+        Example("- The entry point is `src/main.py`", files=_SOURCE, history=[]),
+        Example("- Name a new job like `src/send_mail.py`", files=_SOURCE, history=[]),
     )
     fails = (
-        Example("- The entry point is `src/main.py`", files=_SOURCE),
-        Example("- 入口在src/main.py里", files=_SOURCE),
+        Example("- The entry point is `src/main.py`", files=_SOURCE, history=[{"src/main.py": None}]),
+        Example("- 入口在main.py里", files=_SOURCE, history=[{"src/main.py": None}]),
+        Example("- The server starts at `src/app.py:40`", files=_SOURCE),
+        Example(_TREE, "CLAUDE.md", files=_SOURCE),
     )
 
     def applies_to(self, file: MemoryFile) -> bool:
-        return (
-            file.location.site.project is not None
-            and "/" in file.text
-            and super().applies_to(file)
-            and bool(lasting([file]))
-        )
+        return file.location.site.project is not None and super().applies_to(file)
 
-    def check(
-        self, file: MemoryFile, store: Store, repo: Repository, write: Write | None = None
-    ) -> Iterator[Finding]:
-        if not repo.has_source:
-            return
-        folders = (os.path.dirname(file.path), store.site.root)
-        for span in _paths(file):
-            if write and (not write.added_text(span) or span.raw in write.before.text):
-                continue
-            name = _name(span)
-            if repo.may_have_lost(name, folders) and not _is_excused(file, span) and repo.is_gone(name):
-                hint = "Correct the path, or say that it is gone."
-                yield Finding(span, f"{name} does not exist in the project", hint, key=name)
+    def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        paths = [path for path in references(file).paths if not write or _is_new(path, write)]
+        placed = place_paths([path for path in paths if _is_judged(path, file)], repo, history=not write)
+        on_a_line: dict[tuple[int, str], list[PathDrift]] = {}
+        for drift in (absent_paths if write else drifted_paths)(placed, repo):
+            on_a_line.setdefault((drift.placed.reference.line, drift.path), []).append(drift)
+        for drifts in on_a_line.values():
+            yield _missing(drifts, file, repo, write)
+        for each in placed:
+            if moved := line_drift(each, repo, history=not write):
+                yield _wrong_line(each, moved)
 
 
-def _paths(file: MemoryFile) -> Iterator[Span]:
-    text = file.text
-    for hit in file.find(_PATH):
-        before, after = text[max(0, hit.start - 1) : hit.start], text[hit.end : hit.end + 1]
-        if (before and before in "/\\~$:}>*") or (after and after in "*{<$\\") or hit.end - hit.start > 300:
-            continue
-        name = _name(hit)
-        # Outside backticks, "client/server" is as likely prose as a folder.
-        if (
-            re.search(r"\.[A-Za-z]\w{0,9}$", name)
-            or (before == "`" and after == "`")
-            or hit.raw.endswith("/")
-        ):
-            yield hit
+def _is_new(path: PathReference, write: Write) -> bool:
+    return write.added_text(path) and path.raw not in write.before.text
 
 
-def _name(span: Span) -> str:
-    name = span.raw.rstrip(".").removeprefix("@").removeprefix("./").rstrip("/")
-    return name.rstrip("]") if "[" not in name else name
+def _is_judged(path: PathReference, file: MemoryFile) -> bool:
+    """An index's links, and those between topics, are `dead-link`'s."""
+    if path.form == "link":
+        is_sibling = file.kind == "topic" and re.fullmatch(r"(?:topics/)?[^/]+\.md", path.name)
+        if file.kind == "index" or is_sibling:
+            return False
+    return is_live(path)
 
 
-def _is_excused(file: MemoryFile, span: Span) -> bool:
-    if holds(_STAND_IN, span.raw) or span.start < file.body_start or covering(file.comments, span.start):
-        return True
-    entry = file.entry_at(span.start)
-    if entry and (not is_live(entry) or entry.generated or is_history(entry)):
-        return True
-    if entry and entry.link and entry.link.start <= span.start < entry.link.end and file.kind == "index":
-        return True
-    block, label = entry or file.line_span(span.line), entry and lead_in(entry)
-    before = file.text[max(block.start, span.start - _REACH) : span.start]
-    after = file.text[span.end : min(block.end, span.end + _REACH)]
-    above = [label.text[:_REACH] if label else "", *(heading_path(entry)[-1:] if entry else ())]
-    lead, rest = re.split(_FULL_STOP, before)[-1], re.split(_FULL_STOP, after)[0][:80]
-    if holds(_MAKES, _words(lead, *above)) and not holds(_AS_A_TOOL, lead[-20:]):
-        return True
-    return (
-        holds(_LEADS_UP, lead)
-        or holds(_SAYS_SO, _words(lead, rest, *above))
-        or holds(_KNOWS, _words(before, after, *above))
+def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write: Write | None) -> Finding:
+    drift = drifts[0]
+    reference, removal, successor = drift.placed.reference, drift.removal, drift.successor
+    shown = drift.path if removal else _shown(drift.placed, file)
+    if removal:
+        when = f"in {removal.commit}" if removal.commit else "by a change that is not committed yet"
+        verb = f"moved to {successor}" if removal.certain else "was removed"
+        message = evidence = f"{shown} {verb} {when}"
+        if drift.written:
+            evidence += f"; it was there when this line was written, at {drift.written.commit}"
+    else:
+        message = f"{shown} does not exist in the project"
+        evidence = f"{_CLAIMS.get(reference.form, 'the line names')} {shown}, and nothing is there"
+    if successor and not (removal and removal.certain):
+        message += f"; it is probably {successor}"
+    return Finding(
+        reference,
+        message,
+        "Correct the path, unless the line tells of something gone or planned." if write else _HINT,
+        key=drift.path if reference.tree else reference.name,
+        severity="warning" if write else None,
+        evidence=evidence,
+        related=[Related(successor, None, "likely successor")] if successor else [],
+        cause=_cause(drift, repo),
+        fix=_fix(drifts, file, repo),
     )
 
 
-def _words(*texts: str) -> str:
-    """Without paths, whose names say nothing."""
-    return " ".join(word for text in texts for word in text.split() if "/" not in word or not word.isascii())
+def _shown(placed: Placed, file: MemoryFile) -> str:
+    """A secret can look like a path, and is redacted only as long as it is whole."""
+    reference = placed.reference
+    return file.quote(reference) if file.secrets_within(reference.start, reference.end) else placed.name
+
+
+def _cause(drift: PathDrift, repo: Repository) -> str:
+    """The outermost folder that went with the path."""
+    path = drift.path
+    while drift.removal and (above := repo.removal(posixpath.dirname(path))):
+        if above.commit != drift.removal.commit:
+            break
+        path = above.path
+    return f"{path} is missing"
+
+
+def _fix(drifts: list[PathDrift], file: MemoryFile, repo: Repository) -> Fix | None:
+    """One fix for a path's every mention on its line, such as a link's text and its target."""
+    texts = [_rewritten(drift, repo) for drift in drifts]
+    spans = [drift.placed.reference for drift in drifts]
+    if None in texts or any(block.start <= spans[0].start < block.end for block in file.generated):
+        return None
+    edits = [(file, Edit(span.start, span.end, text or "")) for span, text in zip(spans, texts, strict=True)]
+    is_safe = all(_is_certain(drift, repo) for drift in drifts)
+    return Fix("name the path's new place", lambda: edits, safe=is_safe)
+
+
+def _rewritten(drift: PathDrift, repo: Repository) -> str | None:
+    """The successor, from the same folder and in the same style. None where it would need quoting."""
+    reference, successor = drift.placed.reference, drift.successor
+    if not successor or reference.form == "tree" or re.search(r"[*{%]", reference.raw):
+        return None
+    if not re.fullmatch(r"[\w.][\w./@+-]*", successor):
+        return None
+    name = reference.name
+    if name.startswith("../"):
+        return posixpath.relpath(successor, folder_of(reference, repo) or ".")
+    base = drift.path.removesuffix(name.lstrip("/"))
+    is_relative = drift.path in drift.placed.places or successor.startswith(base)
+    new = posixpath.relpath(successor, base or ".") if is_relative else successor
+    lead = re.match(r"@?(?:\.?[/\\])?", reference.raw)
+    text = (lead[0] if lead else "") + new + "/" * reference.is_folder
+    return text.replace("/", "\\") if re.search(r"\\(?!_)", reference.raw) else text
+
+
+def _is_certain(drift: PathDrift, repo: Repository) -> bool:
+    reference, removal, written = drift.placed.reference, drift.removal, drift.written
+    if not (removal and removal.certain and removal.commit and written and written.committed):
+        return False
+    meant = [path for path in drift.placed.places if repo.had(path, written.commit)]
+    is_older = written.commit.time <= removal.commit.time
+    return is_older and meant == [drift.path] and reference.form != "block" and not reference.folder
+
+
+def _wrong_line(placed: Placed, drift: LineDrift) -> Finding:
+    reference = placed.reference
+    line = reference.lines[0] if reference.lines else 0
+    if drift.moved_to:
+        message = f"the code that was at line {line} of {drift.path} is now at line {drift.moved_to}"
+        evidence = f"{message}; this line was written at {drift.seen}"
+    else:
+        message = evidence = f"{drift.path} has {drift.length} lines, so line {line} is past its end"
+    return Finding(
+        reference,
+        message,
+        "Name the function or the text instead: line numbers soon change.",
+        key=f"{reference.name}:{line}",
+        evidence=evidence,
+        related=[Related(drift.path, drift.moved_to or drift.length, "the file now")],
+        cause=f"lines of {drift.path} have moved",
+    )

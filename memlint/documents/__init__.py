@@ -5,6 +5,7 @@ from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry
 from memlint.documents.liveness import is_live
+from memlint.documents.paths import PathReference
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Hit, Span
 
@@ -16,6 +17,7 @@ __all__ = [
     "Entry",
     "Heading",
     "Hit",
+    "PathReference",
     "Span",
     "append_edit",
     "apply_edits",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SHELLS = frozenset(
     {"", *"sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat".split()}
 )
+_INTERPRETER = r"(?:ba|z)?sh|pwsh|powershell|source|python[\d.]*|node|tsx|ts-node|bun|ruby|php|perl|julia"
 _TOKEN = r"""(\\\n)|(#.*)|(&&|\|\|?|[;\n()])|((?:"[^"\n]*"|'[^'\n]*'|\\(?!\n)|&(?!&)|[^\s;|()&\\])+)"""
 
 
@@ -36,6 +37,15 @@ class Command(Span):
     def arguments(self) -> list[str]:
         """The words as text, without their quotes. The first is the program."""
         return [word.raw.strip("\"'") for word in self.words]
+
+    @property
+    def script(self) -> Span | None:
+        """The word that names the file to run: `./a.sh`, or what follows an interpreter."""
+        arguments = self.arguments
+        if arguments[0].startswith(("./", ".\\")):
+            return self.words[0]
+        runs = (at for at, word in enumerate(arguments[:-1][:3]) if re.fullmatch(_INTERPRETER, word))
+        return next((self.words[at + 1] for at in runs), None)
 
 
 def inside(code_span: Span) -> Span:

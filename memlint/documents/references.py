@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memlint.documents.commands import Command, find_commands, inside
+from memlint.documents.paths import PathReference, find_paths
 from memlint.documents.spans import Span
 
 if TYPE_CHECKING:
@@ -26,6 +27,10 @@ class References:
     @cached_property
     def commands(self) -> list[Command]:
         return find_commands(self._document)
+
+    @cached_property
+    def paths(self) -> list[PathReference]:
+        return find_paths(self._document, self.commands)
 
 
 def references(document: Document) -> References:

@@ -28,9 +28,9 @@ _VARIABLES = {
     "GIT_NO_LAZY_FETCH": "1",
     # Older versions lack the variable above. With no protocol allowed, their fetch fails at once.
     "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
-    "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
 
@@ -72,3 +72,21 @@ def git(folder: str, environ: Mapping[str, str], *arguments: str) -> bytes | Non
     """What the command prints, or None where it fails or git is not installed."""
     status, output, _ = ask(folder, environ, *arguments)
     return output if status == 0 else None
+
+
+class Git:
+    """git in one folder."""
+
+    def __init__(self, folder: str, environ: Mapping[str, str]) -> None:
+        self.folder = folder
+        self.environ = environ
+        #: The first line of what git said when it last failed.
+        self.complaint = ""
+
+    def __call__(self, *arguments: str, feed: bytes = b"") -> bytes | None:
+        """The output, or None on failure. Status 1 is no failure: it means that a search found nothing."""
+        status, output, complaint = ask(self.folder, self.environ, *arguments, feed=feed)
+        if status in (0, 1):
+            return output
+        self.complaint = complaint.strip().partition("\n")[0].removeprefix("fatal: ")
+        return None

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import os
+import re
 import threading
 import weakref
-from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memlint.repository.git import start
+from memlint.reading import MAX_BYTES
+from memlint.repository.git import Git, start
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
 
 class Objects:
-    def __init__(self, folder: str, environ: Mapping[str, str]) -> None:
-        self._folder = folder
-        self._environ = environ
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._trees: dict[str, frozenset[bytes]] = {}
         self._process: Popen[bytes] | None = None
         self._lock = threading.Lock()
 
@@ -32,14 +35,34 @@ class Objects:
                 self._process = None
                 return None
 
+    def has(self, commit: str, path: str) -> bool:
+        """Looks in the folder above, which a partial clone has even where it lacks the file."""
+        folder, _, name = path.rpartition("/")
+        tree = f"{commit}:./{folder}"
+        if tree not in self._trees:
+            entry = rb"(?s)\d+ ([^\0]+)\0.{%d}" % (len(commit) // 2)
+            self._trees[tree] = frozenset(re.findall(entry, self.read(tree) or b""))
+        return os.fsencode(name) in self._trees[tree]
+
     def _request(self, name: str) -> bytes | None:
         if self._process is None:
-            self._process = start(self._folder, self._environ, "cat-file", "--batch")
-            weakref.finalize(self, self._process.communicate)
+            self._process = start(self._git.folder, self._git.environ, "cat-file", "--batch")
+            weakref.finalize(self, _stop, self._process)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        requests.raw.write(name.encode(errors="surrogateescape") + b"\n")  # type: ignore[attr-defined]
+        requests.write(os.fsencode(name) + b"\n")
+        requests.flush()
         header = replies.readline()
         if header.endswith((b" missing\n", b" ambiguous\n")):
             return None
-        return replies.read(int(header.rpartition(b" ")[2]) + 1)[:-1]
+        size = int(header.rpartition(b" ")[2])
+        if size > MAX_BYTES:
+            self._process.kill()
+            raise ValueError("too large to read")
+        return replies.read(size + 1)[:-1]
+
+
+def _stop(process: Popen[bytes]) -> None:
+    # Closing its input would not end it while a forked copy of this process holds the pipe.
+    with suppress(OSError), process:
+        process.kill()

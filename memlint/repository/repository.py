@@ -1,104 +1,202 @@
-"""The project that memory is about. Paths are relative to its root, with `/`. Everything is lazy."""
+"""The project that memory is about: the input `repo` of rules."""
 
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from memlint.documents import Span
-from memlint.layouts.model import Context, relative_to
+from memlint.layouts.model import Context, is_within, relative_to
+from memlint.layouts.roots import git_root
+from memlint.reading import MAX_BYTES
+from memlint.repository.blame import wording
 from memlint.repository.facts import Commit, Removal, Written
-from memlint.repository.git import ask
-from memlint.repository.objects import Objects
-from memlint.repository.stopgap import Stopgap
+from memlint.repository.git import Git
+from memlint.repository.names import Names
+from memlint.repository.removals import Removals
+from memlint.repository.worktree import Worktree
+
+if TYPE_CHECKING:
+    from memlint.repository.history import History
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 
 
-class Repository(Stopgap):
+class Repository:
+    """Paths are relative to `root`, with `/`. Nothing is read until a rule asks."""
+
     def __init__(self, root: str, context: Context) -> None:
-        super().__init__(root, context)
         self.root = root
+        #: Called with a few words before each step that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
-        self.history_problem: str | None = None
-        self._objects = Objects(root, context.environ)
-        self._derived: dict[Any, Any] = {}
+        self._context = context
+        self._derived: dict[Callable[..., Any], Any] = {}
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """Tracked or not, without those that are ignored, deleted, or in a repository inside this one."""
+        return self._worktree.files
+
+    def ending_in(self, name: str) -> list[str]:
+        """The files whose path ends with these whole parts."""
+        return [path for path in self.paths.ending_in(name) if path in self.files]
+
+    @cached_property
+    def paths(self) -> Names:
+        """`files` and their folders."""
+        return Names([*self.files, *self._worktree.nested])
+
+    def exists(self, path: str) -> bool:
+        """It is on disk, ignored or not."""
+        return os.path.lexists(os.path.join(self.root, path))
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.root, path))
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self._worktree.tracked
+
+    def is_nested(self, path: str) -> bool:
+        """It lies in a submodule or another repository, whose files are not known."""
+        return self._worktree.is_nested(path)
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those that git ignores, whether they exist or not. Asking for many costs the same as for one."""
+        return self._worktree.ignored(paths)
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(self.ignored([path]))
+
+    def path_of(self, span: Span) -> str:
+        """The span's own file, with links followed. It is absolute for memory outside the project."""
+        return relative_to(os.path.realpath(span.document.path), self._real_root)
+
+    def read(self, path: str, commit: Commit | None = None) -> str | None:
+        """A file's text, now or at a commit. None if it is missing, too large, or outside the project."""
+        content = self._history.objects.read(f"{commit.id}:./{path}") if commit else self._on_disk(path)
+        return None if content is None else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+    def blob(self, object_id: str) -> bytes | None:
+        return self._history.objects.read(object_id)
+
+    @property
+    def head(self) -> Commit | None:
+        """None where there is no history."""
+        return self._history.head if self._git else None
+
+    @property
+    def history_problem(self) -> str | None:
+        """Why history was missing, wholly or in part, when a rule asked for it."""
+        if "_history" in vars(self):
+            return self._history.problem
+        return "the project is not a git repository" if vars(self).get("_git", True) is None else None
+
+    def changes(self, path: str) -> list[Commit]:
+        """The commits that touched a file or folder, the newest first. Merges are left out."""
+        return self._history.log.changes(path) if self.head else []
+
+    def had(self, path: str, commit: Commit) -> bool:
+        return self._history.objects.has(commit.id, path)
+
+    def gone(self, name: str) -> list[str]:
+        """The files and folders that ended in `name` and are no more. Uncommitted deletions count."""
+        return self._removals.ending_in(name) if self.head else []
+
+    def is_gone(self, path: str) -> bool:
+        return bool(self.head) and self._removals.is_gone(path)
+
+    def removal(self, path: str) -> Removal | None:
+        """How a file or folder went, or None if it is there or never was."""
+        return self._removals.of(path) if self.head else None
+
+    def written(self, span: Span) -> Written | None:
+        """When the span's first line was written, or None where that is not known."""
+        if not self.head:
+            return None
+        path, line = self.path_of(span), wording(span.document.lines[span.line - 1].encode())
+        origins = {} if os.path.isabs(path) else self._history.origins(path)
+        if line in origins:
+            return Written(commit, True) if (commit := origins[line]) else None
+        commit = self.head if origins else self._history.log.last_before(_time_of(span))
+        return Written(commit, False) if commit else None
 
     def git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
-        status, output, _ = ask(self.root, self._context.environ, *arguments, feed=feed)
-        return output if status in (0, 1) else None
+        """What a git command prints, or None where it fails. See `git.start` for what not to ask."""
+        return self._git(*arguments, feed=feed) if self._git else None
+
+    def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
+        """`compute()` as JSON gives it back, kept between runs unless it is None.
+
+        The key must name all that the value depends on, by commit ids. The value must hold no file's text.
+        """
+        return self._history.cached(key, compute) if self.head else compute()
 
     def derived(self, compute: Callable[[Repository], _T]) -> _T:
+        """`compute(self)`, worked out once and shared by every rule that asks for it."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         result: _T = self._derived[compute]
         return result
 
-    def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
-        return compute()
-
     def side_by_side(self, work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
-        return [*map(work, items)]
+        """`work` for each item, in threads. It pays where the work waits for git."""
+        if len(items := list(items)) < 2:
+            return [*map(work, items)]
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            return list(pool.map(work, items))
 
     @cached_property
-    def files(self) -> frozenset[str]:
-        return frozenset(self._listing()) - {""}
-
-    def ending_in(self, name: str) -> list[str]:
-        return sorted(path for path in self.files if f"/{path}".endswith(f"/{name}"))
-
-    def exists(self, path: str) -> bool:
-        return os.path.lexists(os.path.join(self.root, path))
-
-    def is_ignored(self, path: str) -> bool:
-        return self._is_ignored(path)
-
-    def path_of(self, span: Span) -> str:
-        return relative_to(span.document.path, self.root)
-
-    def read(self, path: str, commit: Commit | None = None) -> str | None:
-        if commit:
-            content = self._objects.read(f"{commit.id}:./{path}")
-            return None if content is None else content.decode("utf-8-sig", "replace")
-        try:
-            with open(os.path.join(self.root, path), encoding="utf-8-sig", errors="replace") as file:
-                return file.read()
-        except OSError:
-            return None
+    def _git(self) -> Git | None:
+        return Git(self.root, self._context.environ) if git_root(self.root, self._context) else None
 
     @cached_property
-    def head(self) -> Commit | None:
-        return next(iter(self._log("-1")), None)
+    def _worktree(self) -> Worktree:
+        return Worktree(self.root, self._git)
 
-    def changes(self, path: str) -> list[Commit]:
-        return self._log("--", path)
+    @cached_property
+    def _history(self) -> History:
+        # Most writes need no history, and are spared these imports.
+        from memlint.repository.cache import Cache
+        from memlint.repository.history import History
 
-    def removal(self, path: str) -> Removal | None:
-        commits = self.changes(path)
-        return Removal(path, commits[0]) if commits and not self.exists(path) else None
+        assert self._git
+        return History(self._git, Cache(self.root, self._context), lambda doing: self.progress(doing))
 
-    def written(self, span: Span) -> Written | None:
-        path = self.path_of(span)
-        if ("blame", path) not in self._derived:
-            lines: defaultdict[str, Commit | None] = defaultdict(lambda: None)
-            commit = Commit("", 0)
-            for line in (self.git("blame", "-w", "--line-porcelain", "HEAD", "--", path) or b"").split(b"\n"):
-                text = line.decode(errors="replace")
-                if text.startswith("\t"):
-                    lines[text.strip()] = commit
-                elif text.startswith("committer-time "):
-                    commit = commit._replace(time=int(text[15:]))
-                elif text.find(" ") == 40:
-                    commit = Commit(text[:40], 0)
-            self._derived["blame", path] = lines
-        if found := self._derived["blame", path][span.document.lines[span.line - 1].strip()]:
-            return Written(found, True)
-        return self.head and Written(self.head, False)
+    @cached_property
+    def _removals(self) -> Removals:
+        return Removals(self._history, self._worktree, self.paths)
 
-    def _log(self, *arguments: str) -> list[Commit]:
-        lines = (self.git("log", "--format=%H %ct", *arguments) or b"").decode().splitlines()
-        return [Commit(line.split()[0], int(line.split()[1])) for line in lines]
+    @cached_property
+    def _real_root(self) -> str:
+        return os.path.realpath(self.root)
+
+    def _on_disk(self, path: str) -> bytes | None:
+        with suppress(OSError, ValueError):
+            real = os.path.realpath(os.path.join(self.root, path))
+            if (
+                is_within(real, self._real_root)
+                and os.path.isfile(real)
+                and os.path.getsize(real) <= MAX_BYTES
+            ):
+                with open(real, "rb") as file:
+                    return file.read()
+        return None
+
+
+def _time_of(span: Span) -> float:
+    """The latest that a line outside git can have been written: its entry's day, or its file's time."""
+    times = [time.time()]
+    with suppress(OSError):
+        times.append(os.path.getmtime(span.document.path))
+    if (entry := span.document.entry_at(span.start)) and entry.date:
+        year, month, day = map(int, entry.date.split("-"))
+        with suppress(OverflowError, ValueError):
+            times.append(time.mktime((year, month, day, 23, 59, 59, 0, 0, -1)))
+    return min(times)

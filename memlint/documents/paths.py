@@ -1,0 +1,134 @@
+"""What looks like a path in a document. Only the project can tell whether it is one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from memlint.documents.commands import Command, body, inside, is_shell
+from memlint.documents.links import local_target
+from memlint.documents.spans import Span, covering
+from memlint.documents.trees import find_nodes
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
+
+#: A whole code span, running text, a link's target, a word of a command, a tree's node, or other code.
+Form = Literal["code", "prose", "link", "command", "tree", "block"]
+
+_LONGEST = 300
+_WORD = r"[\w.@*/\\\[\]{},+-]"
+_IN_TEXT = rf"(?a)(?<!{_WORD})(?=[^\s./\\]{{0,{_LONGEST}}}[./\\]){_WORD}++"
+_WHOLE = r"([\w.@*/\\\[\]{},()+-]+?)(?:(?::|#L)\d[\dL:,–~-]*)?"
+_EXTENSION = r"\.[A-Za-z]\w{0,11}$"
+_LINES = (
+    r"(?::L?|#L|`?,? ?[(（]?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~–-]{1,15}行)))"
+    r"(\d{1,6})(?: ?[-–~] ?L?(\d{1,6}))?(?![\d/]|\.\d)"
+)
+
+
+class PathReference(Span):
+    """The span covers the path as written. `name` has `/` between its parts, and none at its end.
+
+    `folder` is where a `cd` puts it, or the nodes between it and `tree`, the root of its drawn tree.
+    `lines` are the first and last that it points at. `is_run` marks the script of a shell block's command.
+    """
+
+    __slots__ = ("folder", "form", "is_folder", "is_run", "lines", "name", "tree")
+
+    def __init__(self, span: Span, form: Form, folder: str = "", name: str = "") -> None:
+        super().__init__(span.document, span.start, span.end)
+        name = name or span.raw.replace("\\_", "_").replace("\\", "/")
+        name = name if form == "tree" else name.removeprefix("@")
+        self.name = name.removeprefix("./").rstrip("/")
+        self.form = form
+        self.folder = folder
+        self.is_folder = name.endswith("/")
+        self.is_run = False
+        self.tree: Span | None = None
+        lines = re.compile(_LINES).match(span.document.text, span.end)
+        self.lines = (int(lines[1]), max(int(lines[1]), int(lines[2] or 0))) if lines else None
+
+    @property
+    def has_extension(self) -> bool:
+        return not self.is_folder and re.search(_EXTENSION, self.name) is not None
+
+
+def find_paths(document: Document, commands: list[Command]) -> list[PathReference]:
+    marked = sorted([*_links(document), *_code(document), *_trees(document)], key=lambda path: path.start)
+    found = [*marked, *_in_text(document, marked, commands)]
+    return sorted((path for path in found if 0 < len(path.name) <= _LONGEST), key=lambda path: path.start)
+
+
+def _links(document: Document) -> Iterator[PathReference]:
+    for link in document.links if "](" in document.text or "]: " in document.text else ():
+        if link.kind in ("markdown", "definition") and (target := local_target(link)):
+            written = re.sub(r"[#?].*|:\d[\d:-]*$", "", link.target)
+            start = link.start + link.raw.rfind(link.target)
+            span = Span(document, start, start + len(written))
+            yield PathReference(span, "link", name=re.sub(r":\d[\d:-]*$", "", target))
+
+
+def _code(document: Document) -> Iterator[PathReference]:
+    for span in map(inside, document.code_spans):
+        match = span.end - span.start <= _LONGEST and re.fullmatch(_WHOLE, span.raw)
+        if match and _is_path(match[1]) and not re.search(r"[^/]\(|\)[^/]|\)$", match[1]):
+            yield PathReference(Span(document, span.start, span.start + match.end(1)), "code")
+
+
+def _trees(document: Document) -> Iterator[PathReference]:
+    for fence in document.fences:
+        for node in find_nodes(body(fence)):
+            path = PathReference(node.span, "tree", "/".join(node.parents))
+            path.is_folder, path.tree = node.is_folder, node.root
+            yield path
+
+
+def _in_text(
+    document: Document, marked: list[PathReference], commands: list[Command]
+) -> Iterator[PathReference]:
+    text = document.text
+    for match in re.finditer(_IN_TEXT, text):
+        before, after = text[max(0, match.start() - 1) : match.start()], text[match.end() : match.end() + 1]
+        # These make it a part of an address, a variable or a pattern.
+        if (before and before in "~$%>=" and match[0][0] == "/") or before == "$" or after in ("<", "$", "("):
+            continue
+        if match[0].startswith("//") or len(match[0]) > _LONGEST or _touches_wide_name(match, before, after):
+            continue
+        for span in _trimmed(document, match):
+            if _is_path(span.raw) and not covering(marked, span.start) and not covering(marked, span.end - 1):
+                yield _placed(span, commands)
+
+
+def _touches_wide_name(match: re.Match[str], before: str, after: str) -> bool:
+    """In `docs/设计.md` the Chinese belongs to the path, and neither end is one by itself."""
+    return (after.isalpha() and match[0][-1] in "/-_") or (before.isalpha() and match[0][0] in "./-_")
+
+
+def _trimmed(document: Document, match: re.Match[str]) -> Iterator[Span]:
+    """Without the emphasis, brackets and punctuation around it. Commas part a list, unless in braces."""
+    for piece in re.finditer(r"(?:\{[^{}]*\}|[^,])+", match[0]):
+        word = piece[0].lstrip("[")
+        word = word[2:] if word.startswith("**") and not word.startswith("**/") else word
+        start = match.start() + piece.end() - len(word)
+        word = word.rstrip(".]\\")
+        word = word[:-2] if word.endswith("**") and not word.endswith("/**") else word
+        yield Span(document, start, start + len(word))
+
+
+def _placed(span: Span, commands: list[Command]) -> PathReference:
+    document = span.document
+    fence = covering(document.fences, span.start)
+    if command := covering(commands, span.start):
+        path = PathReference(span, "command", command.folder)
+        script = command.script if command.in_block else None
+        path.is_run = script is not None and script.raw.strip("\"'") == span.raw
+        return path
+    in_code = not is_shell(fence) if fence else document.in_code_span(span.start)
+    return PathReference(span, "block" if in_code else "prose")
+
+
+def _is_path(word: str) -> bool:
+    has_parts = "/" in word or "\\" in word
+    return bool((has_parts and re.search(r"[^\W\d]", word)) or re.search(_EXTENSION, word))

@@ -1,0 +1,114 @@
+"""What git knows of a project's past. Each answer is empty where history is not available."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from memlint.reading import text_or_nothing
+from memlint.repository.blame import Blame, wording
+from memlint.repository.cache import Cache
+from memlint.repository.facts import Commit
+from memlint.repository.git import Git
+from memlint.repository.log import MOST_COMMITS, Log, read_log
+from memlint.repository.moves import Moves, read_moves
+from memlint.repository.objects import Objects
+
+_T = TypeVar("_T")
+_SIMILAR = 50
+
+
+class History:
+    def __init__(self, git: Git, cache: Cache, progress: Callable[[str], None]) -> None:
+        self._git = git
+        self._cache = cache
+        self._progress = progress
+        self._boundary = ""
+        self._origins: dict[str, dict[bytes, Commit | None]] = {}
+        self._moves: dict[Commit | None, Moves] = {}
+        self.objects = Objects(git)
+        #: Why history is missing, wholly or in part.
+        self.problem: str | None = None
+        self.head = self._find_head()
+
+    def _find_head(self) -> Commit | None:
+        answer = self._git("rev-parse", "--git-path", "shallow", "--verify", "-q", "HEAD")
+        if answer is None:
+            self.problem = self._git.complaint
+            return None
+        shallow, _, head = os.fsdecode(answer).strip().partition("\n")
+        content = self.objects.read(head) if head else None
+        if not content:
+            self.problem = "the repository has no commits"
+            return None
+        self._boundary = text_or_nothing(os.path.join(self._git.folder, shallow))
+        if self._boundary:
+            self.problem = "the clone is shallow; `git fetch --unshallow` gets the rest"
+        committer = content.partition(b"\ncommitter ")[2].partition(b"\n")[0]
+        seconds = committer.rpartition(b"> ")[2].partition(b" ")[0]
+        return Commit(head, int(seconds) if seconds.isdigit() else 0)
+
+    @cached_property
+    def log(self) -> Log:
+        if not self.head:
+            return Log(b"")
+        self._progress("reading git history")
+        log = read_log(self._git, self._cache, self.head, self._boundary)
+        if not log:
+            self.problem = f"git could not read the history: {self._git.complaint}"
+        elif log.is_cut:
+            self.problem = f"only the last {MOST_COMMITS:,} commits were read"
+        return log or Log(b"")
+
+    def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
+        return self._cache.answer((*key, self._boundary), compute)
+
+    def origins(self, path: str) -> dict[bytes, Commit | None]:
+        """The `wording` of each line of the file at HEAD, and the commit that first had it, if known."""
+        if path not in self._origins:
+            content = self.objects.read(f"{self.head.id}:./{path}") if self.head else None
+            lines = (
+                wording(content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).split(b"\n") if content else []
+            )
+            self._origins[path] = dict(zip(lines, self._blame(path, lines), strict=True))
+        return self._origins[path]
+
+    def _blame(self, path: str, lines: list[bytes]) -> list[Commit | None]:
+        """Cached by line number, so that no text of memory is kept."""
+        changes = self.log.changes(path) if lines else []
+        commits: list[Commit | None] = [None] * len(lines)
+
+        def trace() -> list[Commit | None] | None:
+            self._progress(f"dating the lines of {path}")
+            blame = Blame(self.log, self.objects)
+            commits[:] = map(blame.trace(path, set(lines)).get, lines)
+            if not blame.is_complete:
+                self.problem = "the clone lacks old versions of files, so lines may be older than they seem"
+            return commits if blame.is_complete else None
+
+        # A merge can change the file too, and is not among its changes.
+        checksum = str(zlib.crc32(b"\n".join(lines)))
+        key = ("blame", path, checksum, *(each.id for each in changes))
+        known = self.cached(key, trace) if changes else None
+        return [each and Commit(*each) for each in known or commits]
+
+    def moves(self, commit: Commit | None) -> Moves:
+        """Those of a commit or, for None, of the staged change."""
+        if commit not in self._moves:
+            self._progress("following moved files")
+
+            def similar() -> Moves | None:
+                return read_moves(self._git, commit, _SIMILAR)
+
+            found = self.cached(("moves", commit.id), similar) if commit else similar()
+            self._moves[commit] = (read_moves(self._git, commit, 100) or {}) if found is None else found
+        return self._moves[commit]
+
+    @cached_property
+    def staged_deletions(self) -> list[str]:
+        options = ("--cached", "-z", "--name-only", "--no-renames", "--relative", "--diff-filter=D")
+        output = self._git("diff-index", *options, self.head.id) if self.head else None
+        return os.fsdecode(output or b"").split("\0")[:-1]

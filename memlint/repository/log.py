@@ -1,0 +1,113 @@
+"""Which commit added, changed or deleted which file: one `git log`, kept as text and searched."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from memlint.repository.cache import Cache
+from memlint.repository.facts import Commit
+from memlint.repository.git import Git
+
+MOST_COMMITS = 20_000
+_COMMAND = ("log", "--format=@%H %ct %P", "--name-status", "--no-renames", "--relative", "--date-order")
+_HEADER = re.compile(rb"\n@(\w+) (\d+) (.*)")
+
+
+class Log:
+    """The newest commit comes first, and none comes after its parent. Merges list no files."""
+
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+
+    @cached_property
+    def is_cut(self) -> bool:
+        return self._text.count(b"\n@") >= MOST_COMMITS
+
+    def changes(self, path: str) -> list[Commit]:
+        """The commits that touched a file, or anything in a folder."""
+        name = b"\t" + os.fsencode(path)
+        starts = {self._start(offset) for end in (b"\n", b"/") for offset in self._offsets(name + end)}
+        return [self._commit(start) for start in sorted(starts)]
+
+    def touched(self, commit: Commit) -> dict[str, str]:
+        """The commit's files, each with A, M or D."""
+        start = self.position(commit)
+        end = self._text.find(b"\n@", start + 1)
+        lines = os.fsdecode(self._text[start:end]).split("\n")[2:]
+        return {line[2:]: line[0] for line in lines if line}
+
+    def position(self, commit: Commit) -> int:
+        """Larger for an older commit."""
+        return self._starts.get(commit.id.encode(), len(self._text))
+
+    @cached_property
+    def deleted(self) -> dict[str, Commit]:
+        """Each file that was ever deleted, and the last commit to do so."""
+        found: dict[str, Commit] = {}
+        start = 0
+        commit = None
+        for match in re.finditer(rb"\nD\t(.*)", self._text):
+            if (header := self._text.rfind(b"\n@", start, match.start())) >= 0:
+                commit = self._commit(header)
+            start = match.end()
+            if commit:
+                found.setdefault(os.fsdecode(match[1]), commit)
+        return found
+
+    def last_before(self, time: float) -> Commit | None:
+        """The newest commit of HEAD's own line that is no younger."""
+        wanted = b""
+        for header in _HEADER.finditer(self._text):
+            if wanted in (b"", header[1]):
+                if int(header[2]) <= time:
+                    return self._commit(header.start())
+                wanted = header[3].partition(b" ")[0]
+        return None
+
+    @cached_property
+    def _starts(self) -> dict[bytes, int]:
+        return {header[1]: header.start() for header in _HEADER.finditer(self._text)}
+
+    def _offsets(self, needle: bytes) -> Iterator[int]:
+        offset = -1
+        while (offset := self._text.find(needle, offset + 1)) >= 0:
+            yield offset
+
+    def _start(self, offset: int) -> int:
+        return self._text.rfind(b"\n@", 0, offset)
+
+    def _commit(self, start: int) -> Commit:
+        header = _HEADER.match(self._text, start)
+        assert header
+        return Commit(header[1].decode(), int(header[2]))
+
+
+def read_log(git: Git, cache: Cache, head: Commit, boundary: str) -> Log | None:
+    """`boundary` tells apart the depths of a shallow clone, whose history can grow under one HEAD."""
+    known = cache.log(boundary)
+    if known.startswith(f"\n@{head.id} ".encode()):
+        return Log(known)
+    text = _extended(git, head, known) or _run(git, head.id)
+    if text:
+        cache.keep_log(boundary, text)
+    return Log(text) if text else None
+
+
+def _extended(git: Git, head: Commit, known: bytes) -> bytes | None:
+    """The known log with newer commits on top, where that is just what reading it afresh would give."""
+    old = _HEADER.match(known)
+    newer = old and not Log(known).is_cut and _run(git, f"{old[1].decode()}..{head.id}")
+    if not old or not newer:
+        return None
+    headers = _HEADER.findall(newer)
+    is_one_line = [parent for *_, parent in headers] == [*(each for each, *_ in headers[1:]), old[1]]
+    text = newer + known[1:]
+    return text if is_one_line and not Log(text).is_cut else None
+
+
+def _run(git: Git, commits: str) -> bytes | None:
+    output = git(*_COMMAND, f"-{MOST_COMMITS}", commits, "--")
+    return b"\n" + output if output else None

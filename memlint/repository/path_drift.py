@@ -1,0 +1,179 @@
+"""Which of a memory file's paths the project does not have, and what shows that it should."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memlint.repository.facts import Removal, Written
+from memlint.repository.placing import Placed
+from memlint.repository.repository import Repository
+from memlint.repository.worktree import parents
+
+
+class PathDrift(NamedTuple):
+    """`path` is missing, and `successor` is probably what the line should name.
+
+    `removal` is set where history shows how it went, and `written` where it was there for the line's writer.
+    """
+
+    placed: Placed
+    path: str
+    successor: str | None = None
+    removal: Removal | None = None
+    written: Written | None = None
+
+
+def drifted_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
+    """Those with proof. A path that the project never had is usually an example, a plan or another's."""
+    missing = [each for each in placed if not _is_there(each, repo)]
+    drifts = {each: _removed(each, repo) or _never_there(each, repo) for each in missing}
+    _spread(drifts, repo)
+    return _unless_ignored([drift for drift in drifts.values() if drift], repo)
+
+
+def absent_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
+    """Those that start in a folder of the project and lead nowhere. It needs no history, and is no proof."""
+    drifts = []
+    for each in placed:
+        reference = each.reference
+        is_plain = reference.is_run or reference.form in ("code", "prose", "link")
+        if is_plain and (reference.has_extension or reference.is_folder) and not _is_there(each, repo):
+            if (path := _anchored(each, repo)) and _is_unknown(each, repo):
+                drifts.append(PathDrift(each, path, _misplaced(path, repo)))
+    return _unless_ignored(drifts, repo)
+
+
+def _is_there(placed: Placed, repo: Repository) -> bool:
+    if "*" in placed.name:
+        return bool(repo.paths.ending_in(placed.name))
+    return any(map(repo.exists, placed.places))
+
+
+def _unless_ignored(drifts: list[PathDrift], repo: Repository) -> list[PathDrift]:
+    """What git ignores is made by a build or by each user. What a submodule holds is not known."""
+    if not drifts:
+        return []
+    ignored = repo.ignored({path for drift in drifts for path in (drift.path, *drift.placed.places[-1:])})
+    return [
+        drift
+        for drift in drifts
+        if ignored.isdisjoint([drift.path, *drift.placed.places[-1:]])
+        and not any(repo.is_nested(path) or path in repo.paths for path in (drift.path, *drift.placed.places))
+    ]
+
+
+def _removed(placed: Placed, repo: Repository) -> PathDrift | None:
+    reference = placed.reference
+    if not (gone := _gone(placed, repo)):
+        return None
+    written = repo.written(reference)
+    seen = [path for path in gone if written and repo.had(path, written.commit)]
+    # A name that many files had, such as `index.ts`, means a kind of file.
+    if len(seen) > 1 and "/" not in placed.name:
+        return None
+    # A line written after the removal usually tells of it.
+    if not seen and not (gone[0] in placed.places and _commits_to_a_place(placed)):
+        return None
+    removal = repo.removal((seen or gone)[0])
+    if not removal or _tells_of(removal, placed, written, repo):
+        return None
+    return PathDrift(placed, removal.path, removal.successor, removal, written if seen else None)
+
+
+def _gone(placed: Placed, repo: Repository) -> list[str]:
+    """The lost paths that it may mean."""
+    reference, name = placed.reference, placed.name
+    present = [] if reference.tree and "?" not in reference.folder else repo.paths.ending_in(name)
+    if present and "/" not in name:
+        return []
+    if exact := [path for path in placed.places if repo.is_gone(path)]:
+        # The name may always have been short for a longer path.
+        written = repo.written(reference) if present else None
+        return [] if written and any(repo.had(path, written.commit) for path in present) else exact
+    if present or placed.is_pinned or reference.form == "link" or reference.raw.startswith("."):
+        return []
+    return (
+        repo.gone(name) if reference.form == "code" or reference.has_extension or reference.is_folder else []
+    )
+
+
+def _tells_of(removal: Removal, placed: Placed, written: Written | None, repo: Repository) -> bool:
+    """The line comes with the deletion in one uncommitted change, or names the new place as well."""
+    reference = placed.reference
+    if written and not written.committed and not removal.commit and repo.is_tracked(repo.path_of(reference)):
+        return not _commits_to_a_place(placed)
+    line = reference.document.lines[reference.line - 1].replace(reference.raw, "")
+    return bool(removal.successor and removal.successor in line)
+
+
+def _commits_to_a_place(placed: Placed) -> bool:
+    return placed.is_pinned or placed.reference.is_run or placed.reference.form == "link"
+
+
+def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
+    reference = placed.reference
+    if reference.form == "block" or not (path := _anchored(placed, repo)) or not _is_unknown(placed, repo):
+        return None
+    if any(map(repo.is_gone, placed.places)):
+        return None
+    if successor := None if reference.form == "tree" else _misplaced(path, repo):
+        return PathDrift(placed, path, successor)
+    folder, _, last = path.rpartition("/")
+    if placed.is_pinned:
+        is_proven = (not folder or folder in repo.paths) and not repo.paths.has_stem(last)
+        is_proven &= reference.has_extension or reference.is_folder
+    else:
+        is_proven = _commits_to_a_place(placed) and reference.has_extension
+        is_proven &= not reference.is_run or (folder in repo.paths and not repo.paths.ending_in(last))
+    return PathDrift(placed, path) if is_proven else None
+
+
+def _anchored(placed: Placed, repo: Repository) -> str | None:
+    """The place whose first named folder the project has. A link or a tree needs no such sign."""
+    name = placed.name.replace("../", "")
+    if placed.is_pinned or (placed.reference.form == "link" and "/" not in name):
+        return None if placed.reference.raw.startswith("/") else placed.places[0]
+    rest = name.partition("/")[2]
+    starts = (path for path in placed.places if rest and path.endswith(f"/{rest}"))
+    return next((path for path in starts if repo.is_folder(path[: -len(rest) - 1])), None)
+
+
+def _is_unknown(placed: Placed, repo: Repository) -> bool:
+    """It is no pattern, and no other spelling of a path: short, without extension, or `module.member`."""
+    return not {"*", "["} & set(placed.name) and not repo.paths.has_stem(placed.name.replace("../", ""))
+
+
+def _misplaced(path: str, repo: Repository) -> str | None:
+    """The one path that this is a slip for, or a trace of a move that history does not show."""
+    folder, _, last = path.rpartition("/")
+    stem, extension = posixpath.splitext(last)
+    twins = repo.paths.ending_in(last)
+    if extension and folder.count("/"):
+        near = [twin for twin in twins if twin.endswith(f"/{posixpath.basename(folder)}/{last}")]
+        if len(twins) == len(near) == 1:
+            return near[0]
+    # As in `src/tools` for `src/shop/tools`, where `src` holds nothing but `shop`.
+    for twin in twins:
+        if folder and [*parents(twin)][1:2] == [folder] and repo.paths.count_in(folder) == 1:
+            return twin
+    slips = (posixpath.join(folder, each + extension) for each in (f"{stem}s", stem.lower(), stem.upper()))
+    return next((slip for slip in slips if extension and slip in repo.files), None)
+
+
+def _spread(drifts: dict[Placed, PathDrift | None], repo: Repository) -> None:
+    """Once a path is shown never to have been there, its other mentions in the file are wrong too.
+
+    So are those of the missing folders above it.
+    """
+    shown = {drift.path: drift for drift in drifts.values() if drift and not drift.removal}
+    folders = {folder for path in shown for folder in parents(path) if folder not in repo.paths}
+    for placed, drift in drifts.items():
+        if drift or placed.reference.form == "block" or repo.paths.ending_in(placed.name):
+            continue
+        for path in placed.places:
+            if path in shown and (shown[path].successor or shown[path].placed.reference.form == "link"):
+                drifts[placed] = PathDrift(placed, path, shown[path].successor)
+            elif path in folders and "/" in path and not repo.is_gone(path):
+                drifts[placed] = PathDrift(placed, path)

@@ -1,0 +1,101 @@
+"""Where in the project each path of a memory file would be."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memlint.documents import PathReference, Span
+from memlint.repository.repository import Repository
+
+_MOST_BASES = 50
+
+
+class Placed(NamedTuple):
+    """`name` is the reference's, or one of those that its `{a,b}` stands for.
+
+    `places` are the paths that it means if it is written in full; it may also be the end of a longer one.
+    `is_pinned` says that a tree, most of which is true, leaves one place only.
+    """
+
+    reference: PathReference
+    name: str
+    places: tuple[str, ...]
+    is_pinned: bool = False
+
+
+def place_paths(paths: Sequence[PathReference], repo: Repository, history: bool = True) -> list[Placed]:
+    """For paths of one file. Those that lead out of the project are left out, and trees need `history`."""
+    if not paths:
+        return []
+    here = folder_of(paths[0], repo)
+    trees: defaultdict[Span, list[PathReference]] = defaultdict(list)
+    placed: list[Placed] = []
+    for path in paths:
+        if path.tree and "?" not in path.folder:
+            trees[path.tree].append(path)
+        else:
+            placed += (_alone(path, name, here) for name in _spellings(path.name))
+    for root, nodes in trees.items() if history else ():
+        placed += _in_tree(root, nodes, here, repo)
+    return sorted((each for each in placed if each.places), key=lambda each: each.reference.start)
+
+
+def folder_of(span: Span, repo: Repository) -> str:
+    """The folder of the span's file, or the root for memory that lies outside the project."""
+    path = repo.path_of(span)
+    return "" if os.path.isabs(path) else posixpath.dirname(path)
+
+
+def _spellings(name: str) -> list[str]:
+    choice = re.fullmatch(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)", name)
+    names = [choice[1] + each + choice[3] for each in choice[2].split(",")] if choice else [name]
+    is_vague = r"[{}]|\.\.\.|^[^/]*\*|^[/.]*$"
+    return [each for each in names if not re.search(is_vague, each)]
+
+
+def _alone(path: PathReference, name: str, here: str) -> Placed:
+    folder = path.folder if path.form == "command" else ""
+    if folder.startswith(("/", "~", "$")):
+        folder = ""
+    if name.startswith("/"):
+        return Placed(path, name.lstrip("/"), _inside([_join(name.lstrip("/"))]))
+    # A block often goes on from the root after a `cd`, as if each line stood alone.
+    places = [_join(base, step, name) for step in (folder, "") for base in (here, "")]
+    return Placed(path, name, _inside(places))
+
+
+def _in_tree(root: Span, nodes: list[PathReference], here: str, repo: Repository) -> Iterator[Placed]:
+    """The tree hangs from the folder under which most of its nodes are, or were."""
+    names = [_join(node.folder, node.name.lstrip("/")) for node in nodes]
+    label = _join(root.raw.strip("/"))
+    named = (
+        [*repo.paths.ending_in(label), *repo.gone(label)][:_MOST_BASES] if label and "*" not in label else []
+    )
+    holders = (
+        path[: -len(name)].rstrip("/") for name in names[:5] for path in repo.paths.ending_in(name)[:10]
+    )
+
+    def known(base: str) -> int:
+        paths = (_join(base, name) for name in names)
+        return sum(path in repo.paths or repo.is_gone(path) for path in paths)
+
+    base = max(dict.fromkeys([*named, here, "", *holders]), key=known)
+    count = known(base)
+    is_pinned = count >= 2 and 2 * count >= len(nodes)
+    for node, name in zip(nodes, names, strict=True):
+        if is_pinned or base in named:
+            yield Placed(node, _join(base, name), _inside([_join(base, name)]), is_pinned)
+
+
+def _join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def _inside(paths: list[str]) -> tuple[str, ...]:
+    return tuple(path for path in dict.fromkeys(paths) if path and not re.match(r"\.\.(?:/|$)|/", path))

@@ -1,0 +1,102 @@
+"""The files that a project has now."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from memlint.layouts.catalogue import NOT_WALKED
+from memlint.layouts.model import relative_to
+from memlint.patterns import path_matcher
+from memlint.reading import text_or_nothing
+from memlint.repository.git import Git
+
+_MOST_FOLDERS = 20_000
+_SUBMODULE = "160000"
+
+
+class Worktree:
+    """Asks git where it can, and walks the folders where it cannot."""
+
+    def __init__(self, root: str, git: Git | None) -> None:
+        self._root = root
+        self._matchers: dict[str, Callable[[str], bool]] = {}
+        #: What git's index lists, with the files that a sparse checkout leaves out.
+        self.tracked: set[str] = set()
+        #: Tracked, and no longer on disk.
+        self.deleted: set[str] = set()
+        #: Submodules, and other repositories and worktrees inside this one.
+        self.nested: set[str] = set()
+        listing = git("ls-files", "-ztscod", "--exclude-standard") if git else None
+        self._git = None if listing is None else git
+        found = self._walk() if listing is None else self._parse(os.fsdecode(listing))
+        self.files = frozenset(found) - self.deleted - self.nested
+
+    def is_nested(self, path: str) -> bool:
+        return bool(self.nested) and not self.nested.isdisjoint([path, *parents(path)])
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those that an ignore file covers, as a file or as a folder. They need not exist."""
+        asked = [path for path in paths if not self.is_nested(path) and not self._is_beyond_link(path)]
+        if not self._git or not asked:
+            return {path for path in asked if self._matches(path) or self._matches(f"{path}/")}
+        # Without `./`, git would read a leading colon as an option of the path.
+        feed = os.fsencode("".join(f"./{path}\0./{path}/\0" for path in asked))
+        answer = self._git("check-ignore", "--no-index", "-z", "-v", "--stdin", feed=feed) or b""
+        fields = os.fsdecode(answer).split("\0")
+        # An empty line of a CRLF ignore file matches every name that ends in a slash.
+        return {
+            path[2:].rstrip("/")
+            for pattern, path in zip(fields[2::4], fields[3::4], strict=False)
+            if pattern.strip() and not pattern.startswith("!")
+        }
+
+    def _is_beyond_link(self, path: str) -> bool:
+        return any(os.path.islink(os.path.join(self._root, each)) for each in (path, *parents(path)))
+
+    def _parse(self, listing: str) -> Iterator[str]:
+        for record in listing.split("\0")[:-1]:
+            if record[0] == "?":
+                path = record[2:].rstrip("/")
+            else:
+                path = record.partition("\t")[2]
+                (self.deleted if record[0] == "R" else self.tracked).add(path)
+            if record[-1] == "/" or (record[0] != "?" and record.startswith(_SUBMODULE, 2)):
+                self.nested.add(path)
+            yield path
+
+    def _walk(self) -> Iterator[str]:
+        for folder, subfolders, files in islice(os.walk(self._root), _MOST_FOLDERS):
+            here = relative_to(os.path.join(folder, ""), self._root)
+            if here and ".git" in (*subfolders, *files):
+                self.nested.add(here.rstrip("/"))
+                subfolders.clear()
+                continue
+            kept = (name for name in subfolders if name not in NOT_WALKED)
+            subfolders[:] = sorted(name for name in kept if not self._matches(f"{here}{name}/"))
+            yield from (here + name for name in files if not self._matches(here + name))
+
+    def _matches(self, path: str) -> bool:
+        folders = ("", *(f"{folder}/" for folder in parents(path.rstrip("/"))))
+        return any(self._matcher(folder)(path[len(folder) :]) for folder in folders)
+
+    def _matcher(self, folder: str) -> Callable[[str], bool]:
+        if folder not in self._matchers:
+            text = text_or_nothing(os.path.join(self._root, folder, ".gitignore")).removeprefix("\ufeff")
+            try:
+                self._matchers[folder] = path_matcher(tuple(text.splitlines())) if text else _nothing
+            except (ValueError, re.error):
+                self._matchers[folder] = _nothing
+        return self._matchers[folder]
+
+
+def parents(path: str) -> Iterator[str]:
+    """The folders that hold a path, the nearest first."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def _nothing(path: str) -> bool:
+    return False

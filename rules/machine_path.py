@@ -1,0 +1,73 @@
+import os
+import re
+from collections.abc import Iterator
+
+from memlint import Example, Finding, MemoryFile, Rule, Write
+from memlint.documents import Span, is_live
+from memlint.repository import Repository
+
+_PART = r"[\pL\pN_.@+-]+"
+_ABSOLUTE = (
+    r"(?m)(?:^|[^\w./\\~$}>:-]|file://|: )"
+    r"(?P<path>(?P<home>(?:/mnt/[a-z]|/[a-z]|/?[A-Za-z]:)?[/\\]{1,2}(?:Users|home)[/\\]{1,2}"
+    rf"(?P<user>{_PART})|/Volumes|/mnt/[a-z]|/?[A-Za-z]:)(?P<rest>(?:[/\\]{{1,2}}{_PART})*))"
+)
+#: Names that stand for anyone, or that a system gives out.
+_NOBODY = (
+    r"(?i).?|\.+|(?:your|my|some)[\w-]*|user_?(?:name)?|name|you|me|x+|example|foo|shared|public|runner\w*"
+)
+
+
+class MachinePath(Rule):
+    """Committed memory names a folder on one person's machine, which nobody else has.
+
+    That is a home folder on macOS or Windows. A folder under `/home`, or on another drive, may as well be a
+    server's or a container's, so it counts only where it leads into this project. Memory that git does not
+    track is one person's own, and is left alone.
+    """
+
+    id = "machine-path"
+    marks = ("drift",)
+    kinds = frozenset({"index", "topic", "instructions", "persona"})
+    passes = (
+        Example("- Uploads are kept in `/home/deploy/uploads`", "CLAUDE.md", history=[]),
+        Example("- Settings are in `C:\\Users\\<name>\\AppData`", "CLAUDE.md", history=[]),
+    )
+    fails = (
+        Example("- Run the tests from `/Users/dev1/code/shop`", "CLAUDE.md", history=[]),
+        Example("- 入口是 D:\\work\\shop\\src\\app.py", "CLAUDE.md", files={"src/app.py": ""}, history=[]),
+    )
+
+    def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        for hit in file.find(_ABSOLUTE, code=True):
+            path, home, user, rest = map(hit.group, ("path", "home", "user", "rest"))
+            assert path and home and rest
+            if not is_live(path) or (user and re.fullmatch(_NOBODY, user.raw)):
+                continue
+            if (write and not write.added_text(path)) or not repo.is_tracked(repo.path_of(path)):
+                continue
+            inside = _inside_project(rest, repo)
+            if inside is not None or "Users" in home.raw:
+                yield _finding(path, home, inside, file)
+
+
+def _inside_project(rest: Span, repo: Repository) -> str | None:
+    """The path from the project's root, where its end or the project's name shows that it leads there."""
+    parts = re.findall(r"[^/\\]+", rest.raw.rstrip("."))[:40]
+    for start in range(1, len(parts) + 1):
+        tail = "/".join(parts[start:])
+        is_named = parts[start - 1].casefold() == os.path.basename(repo.root).casefold()
+        if (is_named and not tail) or ((is_named or "/" in tail) and tail in repo.paths):
+            return tail or "."
+    return None
+
+
+def _finding(path: Span, home: Span, inside: str | None, file: MemoryFile) -> Finding:
+    wanted = "Write it from the project's root, or from `~`."
+    return Finding(
+        path,
+        f"{file.quote(path, 100)} is a path on one person's machine",
+        f"Write it from the project's root: {inside}" if inside else wanted,
+        evidence="git tracks this file, so it is read on other machines too",
+        cause=f"paths under {file.quote(home)}",
+    )

@@ -19,6 +19,12 @@ from memlint.repository import (
 _SOURCE = {"src/app.py": "serve()\n", "src/main.py": "start()\n"}
 _TREE = "```\nsrc/\n├── app.py\n├── main.py\n└── jobs.py\n```\n"
 _CLAIMS = {"link": "the link leads to", "tree": "the tree shows", "command": "the command names"}
+_LINE_FAULTS = {
+    "past the end": "{path} has {length} lines, so line {number} is past its end",
+    "moved": "the code that was at line {number} of {path} is now at line {moved_to}",
+    "gone": "the code that was at line {number} of {path} is no longer in that file",
+    "length": "{path} has {length} lines now, not {number}",
+}
 _HINT = "Correct the path, or remove what memory says about it."
 
 
@@ -160,19 +166,13 @@ def _is_certain(drift: PathDrift, repo: Repository) -> bool:
 
 
 def _wrong_line(placed: Placed, drift: LineDrift) -> Finding:
-    reference = placed.reference
-    line = reference.lines[0] if reference.lines else 0
-    if drift.moved_to:
-        message = f"the code that was at line {line} of {drift.path} is now at line {drift.moved_to}"
-        evidence = f"{message}; this line was written at {drift.seen}"
-    else:
-        message = evidence = f"{drift.path} has {drift.length} lines, so line {line} is past its end"
+    message = _LINE_FAULTS[drift.kind].format_map(drift._asdict())
     return Finding(
-        reference,
+        placed.reference,
         message,
-        "Name the function or the text instead: line numbers soon change.",
-        key=f"{reference.name}:{line}",
-        evidence=evidence,
-        related=[Related(drift.path, drift.moved_to or drift.length, "the file now")],
-        cause=f"lines of {drift.path} have moved",
+        "Name the function or the text instead: numbers of lines soon change.",
+        key=f"{placed.name}:{drift.number}",
+        evidence=f"{message}; it was right when written, at {drift.seen}" if drift.seen else message,
+        related=[Related(drift.path, drift.moved_to, "the file now")],
+        cause=f"{drift.path} has changed",
     )

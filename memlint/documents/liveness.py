@@ -10,7 +10,13 @@ from memlint.documents.spans import Heading, Span, covering, last_from, section_
 if TYPE_CHECKING:
     from memlint.documents.document import Document
 
-_DATE = r"(?<!\d)20\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = (
+    r"(?:19|20)\d\d(?:[-/]\d\d?\b|\.\d\d?\.\d| ?年 ?\d)|\d\d?月\d|\d\d?[/.]\d\d?[/.]20\d\d"
+    rf"|(?:\d\d? )?{_MONTH} (?:\d\d?(?:-\d\d?)?[a-z]{{0,2}},? )?20\d\d"
+)
+#: A label may come first, as in "Session 12: 2026-03-02". A date in round brackets only annotates a title.
+_DATED_TITLE = rf"(?i)\W*(?:[^\s(（]+ (?:#?\d+\W* )?[-–—:： \[]*)?(?:{_DATE})"
 _STRUCK = r"~~[^~\n]{1,2000}~~"
 
 
@@ -32,5 +38,5 @@ def _struck(document: Document) -> list[Span]:
 
 
 def _dated_sections(document: Document) -> set[Heading]:
-    dated = {heading for heading in document.headings if re.search(_DATE, heading.text)}
+    dated = {heading for heading in document.headings if re.match(_DATED_TITLE, heading.text[:80])}
     return {heading for heading, path in section_paths(document).items() if not dated.isdisjoint(path)}

@@ -21,21 +21,22 @@ _LONGEST = 300
 _WORD = r"[\w.@*/\\\[\]{},+-]"
 _IN_TEXT = rf"(?a)(?<!{_WORD})(?=[^\s./\\]{{0,{_LONGEST}}}[./\\]){_WORD}++"
 _WHOLE = r"([\w.@*/\\\[\]{},()+-]+?)(?:(?::|#L)\d[\dL:,–~-]*)?"
+_SCRIPT = r"\.[/\\].*\.(?:sh|ps1|bat|cmd)"
 _EXTENSION = r"\.[A-Za-z]\w{0,11}$"
-_LINES = (
-    r"(?::L?|#L|`?,? ?[(（]?(?:[Ll]ines? ~?|L|第 ?(?=[\d ~–-]{1,15}行)))"
-    r"(\d{1,6})(?: ?[-–~] ?L?(\d{1,6}))?(?![\d/]|\.\d)"
-)
+_RANGE = r"(\d{1,6})(?: ?[-–~] ?L?(\d{1,6}))?(?![\d/]|\.\d)"
+_LINES_AFTER = rf"(?::L?|#L|[`*]*,? ?[(（]?(?:[Ll]ines? ~?|L|(?:的 ?)?第 ?(?=[\d ~–-]{{1,15}}行))){_RANGE}"
+_LINES_BEFORE = rf"\b[Ll]ines? {_RANGE} (?:of|in) `?$"
+_LENGTH = r"[^\n`./(（]{0,60}[(（][~约約]? ?(\d[\d,]{0,6}) ?(?:lines|LOC|loc|行)\s?[),，、）]"
 
 
 class PathReference(Span):
     """The span covers the path as written. `name` has `/` between its parts, and none at its end.
 
     `folder` is where a `cd` puts it, or the nodes between it and `tree`, the root of its drawn tree.
-    `lines` are the first and last that it points at. `is_run` marks the script of a shell block's command.
+    `command` is the one whose script it is.
     """
 
-    __slots__ = ("folder", "form", "is_folder", "is_run", "lines", "name", "tree")
+    __slots__ = ("command", "folder", "form", "is_folder", "name", "tree")
 
     def __init__(self, span: Span, form: Form, folder: str = "", name: str = "") -> None:
         super().__init__(span.document, span.start, span.end)
@@ -45,10 +46,22 @@ class PathReference(Span):
         self.form = form
         self.folder = folder
         self.is_folder = name.endswith("/")
-        self.is_run = False
+        self.command: Command | None = None
         self.tree: Span | None = None
-        lines = re.compile(_LINES).match(span.document.text, span.end)
-        self.lines = (int(lines[1]), max(int(lines[1]), int(lines[2] or 0))) if lines else None
+
+    @property
+    def lines(self) -> tuple[int, int] | None:
+        """The first and last line that it points at, as in `a.py:10-12`."""
+        text = self.document.text
+        match = re.compile(_LINES_AFTER).match(text, self.end)
+        match = match or re.compile(_LINES_BEFORE).search(text, max(0, self.start - 30), self.start)
+        return (int(match[1]), max(int(match[1]), int(match[2] or 0))) if match else None
+
+    @property
+    def length(self) -> int | None:
+        """How many lines the file is said to have, as in `a.py (300 lines)`."""
+        match = re.compile(f"`?{_LENGTH}").match(self.document.text, self.end)
+        return int(match[1].replace(",", "")) if match else None
 
     @property
     def has_extension(self) -> bool:
@@ -74,7 +87,10 @@ def _code(document: Document) -> Iterator[PathReference]:
     for span in map(inside, document.code_spans):
         match = span.end - span.start <= _LONGEST and re.fullmatch(_WHOLE, span.raw)
         if match and _is_path(match[1]) and not re.search(r"[^/]\(|\)[^/]|\)$", match[1]):
-            yield PathReference(Span(document, span.start, span.start + match.end(1)), "code")
+            path = PathReference(Span(document, span.start, span.start + match.end(1)), "code")
+            if re.fullmatch(_SCRIPT, span.raw):
+                path.command = Command([span], "", in_block=False)
+            yield path
 
 
 def _trees(document: Document) -> Iterator[PathReference]:
@@ -122,8 +138,8 @@ def _placed(span: Span, commands: list[Command]) -> PathReference:
     fence = covering(document.fences, span.start)
     if command := covering(commands, span.start):
         path = PathReference(span, "command", command.folder)
-        script = command.script if command.in_block else None
-        path.is_run = script is not None and script.raw.strip("\"'") == span.raw
+        if (script := command.script) and script.raw.strip("\"'") == span.raw:
+            path.command = command
         return path
     in_code = not is_shell(fence) if fence else document.in_code_span(span.start)
     return PathReference(span, "block" if in_code else "prose")

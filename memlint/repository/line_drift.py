@@ -1,8 +1,8 @@
-"""Whether `file:line` still points at the code that its writer saw."""
+"""Whether `file:line` still points at the code that its writer saw, and a stated length still holds."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memlint.repository.facts import Commit
 from memlint.repository.placing import Placed
@@ -15,9 +15,11 @@ _DISTINCT = 12
 
 
 class LineDrift(NamedTuple):
-    """`path` has `length` lines. The code that the line had at `seen` is now at `moved_to`, if anywhere."""
+    """`path` has `length` lines now. Memory gives `number`, a line or a length, as it was at `seen`."""
 
+    kind: Literal["past the end", "moved", "gone", "length"]
     path: str
+    number: int
     length: int
     seen: Commit | None = None
     moved_to: int | None = None
@@ -25,21 +27,33 @@ class LineDrift(NamedTuple):
 
 def line_drift(placed: Placed, repo: Repository, history: bool = True) -> LineDrift | None:
     reference = placed.reference
-    if not reference.lines or not reference.has_extension:
+    if not reference.has_extension or not (reference.lines or reference.length):
         return None
     files = [path for path in placed.places if path in repo.files] or repo.ending_in(placed.name)
-    written = repo.written(reference) if history and files else None
     if len(files) != 1 or (text := repo.read(files[0])) is None:
         return None
-    path, (first, last), now = files[0], reference.lines, _lines(text)
-    then = _lines(repo.read(path, written.commit) or "") if written else []
-    # A file that never was so long, under a bare name, is likely another of that name: a library's.
+    path, now = files[0], _lines(text)
+    seen = written.commit if history and (written := repo.written(reference)) else None
+    then = _lines(repo.read(path, seen) or "") if seen else []
+    if not reference.lines:
+        said = reference.length or 0
+        # That the number was once right shows that it is this file's length.
+        has_changed = _differ(said, len(now), 0.25) and then and not _differ(said, len(then), 0.1)
+        return LineDrift("length", path, said, len(now), seen) if has_changed else None
+    first, last = reference.lines
+    moved_to = _new_place(then, first, last, now)
+    if moved_to and not first - _NEAR <= moved_to <= last + _NEAR:
+        return LineDrift("moved", path, first, len(now), seen, moved_to)
+    # Under a bare name, a file that never was so long is likely another of that name: a library's.
     if first > len(now) and (first <= len(then) or "/" in placed.name):
-        return LineDrift(path, len(now), written and written.commit, _new_place(then, first, last, now))
-    if written and (moved_to := _new_place(then, first, last, now)):
-        if not first - _NEAR <= moved_to <= last + _NEAR:
-            return LineDrift(path, len(now), written.commit, moved_to)
-    return None
+        return LineDrift("past the end", path, first, len(now))
+    around = {line for line in then[max(0, first - 4) : last + 3] if len(line) >= _DISTINCT}
+    is_gone = first <= len(then) and len(around) > 2 and around.isdisjoint(now)
+    return LineDrift("gone", path, first, len(now), seen) if is_gone else None
+
+
+def _differ(said: int, length: int, share: float) -> bool:
+    return abs(said - length) > max(share * said, 100 * share)
 
 
 def _lines(text: str) -> list[str]:

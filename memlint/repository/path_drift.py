@@ -38,7 +38,7 @@ def absent_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
     drifts = []
     for each in placed:
         reference = each.reference
-        is_plain = reference.is_run or reference.form in ("code", "prose", "link")
+        is_plain = reference.command or reference.form in ("code", "prose", "link")
         if is_plain and (reference.has_extension or reference.is_folder) and not _is_there(each, repo):
             if (path := _anchored(each, repo)) and _is_unknown(each, repo):
                 drifts.append(PathDrift(each, path, _misplaced(path, repo)))
@@ -109,7 +109,7 @@ def _tells_of(removal: Removal, placed: Placed, written: Written | None, repo: R
 
 
 def _commits_to_a_place(placed: Placed) -> bool:
-    return placed.is_pinned or placed.reference.is_run or placed.reference.form == "link"
+    return placed.is_pinned or bool(placed.reference.command) or placed.reference.form == "link"
 
 
 def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
@@ -124,9 +124,11 @@ def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
     if placed.is_pinned:
         is_proven = (not folder or folder in repo.paths) and not repo.paths.has_stem(last)
         is_proven &= reference.has_extension or reference.is_folder
+    elif reference.command:
+        is_proven = reference.command.in_block and reference.has_extension and folder in repo.paths
+        is_proven &= not repo.paths.ending_in(last)
     else:
-        is_proven = _commits_to_a_place(placed) and reference.has_extension
-        is_proven &= not reference.is_run or (folder in repo.paths and not repo.paths.ending_in(last))
+        is_proven = reference.form == "link" and reference.has_extension
     return PathDrift(placed, path) if is_proven else None
 
 

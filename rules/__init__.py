@@ -22,6 +22,8 @@ BUILT_IN = (
     "retired-rule",
     "routes",
     "stale-path",
+    "stale-symbol",
+    "stale-value",
     "unclosed-block",
     "unreadable",
     "unused-ignore",

@@ -5,9 +5,11 @@ from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry
 from memlint.documents.liveness import is_live
+from memlint.documents.names import find_names, is_compound
 from memlint.documents.paths import PathReference
 from memlint.documents.references import references
-from memlint.documents.spans import Block, Heading, Hit, Span
+from memlint.documents.spans import Block, Heading, Hit, Span, covering
+from memlint.documents.values import StatedLength, StatedValue, stated_lengths, stated_ports, stated_values
 
 __all__ = [
     "Block",
@@ -19,8 +21,16 @@ __all__ = [
     "Hit",
     "PathReference",
     "Span",
+    "StatedLength",
+    "StatedValue",
     "append_edit",
     "apply_edits",
+    "covering",
+    "find_names",
+    "is_compound",
     "is_live",
     "references",
+    "stated_lengths",
+    "stated_ports",
+    "stated_values",
 ]

@@ -17,7 +17,10 @@ from memlint.repository.blame import wording
 from memlint.repository.facts import Commit, Removal, Written
 from memlint.repository.git import Git
 from memlint.repository.names import Names
+from memlint.repository.ports import Ports
 from memlint.repository.removals import Removals
+from memlint.repository.settings import Settings
+from memlint.repository.symbols import Symbols
 from memlint.repository.worktree import Worktree
 
 if TYPE_CHECKING:
@@ -50,6 +53,20 @@ class Repository:
     def paths(self) -> Names:
         """`files` and their folders."""
         return Names([*self.files, *self._worktree.nested])
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        """The names in the code: which are missing, where one is defined, and when it went."""
+        return Symbols(self)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The values that code and config give to names."""
+        return Settings(self)
+
+    @cached_property
+    def ports(self) -> Ports:
+        return Ports(self)
 
     def exists(self, path: str) -> bool:
         """It is on disk, ignored or not."""

@@ -1,0 +1,99 @@
+"""Tells where code defines a name from where it only uses one, by what most languages share."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from memlint.documents import is_compound
+from memlint.repository.source import is_test
+from memlint.repository.syntax import Mention, line_at, mentions
+
+#: Before a keyword there is no quote, or it would be a word in a message.
+_OUTSIDE_TEXT = r"[^\"'`]*(?<![\w-])"
+_VARIABLE = rf"{_OUTSIDE_TEXT}(?<!\bas )(?:const|let|var|val|mut|local)\s+"
+_KEYWORD = (
+    rf"(?:{_OUTSIDE_TEXT}(?:def|defp|defmodule|class|function\*?|fn|func|fun|sub|struct|enum|interface|trait"
+    r"|protocol|record|object|module|namespace|mod|model|message|rpc|type|typealias|define|func \([^)]*\))"
+    r"|.*(?i:create[ _](?:\w+ )?(?:table|view|index|function)(?: if not exists)?))\s+(?:\w+\.)?[\"`:]?"
+)
+_MODIFIERS = r"\s*(?:(?:public|private|protected|internal|static|final|readonly|constexpr|pub)\s+)+[^=(.]*"
+_RETURN_TYPE = (
+    r"\s*+(?!(?:if|else|while|return|new|for|match|switch)\b)(?:[\w:<>,*&\[\]]+\s+)*[*&]?(?:\w+::)?"
+)
+_IMPORT = r"\s*(?:pub |global )?(?:import|from|using|use|#include)\b|.*\b(?:require|import)\("
+_ENVIRONMENT = r"(?:\b(?:env|ENV|ARG|secrets|vars|export)[.: ]|\$\{)$"
+_OPTION_PARSER = r"(?i)(?:option|argument|flag)\w*\([^()]*$|\bcase\s+[\"']$|^\s*(?:-\w\|)?$"
+#: Packages and scripts are not names in the code.
+_MANIFESTS = ("package.json", "composer.json", "Cargo.toml")
+_PACKAGE_VERSION = r"\s*[:=]\s*(?:[\"']?[\^~]\d|\{ ?(?:version|module|group))"
+#: In these, a field or column is a name and then a type.
+_TYPE_FOLLOWS = (".go", ".sql", ".prisma")
+
+
+class Definition(NamedTuple):
+    """`local` is true of a variable, parameter or argument inside a function."""
+
+    path: str
+    line: int
+    local: bool
+
+
+def definition(name: str, text: str, path: str) -> Definition | None:
+    """Where the file itself brings the name into being. A library's name is only imported and used."""
+    if path.endswith(_MANIFESTS):
+        return None
+    # Tests are full of made-up data, and an ordinary word can be a key or a string anywhere.
+    is_distinct = not is_test(path) and (is_compound(name) or "-" in name)
+    for mention in mentions(name, text, path):
+        if re.match(_IMPORT, mention.before + name + mention.after) or re.match(
+            _PACKAGE_VERSION, mention.after
+        ):
+            continue
+        local = not name.isupper() and _is_local(mention)
+        if (_is_declared(mention) and (is_distinct or not local)) or (
+            is_distinct and _is_introduced(name, mention, path)
+        ):
+            return Definition(path, line_at(text, mention.offset), local)
+    return None
+
+
+def _is_declared(mention: Mention) -> bool:
+    """As a function, class, constant, variable or table."""
+    _, before, after = mention
+    return bool(
+        re.fullmatch(_KEYWORD, before)
+        or re.fullmatch(_VARIABLE, before)
+        or (re.fullmatch(_MODIFIERS, before) and re.match(r"\s*(?:[(=;{:]|$)", after))
+        or (re.match(r"\([^\"']*\)[^;=()]*\{$", after) and re.fullmatch(_RETURN_TYPE, before))
+    )
+
+
+def _is_introduced(name: str, mention: Mention, path: str) -> bool:
+    """Without a keyword: as a field, a config key, a flag, an environment variable or a registered name."""
+    _, before, after = mention
+    if re.fullmatch(r"\s*[\"']?", before) and re.match(r"[\"']?\??:(?!:)", after):
+        return True
+    if name.startswith("--"):
+        return bool(re.search(_OPTION_PARSER, before) and re.match(r"[\"')|]| [<\[]", after))
+    owner = r"[\w.-]*" if path.endswith(".properties") else r"\s*(?:self\.|this\.|@|\$)?"
+    is_quoted = before[-1:] in ("'", '"') and after[:1] == before[-1:]
+    return bool(
+        (is_quoted and "-" not in name)
+        or (re.fullmatch(owner, before) and _is_assigned(after, path))
+        or (name.isupper() and re.search(_ENVIRONMENT, before))
+        or (path.endswith(_TYPE_FOLLOWS) and before.isspace() and re.match(r"\s+[\w*\[]", after))
+    )
+
+
+def _is_assigned(after: str, path: str) -> bool:
+    """Before a comma it is an argument, and in markup an attribute: both are another's names."""
+    is_markup = path.endswith(("sx", "ml", ".vue", ".svelte", ".razor", ".erb")) and after.startswith("=")
+    return bool(re.match(r"\s*:?=(?![=>])", after)) and not after.endswith(",") and not is_markup
+
+
+def _is_local(mention: Mention) -> bool:
+    _, before, after = mention
+    if not before[:1].isspace() or re.fullmatch(_MODIFIERS, before):
+        return False
+    return bool(re.fullmatch(_VARIABLE, before) or (before.isspace() and re.match(r"\s*:?=|:.*,$", after)))

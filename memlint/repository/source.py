@@ -1,0 +1,167 @@
+"""The project's code and config as one text to search, today and at earlier commits."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memlint.patterns import matching
+from memlint.repository.facts import Commit
+
+if TYPE_CHECKING:
+    from memlint.repository.repository import Repository
+
+#: A larger file is data or a bundle.
+LARGEST_FILE = 1 << 20
+#: RE2 limits the size of a set of patterns.
+_BATCH = 5000
+_NOT_CODE = frozenset(
+    "md mdx mdc markdown rst adoc txt log lock sum map snap patch diff bak backup old orig csv tsv jsonl "
+    "svg png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4 wav zip gz jar dll so bin meta".split()
+)
+_NOT_OWN_CODE = (
+    r"^docs?/|(?:^|/)(?:node_modules|vendor|dist|\.?venv|cassettes|__snapshots__|coverage)/"
+    r"|[-.](?:lock|min)\.\w+$|(?:^|/)\.(?:claude/settings|cursorrules|windsurfrules|clinerules)"
+)
+_TEST = r"(?:^|[/_.-])(?:tests?|specs?|e2e|mocks?|fixtures?|testdata|examples)[/_.]|[a-z]Tests?[/.]|conftest"
+
+
+def is_code(path: str) -> bool:
+    """Not documentation, data, or a copy of other people's code."""
+    if path.rpartition(".")[2].lower() in _NOT_CODE:
+        return path.endswith("CMakeLists.txt")
+    return not re.search(_NOT_OWN_CODE, path)
+
+
+def is_test(path: str) -> bool:
+    return re.search(_TEST, path) is not None
+
+
+class Source:
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self._contents: dict[str, bytes] = {}
+
+    @cached_property
+    def _states(self) -> dict[str, tuple[int, int, int]]:
+        """Each file's size and times. A link could lead out of the project, so it is left out."""
+        states = {}
+        for path in sorted(filter(is_code, self._repo.files)):
+            try:
+                state = os.lstat(f"{self._repo.root}/{path}")
+            except OSError:
+                continue
+            if stat.S_ISREG(state.st_mode) and state.st_size <= LARGEST_FILE:
+                states[path] = (state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+        return states
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._states.keys()
+
+    @cached_property
+    def stamp(self) -> str:
+        """Changes whenever the code does, committed or not. It is for cache keys."""
+        return hashlib.sha256(ascii(self._states).encode()).hexdigest()
+
+    def content(self, path: str) -> bytes:
+        if path not in self._contents:
+            try:
+                with open(f"{self._repo.root}/{path}", "rb", buffering=0) as file:
+                    self._contents[path] = file.read()
+            except OSError:
+                self._contents[path] = b""
+        return self._contents[path]
+
+    def text(self, path: str) -> str:
+        return self.content(path).decode("utf-8-sig", "replace") if path in self.paths else ""
+
+    def search(self, names: Collection[str], paths: Iterable[str]) -> Iterator[tuple[str, set[str]]]:
+        """Each of the files that holds some of the names, if only in a comment, with those names."""
+        find = _finder(names)
+        return ((path, found) for path in paths if (found := find(self.content(path))))
+
+    def search_past(
+        self, names: Collection[str], commits: Collection[Commit], further: Mapping[str, str]
+    ) -> dict[Commit, dict[str, list[str]]]:
+        """For each commit, the files that held each name then.
+
+        Only files that later commits changed are searched, and the `further` blobs, by path.
+        """
+        find, seen = _finder(names), dict[str, set[str]]()
+        holders: dict[Commit, dict[str, list[str]]] = {commit: {} for commit in commits}
+        differing = self._differing(commits)
+        for commit in commits:
+            for path, blob in {**further, **differing.get(commit.id, {})}.items():
+                if blob not in seen:
+                    seen[blob] = find(self._repo.blob(blob) or b"") if blob.strip("0") else set()
+                for name in seen[blob]:
+                    holders[commit].setdefault(name, []).append(path)
+        return holders
+
+    def recent_commits(self, count: int) -> list[Commit]:
+        """The newest first."""
+        rows = self._repo.git("log", f"-{count}", "--first-parent", "--format=%H %ct") or b""
+        return [Commit(name, int(time)) for name, time in map(str.split, rows.decode().splitlines())]
+
+    def written_by(self, commit: Commit) -> list[str]:
+        """The code files that the commit added or changed."""
+        changes = self._compare(f"{commit.id}\n").get(commit.id, {})
+        return [path for path, blob in changes.items() if blob.strip("0")]
+
+    def _differing(self, commits: Iterable[Commit]) -> dict[str, dict[str, str]]:
+        head = self._repo.head
+        return self._compare("".join(f"{commit.id} {head.id}\n" for commit in commits)) if head else {}
+
+    def _compare(self, pairs: str) -> dict[str, dict[str, str]]:
+        """For each line `A B`, the blob that A has at each path where B differs. B defaults to A's parent."""
+        options = ("--stdin", "-r", "-z", "--raw", "--no-renames", "--relative")
+        output = self._repo.git("diff-tree", *options, feed=pairs.encode()) or b""
+        fields = iter(os.fsdecode(output).split("\0"))
+        blobs: dict[str, dict[str, str]] = {}
+        for field in fields:
+            if not field.startswith(":"):
+                changes = blobs[field] = {}
+            elif is_code(path := next(fields)):
+                changes[path] = field.split()[3]
+        return blobs
+
+    @cached_property
+    def edited(self) -> dict[str, str]:
+        """The committed blob of each file that has been changed or deleted since the last commit."""
+        edited = {}
+        for row in os.fsdecode(self._repo.git("ls-tree", "-r", "-z", "HEAD") or b"").split("\0"):
+            details, _, path = row.partition("\t")
+            if details.startswith("100") and is_code(path):
+                blob = details.split()[2]
+                if path not in self.paths or _blob_id(self.content(path), len(blob)) != blob:
+                    edited[path] = blob
+        return edited
+
+
+def _finder(names: Collection[str]) -> Callable[[bytes], set[str]]:
+    """A function that tells, in one pass over a file, which of the names it holds."""
+    by_pattern = {
+        (r"\B" if name[0] == "-" else r"\b") + rf"{re.escape(name)}\b": name for name in sorted(names)
+    }
+    patterns = (*by_pattern,)
+    batches = [patterns[start : start + _BATCH] for start in range(0, len(patterns), _BATCH)]
+
+    def find(content: bytes) -> set[str]:
+        if len(content) > LARGEST_FILE or b"\0" in content[:1000]:
+            return set()
+        return {by_pattern[pattern] for batch in batches for pattern in matching(batch, content)}
+
+    return find
+
+
+def _blob_id(content: bytes, digits: int) -> str:
+    """As git names it. To ask git would run the repository's filters."""
+    return hashlib.new(
+        "sha1" if digits == 40 else "sha256", b"blob %d\0%b" % (len(content), content)
+    ).hexdigest()

@@ -1,0 +1,139 @@
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
+from memlint.documents import Block, Span, covering, find_names, is_live
+from memlint.repository import LostName, Repository, Written
+
+#: A line that is being written has no history to show that its writer knows.
+_TELLS_OF_IT = (
+    r"(?i)remov|delet|renam|replac|dropp|no longer|\bgone\b|\bwas\b|→|->|删|移除|改名|重命名|废弃|不再"
+)
+_CODE = {"src/money.ts": "export function toCents(price) {}\n"}
+_RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
+
+
+class StaleSymbol(Rule):
+    """An entry names something that the code defined when the line was written, and no longer has.
+
+    That is a function, class, constant, field, environment variable, config key, table or flag, in any
+    programming language. Uncommitted changes count, and a name that is left only in comments or docs is gone.
+    A name that the code did not define at that time is taken for a library's, an example, a plan, or news of
+    the removal, so the rule needs git history. A write gets advice about names that the last 30 commits
+    removed.
+
+    Where another name took its place in the code, an unsafe fix writes that one.
+    """
+
+    id = "stale-symbol"
+    marks = ("drift",)
+    kinds = frozenset({"index", "topic", "instructions", "persona"})
+    passes = (
+        Example("- Convert prices with `toCents()`", "CLAUDE.md", files=_CODE, history=[]),
+        Example("- Cache prices with `useMemo()`", "CLAUDE.md", files=_CODE, history=_RENAMED),
+    )
+    fails = (
+        Example("- Convert prices with `toCents()`", "CLAUDE.md", files=_CODE, history=_RENAMED),
+        Example("- 价格用toCents换算", "CLAUDE.md", files=_CODE, history=_RENAMED),
+    )
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return file.location.site.project is not None and super().applies_to(file)
+
+    def check(self, store: Store, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        files = [file for file in store.checked if self.applies_to(file)]
+        found = _just_written(write, repo) if write else _left_behind(files, repo)
+        by_path, seen = {file.path: file for file in files}, set()
+        for span, lost in found:
+            file = by_path[span.document.path]
+            knows_successor = (
+                lost.successor and lost.successor in (file.entry_at(span.start) or _line(span)).raw
+            )
+            if not knows_successor and (file.path, span.line, lost.name) not in seen:
+                seen.add((file.path, span.line, lost.name))
+                yield _finding(file, span, lost)
+
+
+def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
+    names = [span for file in files for span in file.derived(find_names)]
+    if not names or not repo.head:
+        return []
+    missing = repo.symbols.missing(span.raw for span in names)
+    asked = {
+        span: at for span in names if span.raw in missing and is_live(span) and (at := repo.written(span))
+    }
+    answers = repo.symbols.lost((span.raw, at.commit) for span, at in asked.items())
+    lost = {
+        span: name
+        for span, at in asked.items()
+        if (name := answers.get((span.raw, at.commit))) and _is_older(span, at, name, repo)
+    }
+    invented = _invented_blocks(names, missing - {span.raw for span in lost}) if lost else set()
+    return [(span, name) for span, name in lost.items() if not _is_illustration(span, name, invented)]
+
+
+def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:
+    names = [
+        span
+        for span in write.after.derived(find_names)
+        if write.added_text(span)
+        and not write.after.in_fence(span.start)
+        and span.raw not in write.before.text
+        if is_live(span) and not re.search(_TELLS_OF_IT, _line(span).raw.replace(span.raw, ""))
+    ]
+    lost = repo.symbols.recently_lost({span.raw for span in names})
+    return [(span, lost[span.raw]) for span in names if span.raw in lost]
+
+
+def _is_older(span: Span, written: Written, lost: LostName, repo: Repository) -> bool:
+    """Where neither the line nor the removal is committed, they may be one change. File times tell."""
+    if written.committed or not lost.uncommitted or written.commit != repo.head:
+        return True
+    path = lost.path
+    while path and not repo.exists(path):
+        path = os.path.dirname(path)
+    is_tracked = repo.read(repo.path_of(span), repo.head) is not None
+    return not is_tracked and os.path.getmtime(span.document.path) < os.path.getmtime(f"{repo.root}/{path}")
+
+
+def _invented_blocks(names: list[Span], unknown: set[str]) -> set[Block]:
+    """Code blocks that propose or illustrate: a third of their names are nowhere in the code."""
+    by_block = defaultdict(set)
+    for span in names:
+        if block := covering(span.document.fences, span.start):
+            by_block[block].add(span.raw)
+    return {block for block, words in by_block.items() if 3 * len(words & unknown) >= len(words)}
+
+
+def _is_illustration(span: Span, lost: LostName, invented: set[Block]) -> bool:
+    """A sample of code has variables of its own, which share a name with the project's only by chance."""
+    block = covering(span.document.fences, span.start)
+    return block is not None and (lost.local or block in invented)
+
+
+def _line(span: Span) -> Span:
+    return span.document.line_span(span.line)
+
+
+def _finding(file: MemoryFile, span: Span, lost: LostName) -> Finding:
+    name, successor = file.quote(span, 80), lost.successor
+    evidence = f"{name} was removed from {lost.path}{_when(lost)}"
+    fix = Fix(f"write {successor}", lambda: [(file, Edit(span.start, span.end, successor or ""))])
+    return Finding(
+        span,
+        f"{evidence}; it is probably {successor}" if successor else evidence,
+        "Name what took its place, or remove what memory says about it.",
+        key=name,
+        fix=fix if successor else None,
+        evidence=f"{evidence}, and no other code has it",
+        related=[Related(lost.path, note=f"defined {name}")],
+        cause=f"{name} is no longer in the code",
+    )
+
+
+def _when(lost: LostName) -> str:
+    if lost.commit:
+        return f" in {lost.commit}"
+    return " by a change that is not committed yet" if lost.uncommitted else " after this line was written"

@@ -1,0 +1,195 @@
+import math
+import re
+from collections.abc import Iterator
+
+from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
+from memlint.documents import (
+    Span,
+    StatedLength,
+    StatedValue,
+    is_live,
+    stated_lengths,
+    stated_ports,
+    stated_values,
+)
+from memlint.repository import Repository, Setting
+
+#: Memory says "30 s", "5 MB" or "80%" where code counts milliseconds, bytes or fractions.
+_UNITS = (1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 2**20, 3_600_000, 86_400_000, 10**9, 2**30)
+_SHORTEST_FILE = 30
+_CODE = {"src/http.py": "MAX_RETRIES = 3\n"}
+_RAISED = [{"src/http.py": "MAX_RETRIES = 5\n"}]
+
+
+class StaleValue(Rule):
+    """An entry gives a setting, a port or a file's length a value that the code does not have.
+
+    A value is reported where the code had it when the line was written, and has another now. Without such
+    history, only a number is, and only where the code fixes one value and the entry either equates the two
+    (`MAX_RETRIES = 3`) or names the file that sets it. Other units agree: "30 s" with `30_000`. Values in
+    tests do not count. A file's length is reported once it is off by a fifth.
+
+    A value that may be a secret is never shown. The fix, which writes the code's value, is unsafe.
+    """
+
+    id = "stale-value"
+    marks = ("drift",)
+    kinds = frozenset({"index", "topic", "instructions", "persona"})
+    passes = (
+        Example("- Requests are tried 3 times (`MAX_RETRIES`)", "CLAUDE.md", files=_CODE, history=[]),
+        Example("- `TIMEOUT_MS`: 30 s", "CLAUDE.md", files={"src/http.py": "TIMEOUT_MS = 30_000\n"}),
+    )
+    fails = (
+        Example("- 请求最多重试3次（`MAX_RETRIES`）", "CLAUDE.md", files=_CODE, history=_RAISED),
+        Example("- `MAX_RETRIES = 4`", "CLAUDE.md", files=_CODE),
+    )
+
+    def applies_to(self, file: MemoryFile) -> bool:
+        return file.location.site.project is not None and super().applies_to(file)
+
+    def check(self, store: Store, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        files = [file for file in store.checked if self.applies_to(file)]
+        stated = [(file, each) for file in files for each in stated_values(file) if is_live(each.name)]
+        if write:
+            stated = [(file, each) for file, each in stated if write.added_text(each.name) and _is_firm(each)]
+        setters = repo.settings.files_setting(each.name.raw for _, each in stated)
+        for file, each in stated:
+            if paths := setters.get(each.name.raw):
+                yield from _setting(file, each, paths, repo, is_new=write is not None)
+        if not write:
+            yield from _ports(files, repo)
+            for file in files:
+                for length in stated_lengths(file):
+                    yield from _length(file, length, repo)
+
+
+def _setting(
+    file: MemoryFile, stated: StatedValue, paths: list[str], repo: Repository, is_new: bool
+) -> Iterator[Finding]:
+    name = stated.name.raw
+    today = repo.settings.of(name, paths)
+    known = [setting for setting in today if setting.value is not None]
+    if not known or any(_agrees(value, setting) for value in stated.values for setting in known):
+        return
+    if not is_new and (written := repo.written(stated.name)):
+        for old in repo.settings.of(name, paths, written.commit):
+            value = next((value for value in stated.values if _agrees(value, old)), None)
+            if value and (new := _replacement(old, known)):
+                yield _finding(file, value, name, new, repo, f"; it changed after {written.commit}")
+                return
+    value = _contradicted(stated, today)
+    if value and not file.in_fence(value.start):
+        yield _finding(file, value, name, today[0], repo)
+
+
+def _replacement(old: Setting, today: list[Setting]) -> Setting | None:
+    in_its_file = [setting for setting in today if setting.path == old.path]
+    return min(in_its_file, key=lambda setting: abs(setting.line - old.line), default=None)
+
+
+def _is_firm(stated: StatedValue) -> bool:
+    """Without history, memory must equate a constant with its number, or name a file beside it."""
+    has_file = re.search(r"\w\.[a-z]", stated.name.document.lines[stated.name.line - 1])
+    return bool(stated.equated or has_file) and any(_number(value) is not None for value in stated.values)
+
+
+def _contradicted(stated: StatedValue, today: list[Setting]) -> Span | None:
+    if len({setting.value for setting in today}) > 1 or type(today[0].value) is not float:
+        return None
+    line = stated.name.document.lines[stated.name.line - 1]
+    numbers = [value for value in stated.values if _number(value) is not None]
+    if stated.equated in numbers and stated.name.raw.isupper() and all(setting.fixed for setting in today):
+        return stated.equated
+    names_the_file = any(setting.path.rpartition("/")[2] in line for setting in today)
+    return numbers[0] if names_the_file and len(numbers) == 1 else None
+
+
+def _agrees(stated: Span, setting: Setting) -> bool:
+    number = _number(stated)
+    if type(setting.value) is not float:
+        return setting.value is not None and stated.raw.lower() == setting.shown.strip('"').lower()
+    units = _UNITS if _has_unit(stated) else (1,)
+    return number is not None and any(
+        math.isclose(number * unit, setting.value) or math.isclose(number, setting.value * unit)
+        for unit in units
+    )
+
+
+def _has_unit(value: Span) -> bool:
+    return _number(value) is not None and bool(
+        re.match(r"[` *]*[\w%]", value.document.text[value.end : value.end + 5])
+    )
+
+
+def _number(value: Span) -> float | None:
+    return float(re.sub("[,_]", "", value.raw)) if value.raw[0] in "-0123456789" else None
+
+
+def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
+    stated = [(file, port) for file in files for port in stated_ports(file) if is_live(port)]
+    unused = repo.ports.unused(port.raw for _, port in stated) if stated and repo.head else set()
+    asked = [
+        (file, port, at.commit) for file, port in stated if port.raw in unused and (at := repo.written(port))
+    ]
+    replaced = repo.ports.replaced({(port.raw, commit) for _, port, commit in asked})
+    for file, port, commit in asked:
+        if (new := replaced.get((port.raw, commit))) and new.shown not in file.lines[port.line - 1]:
+            yield _finding(file, port, "the port", new, repo, f"; it changed after {commit}")
+
+
+def _length(file: MemoryFile, stated: StatedLength, repo: Repository) -> Iterator[Finding]:
+    if stated.lines < _SHORTEST_FILE or not is_live(stated.number):
+        return
+    path = next(filter(None, map(repo.derived(_file_named).get, stated.subjects)), None)
+    now = (repo.read(path) or "").count("\n") if path else 0
+    if (
+        not path
+        or not now
+        or abs(now - stated.lines) < stated.lines / 5
+        or (stated.or_more and now > stated.lines)
+    ):
+        return
+    # That the file once had this length shows that the number is its length, and not a limit or a change.
+    written = repo.written(stated.number)
+    then = (repo.read(path, written.commit) or "").count("\n") if written else 0
+    if written and abs(then - stated.lines) <= stated.lines / 20:
+        yield Finding(
+            stated.number,
+            f"{path} has {now} lines, not {stated.lines}",
+            "Leave the length out: it changes with every edit.",
+            key=f"{path} {stated.lines}",
+            evidence=f"it had {then} lines in {written.commit}",
+            related=[Related(path)],
+            cause=f"{path} has {now} lines",
+        )
+
+
+def _file_named(repo: Repository) -> dict[str, str | None]:
+    """Each file by the endings of its path, and by a capitalised stem. None where several share one."""
+    named: dict[str, str | None] = {}
+    for path in repo.files:
+        parts = path.split("/")
+        stem = parts[-1].rpartition(".")[0]
+        for name in {"/".join(parts[start:]) for start in range(len(parts))} | {
+            stem if stem[:1].isupper() else path
+        }:
+            named[name] = None if name in named else path
+    return named
+
+
+def _finding(
+    file: MemoryFile, value: Span, name: str, setting: Setting, repo: Repository, since: str = ""
+) -> Finding:
+    shown = "" if repo.settings.is_secret(setting) else setting.shown
+    stated, place = file.quote(value), f"{setting.path}:{setting.line}"
+    fix = Fix(f"write {shown}", lambda: [(file, Edit(value.start, value.end, shown.strip('"')))])
+    return Finding(
+        value,
+        f"{name} is {shown} in {place}, not {stated}" if shown else f"{name} has another value in {place}",
+        "Correct the value, or leave it to the code.",
+        key=f"{name} {stated}",
+        fix=fix if shown and not _has_unit(value) else None,
+        evidence=f"{place} sets it{shown and ' to '}{shown}{since}",
+        related=[Related(setting.path, setting.line, f"sets {name}")],
+        cause=f"{name} has another value in {place}",
+    )

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
 from memlint.documents import (
     Span,
-    StatedLength,
     StatedValue,
     is_live,
-    stated_lengths,
     stated_ports,
     stated_values,
 )
@@ -16,18 +14,17 @@ from memlint.repository import Repository, Setting
 
 #: Memory says "30 s", "5 MB" or "80%" where code counts milliseconds, bytes or fractions.
 _UNITS = (1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 2**20, 3_600_000, 86_400_000, 10**9, 2**30)
-_SHORTEST_FILE = 30
 _CODE = {"src/http.py": "MAX_RETRIES = 3\n"}
 _RAISED = [{"src/http.py": "MAX_RETRIES = 5\n"}]
 
 
 class StaleValue(Rule):
-    """An entry gives a setting, a port or a file's length a value that the code does not have.
+    """An entry gives a setting or a port a value that the code does not have.
 
     A value is reported where the code had it when the line was written, and has another now. Without such
     history, only a number is, and only where the code fixes one value and the entry either equates the two
     (`MAX_RETRIES = 3`) or names the file that sets it. Other units agree: "30 s" with `30_000`. Values in
-    tests do not count. A file's length is reported once it is off by a fifth.
+    tests do not count.
 
     A value that may be a secret is never shown. The fix, which writes the code's value, is unsafe.
     """
@@ -58,9 +55,6 @@ class StaleValue(Rule):
                 yield from _setting(file, each, paths, repo, is_new=write is not None)
         if not write:
             yield from _ports(files, repo)
-            for file in files:
-                for length in stated_lengths(file):
-                    yield from _length(file, length, repo)
 
 
 def _setting(
@@ -135,46 +129,6 @@ def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
     for file, port, commit in asked:
         if (new := replaced.get((port.raw, commit))) and new.shown not in file.lines[port.line - 1]:
             yield _finding(file, port, "the port", new, repo, f"; it changed after {commit}")
-
-
-def _length(file: MemoryFile, stated: StatedLength, repo: Repository) -> Iterator[Finding]:
-    if stated.lines < _SHORTEST_FILE or not is_live(stated.number):
-        return
-    path = next(filter(None, map(repo.derived(_file_named).get, stated.subjects)), None)
-    now = (repo.read(path) or "").count("\n") if path else 0
-    if (
-        not path
-        or not now
-        or abs(now - stated.lines) < stated.lines / 5
-        or (stated.or_more and now > stated.lines)
-    ):
-        return
-    # That the file once had this length shows that the number is its length, and not a limit or a change.
-    written = repo.written(stated.number)
-    then = (repo.read(path, written.commit) or "").count("\n") if written else 0
-    if written and abs(then - stated.lines) <= stated.lines / 20:
-        yield Finding(
-            stated.number,
-            f"{path} has {now} lines, not {stated.lines}",
-            "Leave the length out: it changes with every edit.",
-            key=f"{path} {stated.lines}",
-            evidence=f"it had {then} lines in {written.commit}",
-            related=[Related(path)],
-            cause=f"{path} has {now} lines",
-        )
-
-
-def _file_named(repo: Repository) -> dict[str, str | None]:
-    """Each file by the endings of its path, and by a capitalised stem. None where several share one."""
-    named: dict[str, str | None] = {}
-    for path in repo.files:
-        parts = path.split("/")
-        stem = parts[-1].rpartition(".")[0]
-        for name in {"/".join(parts[start:]) for start in range(len(parts))} | {
-            stem if stem[:1].isupper() else path
-        }:
-            named[name] = None if name in named else path
-    return named
 
 
 def _finding(

@@ -9,7 +9,7 @@ from memlint.documents.names import find_names, is_compound
 from memlint.documents.paths import PathReference
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Hit, Span, covering
-from memlint.documents.values import StatedLength, StatedValue, stated_lengths, stated_ports, stated_values
+from memlint.documents.values import StatedValue, stated_ports, stated_values
 
 __all__ = [
     "Block",
@@ -21,7 +21,6 @@ __all__ = [
     "Hit",
     "PathReference",
     "Span",
-    "StatedLength",
     "StatedValue",
     "append_edit",
     "apply_edits",
@@ -30,7 +29,6 @@ __all__ = [
     "is_compound",
     "is_live",
     "references",
-    "stated_lengths",
     "stated_ports",
     "stated_values",
 ]

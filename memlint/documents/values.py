@@ -1,4 +1,4 @@
-"""The values that a document states: for a named setting, for a port, and for a file's length."""
+"""The values that a document states: for a named setting or a port."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from memlint.documents.document import Document
 
 _REACH = 80
+_TEXT_REACH = 25
 _NUMBER = r"(?<![\w.#/])-?\d+(?:[,_]\d{3})*(?:\.\d+)?(?!\.?\d)"
-_VALUE = rf"(?a){_NUMBER}|\b(?i:true|false)\b|(?<=[\"'`])[A-Za-z][\w.:/-]*(?=[\"'`])|(?<==)[A-Za-z][\w.:/-]*"
+_PLAIN = rf"{_NUMBER}|\b(?i:true|false)\b"
+_VALUE = rf"(?a){_PLAIN}|(?<=[\"'`])[A-Za-z][\w.:/-]*(?=[\"'`])|(?<==)[A-Za-z][\w.:/-]*"
 _EQUALS = r"[`*\"']*\s*[=:：(（][\s`*\"']*"
 _PORT = r"(?ai)(?:localhost:|127\.0\.0\.1:|0\.0\.0\.0:|(?:\bport|端口|ポート)[\s:：=`*]{0,6})(\d{4,5})\b"
-_LENGTH = r"(?a)(?<![\w.,+<≤-])(\d+(?:,\d{3})*)(\+?) ?(?:(?i:lines|loc)\b|行)"
-_WORD = r"(?a)[\w@/.-]*\w"
 
 
 class StatedValue(NamedTuple):
@@ -31,15 +31,6 @@ class StatedValue(NamedTuple):
     name: Span
     values: list[Span]
     equated: Span | None
-
-
-class StatedLength(NamedTuple):
-    """`subjects` are the words before the number, the nearest first: one of them may name the file."""
-
-    number: Span
-    lines: int
-    or_more: bool
-    subjects: list[str]
 
 
 def stated_values(document: Document) -> list[StatedValue]:
@@ -54,7 +45,7 @@ def stated_values(document: Document) -> list[StatedValue]:
         equated = values[0] if is_equated else None
         if not (previous and previous.end > line.start) and not (following and following.start < line.end):
             values += _values(document, max(line.start, name.start - _REACH), name.start)
-        if values:
+        if any(_may_be_its_value(value, name) for value in values):
             stated.append(StatedValue(name, values, equated))
     return stated
 
@@ -63,13 +54,12 @@ def stated_ports(document: Document) -> list[Span]:
     return [Span(document, *match.span(1)) for match in re.finditer(_PORT, document.text)]
 
 
-def stated_lengths(document: Document) -> Iterator[StatedLength]:
-    for match in re.finditer(_LENGTH, document.text):
-        before = document.text[max(0, match.start() - _REACH) : match.start()].rpartition("\n")[2]
-        lines = int(match[1].replace(",", "")[:9])
-        yield StatedLength(
-            Span(document, *match.span(1)), lines, bool(match[2]), re.findall(_WORD, before)[::-1]
-        )
+def _may_be_its_value(value: Span, name: Span) -> bool:
+    """Most quoted words are other names, so a word must follow closely, and not as the next in a list."""
+    if re.fullmatch(_PLAIN, value.raw):
+        return True
+    between = name.document.text[name.end : value.start]
+    return 0 < len(between) <= _TEXT_REACH and not re.fullmatch(r"[`*()\s]*[,、/+&][`*\s]*", between)
 
 
 def _values(document: Document, start: int, end: int) -> Iterator[Span]:

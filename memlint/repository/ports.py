@@ -62,8 +62,8 @@ class Ports:
 
     def _holders(self, asked: list[tuple[str, Commit]]) -> list[list[str]]:
         ports, commits = {port for port, _ in asked}, {commit for _, commit in asked}
-        holders = self._source.search_past(ports, commits, self._source.edited)
-        return [sorted(path for path in holders[at].get(port, ()) if not is_test(path)) for port, at in asked]
+        holders = self._source.search_past(ports, commits, self._source.edited, tests=False)
+        return [sorted(holders[at].get(port, ())) for port, at in asked]
 
     def _replacement(self, port: str, path: str, commit: Commit) -> Setting | None:
         then, now = self._repo.read(path, commit) or "", self._source.text(path)

@@ -7,7 +7,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from memlint.patterns import matching
@@ -28,16 +28,21 @@ _NOT_OWN_CODE = (
     r"^docs?/|(?:^|/)(?:node_modules|vendor|dist|\.?venv|cassettes|__snapshots__|coverage)/"
     r"|[-.](?:lock|min)\.\w+$|(?:^|/)\.(?:claude/settings|cursorrules|windsurfrules|clinerules)"
 )
+_DATA = ("json", "yaml", "yml", "xml", "html")
+_TEST_FOLDER = r"(?:^|/)(?:tests?|fixtures|testdata)/"
 _TEST = r"(?:^|[/_.-])(?:tests?|specs?|e2e|mocks?|fixtures?|testdata|examples)[/_.]|[a-z]Tests?[/.]|conftest"
 
 
+@lru_cache(maxsize=1 << 16)
 def is_code(path: str) -> bool:
     """Not documentation, data, or a copy of other people's code."""
-    if path.rpartition(".")[2].lower() in _NOT_CODE:
+    suffix = path.rpartition(".")[2].lower()
+    if suffix in _NOT_CODE:
         return path.endswith("CMakeLists.txt")
-    return not re.search(_NOT_OWN_CODE, path)
+    return not re.search(_NOT_OWN_CODE, path) and not (suffix in _DATA and re.search(_TEST_FOLDER, path))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_test(path: str) -> bool:
     return re.search(_TEST, path) is not None
 
@@ -46,6 +51,7 @@ class Source:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self._contents: dict[str, bytes] = {}
+        self._texts: dict[str, str] = {}
 
     @cached_property
     def _states(self) -> dict[str, tuple[int, int, int]]:
@@ -79,7 +85,11 @@ class Source:
         return self._contents[path]
 
     def text(self, path: str) -> str:
-        return self.content(path).decode("utf-8-sig", "replace") if path in self.paths else ""
+        if path not in self._texts:
+            self._texts[path] = (
+                self.content(path).decode("utf-8-sig", "replace") if path in self.paths else ""
+            )
+        return self._texts[path]
 
     def search(self, names: Collection[str], paths: Iterable[str]) -> Iterator[tuple[str, set[str]]]:
         """Each of the files that holds some of the names, if only in a comment, with those names."""
@@ -87,7 +97,11 @@ class Source:
         return ((path, found) for path in paths if (found := find(self.content(path))))
 
     def search_past(
-        self, names: Collection[str], commits: Collection[Commit], further: Mapping[str, str]
+        self,
+        names: Collection[str],
+        commits: Collection[Commit],
+        further: Mapping[str, str],
+        tests: bool = True,
     ) -> dict[Commit, dict[str, list[str]]]:
         """For each commit, the files that held each name then.
 
@@ -98,6 +112,8 @@ class Source:
         differing = self._differing(commits)
         for commit in commits:
             for path, blob in {**further, **differing.get(commit.id, {})}.items():
+                if not tests and is_test(path):
+                    continue
                 if blob not in seen:
                     seen[blob] = find(self._repo.blob(blob) or b"") if blob.strip("0") else set()
                 for name in seen[blob]:

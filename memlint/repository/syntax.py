@@ -1,12 +1,14 @@
 """Tells code from comments, by what most programming languages share.
 
-Only the surroundings of a name are read, so the cost does not depend on the size of its file.
+Only the surroundings of a name are read, which is far quicker than to parse each file.
 """
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _REACH = 300
@@ -68,8 +70,14 @@ def _is_within(text: str, offset: int, opening: str, closing: str) -> bool:
 
 def _is_docstring(text: str, offset: int) -> bool:
     """A string that is assigned or passed on holds a query, a template or a prompt, and counts as code."""
-    start = text.rfind('"""', 0, offset)
-    if start < 0 or text.count('"""', 0, offset) % 2 == 0:
+    quotes = _triple_quotes(text)
+    if (count := bisect_left(quotes, offset)) % 2 == 0:
         return False
+    start = quotes[count - 1]
     lead = text[max(0, start - _REACH) : start].removesuffix("r")
     return not lead.rpartition("\n")[2].strip() and not lead.rstrip().endswith(("(", ",", "="))
+
+
+@lru_cache(maxsize=8)
+def _triple_quotes(text: str) -> list[int]:
+    return [match.start() for match in re.finditer('"""', text)]

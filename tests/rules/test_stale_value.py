@@ -78,20 +78,6 @@ def test_a_port_counts_as_changed_only_where_another_took_its_place():
     assert messages(text, before, {"Dockerfile": "EXPOSE 4200\n", "b.js": "app.listen(4100)\n"}) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "lines", "expected"),
-    [
-        ("- `src/Cart.tsx` (120 lines)", 300, ["src/Cart.tsx has 300 lines, not 120"]),
-        ("- Cart：约120行", 40, ["src/Cart.tsx has 40 lines, not 120"]),
-        ("- `src/Cart.tsx` (120 lines)", 130, []),
-        ("- `src/Cart.tsx` (120+ lines)", 300, []),
-        ("- Keep `src/Cart.tsx` under 500 lines", 300, []),
-    ],
-)
-def test_the_length_of_a_file(text, lines, expected):
-    assert messages(text, {"src/Cart.tsx": "x\n" * 120}, {"src/Cart.tsx": "x\n" * lines}) == expected
-
-
 @pytest.mark.parametrize("name", ["SYNC_TARGET", "DOOR_PIN"])
 def test_a_secret_in_the_code_reaches_neither_output_nor_cache(workspace, name):
     secret = fake_token() if name == "SYNC_TARGET" else random_text(8, alphabet="123456789")

@@ -4,13 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
-from memlint.documents import Block, Span, covering, find_names, is_live
+from memlint.documents import Block, Document, Span, covering, find_names, is_live
 from memlint.repository import LostName, Repository, Written
 
 #: A line that is being written has no history to show that its writer knows.
 _TELLS_OF_IT = (
     r"(?i)remov|delet|renam|replac|dropp|no longer|\bgone\b|\bwas\b|→|->|删|移除|改名|重命名|废弃|不再"
 )
+#: After these, a name shows a style or something to avoid, and need not exist.
+_NO_CLAIM = (
+    r"(?i)(?:snake|camel|pascal|kebab)[_ -]?case|\b(?:do not|don't|never|avoid|instead of)\b|不要|禁止"
+)
+_REACH = 200
 _CODE = {"src/money.ts": "export function toCents(price) {}\n"}
 _RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
 
@@ -47,13 +52,18 @@ class StaleSymbol(Rule):
         found = _just_written(write, repo) if write else _left_behind(files, repo)
         by_path, seen = {file.path: file for file in files}, set()
         for span, lost in found:
-            file = by_path[span.document.path]
-            knows_successor = (
-                lost.successor and lost.successor in (file.entry_at(span.start) or _line(span)).raw
-            )
-            if not knows_successor and (file.path, span.line, lost.name) not in seen:
-                seen.add((file.path, span.line, lost.name))
-                yield _finding(file, span, lost)
+            place = (span.document.path, span.line, lost.name)
+            if place not in seen and _claims_it_exists(span, lost):
+                seen.add(place)
+                yield _finding(by_path[span.document.path], span, lost)
+
+
+def _claims_it_exists(span: Span, lost: LostName) -> bool:
+    document, line = span.document, _line(span)
+    if lost.successor and lost.successor in (document.entry_at(span.start) or line).raw:
+        return False
+    before = document.text[max(line.start, span.start - _REACH) : span.start]
+    return not re.search(_NO_CLAIM, re.split(r"[.;]\s|[。；]", before)[-1])
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
@@ -71,7 +81,12 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
         if (name := answers.get((span.raw, at.commit))) and _is_older(span, at, name, repo)
     }
     invented = _invented_blocks(names, missing - {span.raw for span in lost}) if lost else set()
-    return [(span, name) for span, name in lost.items() if not _is_illustration(span, name, invented)]
+    retired = _retired_files(asked.keys() - lost.keys(), lost)
+    return [
+        (span, name)
+        for span, name in lost.items()
+        if span.document not in retired and not _is_illustration(span, name, invented)
+    ]
 
 
 def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:
@@ -96,6 +111,17 @@ def _is_older(span: Span, written: Written, lost: LostName, repo: Repository) ->
         path = os.path.dirname(path)
     is_tracked = repo.read(repo.path_of(span), repo.head) is not None
     return not is_tracked and os.path.getmtime(span.document.path) < os.path.getmtime(f"{repo.root}/{path}")
+
+
+def _retired_files(later: set[Span], lost: dict[Span, LostName]) -> set[Document]:
+    """Files whose opening was rewritten after a removal to name it. They are kept as history."""
+    stale = {(span.document, span.raw) for span in lost}
+    return {span.document for span in later if (span.document, span.raw) in stale and _opens_its_file(span)}
+
+
+def _opens_its_file(span: Span) -> bool:
+    entries = span.document.entries
+    return bool(entries) and entries[0].kind != "item" and span.start < entries[0].end
 
 
 def _invented_blocks(names: list[Span], unknown: set[str]) -> set[Block]:

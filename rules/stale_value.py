@@ -7,6 +7,7 @@ from memlint.documents import (
     Span,
     StatedValue,
     is_live,
+    stated_counts,
     stated_ports,
     stated_values,
 )
@@ -19,12 +20,12 @@ _RAISED = [{"src/http.py": "MAX_RETRIES = 5\n"}]
 
 
 class StaleValue(Rule):
-    """An entry gives a setting or a port a value that the code does not have.
+    """An entry gives a setting, a port or a count a value that the code does not have.
 
     A value is reported where the code had it when the line was written, and has another now. Without such
     history, only a number is, and only where the code fixes one value and the entry either equates the two
     (`MAX_RETRIES = 3`) or names the file that sets it. Other units agree: "30 s" with `30_000`. Values in
-    tests do not count.
+    tests do not count. A count such as "12 routes" is compared with the lines that register them.
 
     A value that may be a secret is never shown. The fix, which writes the code's value, is unsafe.
     """
@@ -55,6 +56,7 @@ class StaleValue(Rule):
                 yield from _setting(file, each, paths, repo, is_new=write is not None)
         if not write:
             yield from _ports(files, repo)
+            yield from _counts(files, repo)
 
 
 def _setting(
@@ -129,6 +131,25 @@ def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
     for file, port, commit in asked:
         if (new := replaced.get((port.raw, commit))) and new.shown not in file.lines[port.line - 1]:
             yield _finding(file, port, "the port", new, repo, f"; it changed after {commit}")
+
+
+def _counts(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
+    """That the code had exactly so many when the line was written shows what the number counts."""
+    stated = [(number, noun) for file in files for number, noun in stated_counts(file) if is_live(number)]
+    tallies = repo.tallies.of(noun for _, noun in stated) if stated and repo.head else []
+    for number, noun in stated:
+        for tally in (each for each in tallies if each.noun == noun and each.total != int(number.raw)):
+            written = repo.written(number)
+            if written and repo.tallies.count_at(tally, written.commit) == int(number.raw):
+                yield Finding(
+                    number,
+                    f"the code has {tally.total} {noun}s ({tally.marker.rstrip('(')}), not {number.raw}",
+                    "Leave the number out: it changes with each new one.",
+                    key=f"{number.raw} {noun}s",
+                    evidence=f"it had {number.raw} when this line was written, at {written.commit}",
+                    related=[Related(tally.paths[0])],
+                    cause=f"the code has {tally.total} {noun}s",
+                )
 
 
 def _finding(

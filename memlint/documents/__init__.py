@@ -9,7 +9,7 @@ from memlint.documents.names import find_names, is_compound
 from memlint.documents.paths import PathReference
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Hit, Span, covering
-from memlint.documents.values import StatedValue, stated_ports, stated_values
+from memlint.documents.values import StatedValue, stated_counts, stated_ports, stated_values
 
 __all__ = [
     "Block",
@@ -29,6 +29,7 @@ __all__ = [
     "is_compound",
     "is_live",
     "references",
+    "stated_counts",
     "stated_ports",
     "stated_values",
 ]

@@ -43,7 +43,7 @@ def is_compound(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _names_in(run: str, is_code: bool, is_called: bool) -> list[tuple[int, int]]:
-    if _is_path_or_pattern(run.replace("**", "").rstrip("."), is_called):
+    if _is_path_or_pattern(run.replace("**", "").rstrip("."), is_code, is_called):
         return []
     places = []
     for word in re.finditer(_NAME, run):
@@ -56,8 +56,10 @@ def _names_in(run: str, is_code: bool, is_called: bool) -> list[tuple[int, int]]
     return places
 
 
-def _is_path_or_pattern(run: str, is_called: bool) -> bool:
+def _is_path_or_pattern(run: str, is_code: bool, is_called: bool) -> bool:
     if "/" in run:
-        return "." in run or not all(map(is_compound, run.split("/")))
+        # In prose, "loadCart/saveCart" and "CartView/drawer" offer a choice.
+        parts = run.split("/")
+        return "." in run or not all(map(is_compound, parts if is_code or len(parts) > 2 else parts[:1]))
     is_pattern = run.startswith("*") != run.endswith("*")
     return is_pattern or "\\" in run or "@" in run[1:] or bool(re.search(_FILE_NAME, run) and not is_called)

@@ -1,4 +1,4 @@
-"""The values that a document states: for a named setting or a port."""
+"""The values that a document states: for a named setting, a port, or the number of some things."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ _PLAIN = rf"{_NUMBER}|\b(?i:true|false)\b"
 _VALUE = rf"(?a){_PLAIN}|(?<=[\"'`])[A-Za-z][\w.:/-]*(?=[\"'`])|(?<==)[A-Za-z][\w.:/-]*"
 _EQUALS = r"[`*\"']*\s*[=:：(（][\s`*\"']*"
 _PORT = r"(?ai)(?:localhost:|127\.0\.0\.1:|0\.0\.0\.0:|(?:\bport|端口|ポート)[\s:：=`*]{0,6})(\d{4,5})\b"
+#: From 5 up: a smaller number equals too many things by chance.
+_COUNT = r"(?a)(?<![\w.,~<>/-])([1-9]\d{1,3}|[5-9])[ -](?:[A-Z]\w* )?([a-z]{3,20}?)s\b"
 
 
 class StatedValue(NamedTuple):
@@ -52,6 +54,11 @@ def stated_values(document: Document) -> list[StatedValue]:
 
 def stated_ports(document: Document) -> list[Span]:
     return [Span(document, *match.span(1)) for match in re.finditer(_PORT, document.text)]
+
+
+def stated_counts(document: Document) -> list[tuple[Span, str]]:
+    """The number and the noun's singular, from "12 routes" or "12 HTTP routes"."""
+    return [(Span(document, *match.span(1)), match[2]) for match in re.finditer(_COUNT, document.text)]
 
 
 def _may_be_its_value(value: Span, name: Span) -> bool:

@@ -32,7 +32,7 @@ _TYPE_FOLLOWS = (".go", ".sql", ".prisma")
 
 
 class Definition(NamedTuple):
-    """`local` is true of a variable, parameter or argument inside a function."""
+    """`local` is true of a mere string, and of a variable or argument inside a function."""
 
     path: str
     line: int
@@ -94,6 +94,8 @@ def _is_assigned(after: str, path: str) -> bool:
 
 def _is_local(mention: Mention) -> bool:
     _, before, after = mention
+    if before.endswith(("'", '"')) and not re.match(r"[\"']\s*:", after):
+        return True
     if not before[:1].isspace() or re.fullmatch(_MODIFIERS, before):
         return False
     return bool(re.fullmatch(_VARIABLE, before) or (before.isspace() and re.match(r"\s*:?=|:.*,$", after)))

@@ -21,6 +21,7 @@ from memlint.repository.ports import Ports
 from memlint.repository.removals import Removals
 from memlint.repository.settings import Settings
 from memlint.repository.symbols import Symbols
+from memlint.repository.tallies import Tallies
 from memlint.repository.worktree import Worktree
 
 if TYPE_CHECKING:
@@ -67,6 +68,10 @@ class Repository:
     @cached_property
     def ports(self) -> Ports:
         return Ports(self)
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(self)
 
     def exists(self, path: str) -> bool:
         """It is on disk, ignored or not."""

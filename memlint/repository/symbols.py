@@ -28,7 +28,7 @@ class LostName(NamedTuple):
     """`path` is the last file that defined it, and `commit` took it from there.
 
     `commit` is None where the removal is `uncommitted`, or where history does not show it.
-    `local` is true of a variable inside a function.
+    `local` is as for a `Definition`.
     """
 
     name: str

@@ -78,6 +78,16 @@ def test_a_port_counts_as_changed_only_where_another_took_its_place():
     assert messages(text, before, {"Dockerfile": "EXPOSE 4200\n", "b.js": "app.listen(4100)\n"}) == []
 
 
+def test_a_count_is_judged_only_if_it_once_was_exact():
+    route = "@app.route('/')\ndef page(): ...\n"
+    before, after = {"a.py": route * 4, "b.py": route * 8}, {"b.py": route * 9}
+    assert messages("- It serves 12 HTTP routes.", before) == []
+    assert messages("- It serves 12 HTTP routes.", before, after) == [
+        "the code has 13 routes (@app.route), not 12"
+    ]
+    assert messages("- Admins have 6 routes.", before, after) == []
+
+
 @pytest.mark.parametrize("name", ["SYNC_TARGET", "DOOR_PIN"])
 def test_a_secret_in_the_code_reaches_neither_output_nor_cache(workspace, name):
     secret = fake_token() if name == "SYNC_TARGET" else random_text(8, alphabet="123456789")

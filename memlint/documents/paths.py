@@ -19,7 +19,7 @@ Form = Literal["code", "prose", "link", "command", "tree", "block"]
 
 _LONGEST = 300
 _WORD = r"[\w.@*/\\\[\]{},+-]"
-_IN_TEXT = rf"(?a)(?<!{_WORD})(?=[^\s./\\]{{0,{_LONGEST}}}[./\\]){_WORD}++"
+_IN_TEXT = rf"(?a)(?<!{_WORD})(?={_WORD}*?(?:[/\\]|\.[A-Za-z])){_WORD}++"
 _WHOLE = r"([\w.@*/\\\[\]{},()+-]+?)(?:(?::|#L)\d[\dL:,–~-]*)?"
 _SCRIPT = r"\.[/\\].*\.(?:sh|ps1|bat|cmd)"
 _EXTENSION = r"\.[A-Za-z]\w{0,11}$"
@@ -106,6 +106,8 @@ def _in_text(
 ) -> Iterator[PathReference]:
     text = document.text
     for match in re.finditer(_IN_TEXT, text):
+        if covering(marked, match.start()):
+            continue
         before, after = text[max(0, match.start() - 1) : match.start()], text[match.end() : match.end() + 1]
         # These make it a part of an address, a variable or a pattern.
         if (before and before in "~$%>=" and match[0][0] == "/") or before == "$" or after in ("<", "$", "("):
@@ -114,7 +116,10 @@ def _in_text(
             continue
         for span in _trimmed(document, match):
             if _is_path(span.raw) and not covering(marked, span.start) and not covering(marked, span.end - 1):
-                yield _placed(span, commands)
+                path = _placed(span, commands)
+                # In source code, `a.b` is a member far more often than a file.
+                if path.form != "block" or "/" in span.raw:
+                    yield path
 
 
 def _touches_wide_name(match: re.Match[str], before: str, after: str) -> bool:

@@ -20,6 +20,8 @@ _NUMBER = re.compile(rb"\n\d+[.)]")
 _DISTINCT = 24
 _MOST_BYTES = 64 << 20
 _MOST_SOURCES = 12
+# In a partial clone, each missing version costs a new process.
+_MOST_MISSING = 2
 _MOST_MOVES = 4
 _OFTEN_COPIED = ("CLAUDE.md", "AGENTS.md")
 
@@ -52,8 +54,12 @@ class Blame:
         self._log = log
         self._objects = objects
         self._budget = _MOST_BYTES
-        #: No version was missing, so the answer will not change when a partial clone gets more blobs.
-        self.is_complete = True
+        self._missing = 0
+
+    @property
+    def is_complete(self) -> bool:
+        """No version was missing, so the answer will not change when a partial clone gets more blobs."""
+        return not self._missing
 
     def trace(self, path: str, lines: set[bytes], start: int = 0, moves: int = 0) -> dict[bytes, Commit]:
         """The oldest commit with each line, from position `start` of the log on."""
@@ -95,9 +101,9 @@ class Blame:
         return [*dict.fromkeys([*others[:_MOST_SOURCES], *copied])]
 
     def _version(self, name: str, expected: bool) -> _Version | None:
-        if self._budget < 0:
+        if self._budget < 0 or self._missing > _MOST_MISSING:
             return None
         content = self._objects.read(name)
-        self.is_complete &= content is not None or not expected
+        self._missing += content is None and expected
         self._budget -= len(content or b"")
         return _Version(content) if content else None

@@ -15,6 +15,9 @@ _SETTINGS = (
     "log.showSignature=false",
     "log.follow=false",
     "log.showRoot=true",
+    "grep.column=false",
+    "grep.fullName=false",
+    "grep.lineNumber=false",
     "submodule.recurse=false",
     "i18n.logOutputEncoding=UTF-8",
 )
@@ -35,18 +38,19 @@ _VARIABLES = {
 }
 
 
-def start(folder: str, environ: Mapping[str, str], *arguments: str) -> Popen[bytes]:
+def start(folder: str, environ: Mapping[str, str], *arguments: str, quiet: bool = False) -> Popen[bytes]:
     """Start a git command, with pipes. Raises OSError where git is not installed.
 
     No option turns a repository's `clean` filters off. So never ask git to compare the content of working
     files (`status`, `ls-files -m`, or `diff` and `blame` without commits): read them instead.
     """
-    from subprocess import PIPE, Popen
+    from subprocess import DEVNULL, PIPE, Popen
 
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     name, *rest = arguments
     command = ["git", "--no-pager", *settings, name, *_OPTIONS.get(name, ()), *rest]
-    return Popen(command, cwd=folder, env={**environ, **_VARIABLES}, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    errors = DEVNULL if quiet else PIPE
+    return Popen(command, cwd=folder, env={**environ, **_VARIABLES}, stdin=PIPE, stdout=PIPE, stderr=errors)
 
 
 def ask(

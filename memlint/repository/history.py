@@ -44,6 +44,7 @@ class History:
         if not content:
             self.problem = "the repository has no commits"
             return None
+        self.objects.id_bytes = len(head) // 2
         self._boundary = text_or_nothing(os.path.join(self._git.folder, shallow))
         if self._boundary:
             self.problem = "the clone is shallow; `git fetch --unshallow` gets the rest"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from memlint.repository.facts import Commit
@@ -30,11 +32,12 @@ def line_drift(placed: Placed, repo: Repository, history: bool = True) -> LineDr
     if not reference.has_extension or not (reference.lines or reference.length):
         return None
     files = [path for path in placed.places if path in repo.files] or repo.ending_in(placed.name)
-    if len(files) != 1 or (text := repo.read(files[0])) is None:
+    lines_of = repo.derived(_reader)
+    if len(files) != 1 or not (now := lines_of(files[0], None)):
         return None
-    path, now = files[0], _lines(text)
+    path = files[0]
     seen = written.commit if history and (written := repo.written(reference)) else None
-    then = _lines(repo.read(path, seen) or "") if seen else []
+    then = lines_of(path, seen) if seen else []
     if not reference.lines:
         said = reference.length or 0
         # That the number was once right shows that it is this file's length.
@@ -56,8 +59,13 @@ def _differ(said: int, length: int, share: float) -> bool:
     return abs(said - length) > max(share * said, 100 * share)
 
 
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.removesuffix("\n").split("\n")] if text else []
+def _reader(repo: Repository) -> Callable[[str, Commit | None], list[str]]:
+    @lru_cache(maxsize=32)
+    def lines_of(path: str, commit: Commit | None) -> list[str]:
+        text = repo.read(path, commit)
+        return [*map(str.strip, text.removesuffix("\n").split("\n"))] if text else []
+
+    return lines_of
 
 
 def _new_place(then: list[str], first: int, last: int, now: list[str]) -> int | None:

@@ -21,6 +21,7 @@ class Log:
 
     def __init__(self, text: bytes) -> None:
         self._text = text
+        self._positions: dict[str, int] = {}
 
     @cached_property
     def is_cut(self) -> bool:
@@ -40,36 +41,30 @@ class Log:
         return {line[2:]: line[0] for line in lines if line}
 
     def position(self, commit: Commit) -> int:
-        """Larger for an older commit."""
-        return self._starts.get(commit.id.encode(), len(self._text))
+        """Larger for an older commit. One that the log lacks comes last."""
+        if commit.id not in self._positions:
+            self._positions[commit.id] = self._text.find(f"\n@{commit.id} ".encode()) % (len(self._text) + 1)
+        return self._positions[commit.id]
 
-    @cached_property
-    def deleted(self) -> dict[str, Commit]:
-        """Each file that was ever deleted, and the last commit to do so."""
-        found: dict[str, Commit] = {}
-        start = 0
-        commit = None
-        for match in re.finditer(rb"\nD\t(.*)", self._text):
-            if (header := self._text.rfind(b"\n@", start, match.start())) >= 0:
-                commit = self._commit(header)
-            start = match.end()
-            if commit:
-                found.setdefault(os.fsdecode(match[1]), commit)
-        return found
+    def deleted(self) -> list[str]:
+        """Each file that was ever deleted."""
+        return os.fsdecode(b"\n".join(re.findall(rb"\nD\t(.*)", self._text))).split("\n")
+
+    def last_deletion(self, path: str) -> Commit | None:
+        """The last commit to delete this file, or a file in this folder."""
+        found = (self._text.find(b"\nD\t" + os.fsencode(path) + end) for end in (b"\n", b"/"))
+        offsets = [offset for offset in found if offset >= 0]
+        return self._commit(self._start(min(offsets))) if offsets else None
 
     def last_before(self, time: float) -> Commit | None:
-        """The newest commit of HEAD's own line that is no younger."""
-        wanted = b""
+        """The newest commit of HEAD's own line that is no younger, or else its oldest."""
+        found = None
         for header in _HEADER.finditer(self._text):
-            if wanted in (b"", header[1]):
+            if not found or found[3].startswith(header[1]):
+                found = header
                 if int(header[2]) <= time:
-                    return self._commit(header.start())
-                wanted = header[3].partition(b" ")[0]
-        return None
-
-    @cached_property
-    def _starts(self) -> dict[bytes, int]:
-        return {header[1]: header.start() for header in _HEADER.finditer(self._text)}
+                    break
+        return self._commit(found.start()) if found else None
 
     def _offsets(self, needle: bytes) -> Iterator[int]:
         offset = -1
@@ -82,6 +77,7 @@ class Log:
     def _commit(self, start: int) -> Commit:
         header = _HEADER.match(self._text, start)
         assert header
+        self._positions[header[1].decode()] = start
         return Commit(header[1].decode(), int(header[2]))
 
 

@@ -42,11 +42,11 @@ class Names:
         """How many files and folders lie directly in it."""
         return sum(path.rpartition("/")[0] == folder for path in self._paths)
 
-    def has_stem(self, name: str) -> bool:
-        """A file or folder ends in `name` once both lose their extension, as when an import names it."""
+    def with_stem(self, name: str) -> list[str]:
+        """Those that end in `name` once both lose their extension, as when an import names a file."""
         folder, _, last = f"/{name}".rpartition("/")
         found = self._by_stem.get(last[:1] + last[1:].partition(".")[0], ())
-        return any(f"/{path}".rpartition("/")[0].endswith(folder) for path in found)
+        return [path for path in found if f"/{path}".rpartition("/")[0].endswith(folder)]
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:

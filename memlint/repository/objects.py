@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class Objects:
     def __init__(self, git: Git) -> None:
         self._git = git
+        #: 20 with SHA-1, and 32 with SHA-256.
+        self.id_bytes = 20
         self._trees: dict[str, frozenset[bytes]] = {}
         self._process: Popen[bytes] | None = None
         self._lock = threading.Lock()
@@ -32,21 +34,26 @@ class Objects:
                 return self._request(name)
             except (OSError, ValueError):
                 # git gives up on a blob that a partial clone lacks. The next request starts it again.
-                self._process = None
+                self.close()
                 return None
+
+    def close(self) -> None:
+        if self._process:
+            _stop(self._process)
+            self._process = None
 
     def has(self, commit: str, path: str) -> bool:
         """Looks in the folder above, which a partial clone has even where it lacks the file."""
         folder, _, name = path.rpartition("/")
         tree = f"{commit}:./{folder}"
         if tree not in self._trees:
-            entry = rb"(?s)\d+ ([^\0]+)\0.{%d}" % (len(commit) // 2)
+            entry = rb"(?s)\d+ ([^\0]+)\0.{%d}" % self.id_bytes
             self._trees[tree] = frozenset(re.findall(entry, self.read(tree) or b""))
         return os.fsencode(name) in self._trees[tree]
 
     def _request(self, name: str) -> bytes | None:
         if self._process is None:
-            self._process = start(self._git.folder, self._git.environ, "cat-file", "--batch")
+            self._process = start(self._git.folder, self._git.environ, "cat-file", "--batch", quiet=True)
             weakref.finalize(self, _stop, self._process)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
@@ -57,7 +64,6 @@ class Objects:
             return None
         size = int(header.rpartition(b" ")[2])
         if size > MAX_BYTES:
-            self._process.kill()
             raise ValueError("too large to read")
         return replies.read(size + 1)[:-1]
 

@@ -74,7 +74,8 @@ def _removed(placed: Placed, repo: Repository) -> PathDrift | None:
     if len(seen) > 1 and "/" not in placed.name:
         return None
     # A line written after the removal usually tells of it.
-    if not seen and not (gone[0] in placed.places and _commits_to_a_place(placed)):
+    is_older = written is not None and repo.went_after(gone[0], written.commit)
+    if not seen and not (gone[0] in placed.places and (is_older or _commits_to_a_place(placed))):
         return None
     removal = repo.removal((seen or gone)[0])
     if not removal or _tells_of(removal, placed, written, repo):
@@ -122,7 +123,7 @@ def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
         return PathDrift(placed, path, successor)
     folder, _, last = path.rpartition("/")
     if placed.is_pinned:
-        is_proven = (not folder or folder in repo.paths) and not repo.paths.has_stem(last)
+        is_proven = (not folder or folder in repo.paths) and not repo.paths.with_stem(last)
         is_proven &= reference.has_extension or reference.is_folder
     elif reference.command:
         is_proven = reference.command.in_block and reference.has_extension and folder in repo.paths
@@ -144,7 +145,7 @@ def _anchored(placed: Placed, repo: Repository) -> str | None:
 
 def _is_unknown(placed: Placed, repo: Repository) -> bool:
     """It is no pattern, and no other spelling of a path: short, without extension, or `module.member`."""
-    return not {"*", "["} & set(placed.name) and not repo.paths.has_stem(placed.name.replace("../", ""))
+    return not {"*", "["} & set(placed.name) and not repo.paths.with_stem(placed.name.replace("../", ""))
 
 
 def _misplaced(path: str, repo: Repository) -> str | None:

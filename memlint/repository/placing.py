@@ -65,7 +65,8 @@ def _alone(path: PathReference, name: str, here: str) -> Placed:
     if name.startswith("/"):
         return Placed(path, name.lstrip("/"), _inside([_join(name.lstrip("/"))]))
     # A block often goes on from the root after a `cd`, as if each line stood alone.
-    places = [_join(base, step, name) for step in (folder, "") for base in (here, "")]
+    starts = dict.fromkeys((base, step) for step in (folder, "") for base in (here, ""))
+    places = [_join(base, step, name) for base, step in starts]
     return Placed(path, name, _inside(places))
 
 
@@ -93,9 +94,9 @@ def _in_tree(root: Span, nodes: list[PathReference], here: str, repo: Repository
 
 
 def _join(*parts: str) -> str:
-    path = posixpath.normpath(posixpath.join(*parts))
+    path = posixpath.normpath("/".join(filter(None, parts)))
     return "" if path == "." else path
 
 
 def _inside(paths: list[str]) -> tuple[str, ...]:
-    return tuple(path for path in dict.fromkeys(paths) if path and not re.match(r"\.\.(?:/|$)|/", path))
+    return tuple(path for path in dict.fromkeys(paths) if path and not f"{path}/".startswith(("../", "/")))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import cached_property
+import posixpath
 from typing import TYPE_CHECKING
 
 from memlint.repository.facts import Commit, Removal
 from memlint.repository.moves import folder_move
 from memlint.repository.names import Names
-from memlint.repository.worktree import Worktree, parents
+from memlint.repository.worktree import Worktree
 
 if TYPE_CHECKING:
     from memlint.repository.history import History
@@ -21,10 +20,10 @@ class Removals:
     def __init__(self, history: History, worktree: Worktree, present: Names) -> None:
         self._history = history
         self._present = present
-        uncommitted = dict.fromkeys([*history.staged_deletions, *sorted(worktree.deleted)])
-        #: The newest deletion comes first.
-        self._deleted: dict[str, Commit | None] = {**uncommitted, **history.log.deleted, **uncommitted}
-        self._names = Names(self._deleted)
+        self._uncommitted = [*history.staged_deletions, *worktree.deleted]
+        self._files = {*self._uncommitted, *history.log.deleted()}
+        self._uncommitted_names, self._names = Names(self._uncommitted), Names(self._files)
+        self._known: dict[str, Removal] = {}
 
     def ending_in(self, name: str) -> list[str]:
         return [path for path in self._names.ending_in(name) if path not in self._present]
@@ -32,9 +31,19 @@ class Removals:
     def is_gone(self, path: str) -> bool:
         return path in self._names and path not in self._present
 
+    def went_after(self, path: str, commit: Commit) -> bool:
+        deletion = self._last_deletion(path)
+        return deletion is None or deletion.time > commit.time
+
     def of(self, path: str) -> Removal | None:
-        if not self.is_gone(path):
-            return None
+        if self.is_gone(path) and path not in self._known:
+            self._known[path] = self._follow(path)
+        return self._known.get(path)
+
+    def _last_deletion(self, path: str) -> Commit | None:
+        return None if path in self._uncommitted_names else self._history.log.last_deletion(path)
+
+    def _follow(self, path: str) -> Removal:
         commit = self._last_deletion(path)
         successor, certain = path, True
         for _ in range(_MOST_MOVES):
@@ -46,40 +55,40 @@ class Removals:
                 break
         return Removal(path, commit, self._namesake(path, commit))
 
-    def _last_deletion(self, path: str) -> Commit | None:
-        return self._deleted[path if path in self._deleted else self._contents[path][0]]
-
     def _step(self, path: str) -> tuple[str, bool]:
         """Where the change that removed the path put it, or nothing."""
         commit = self._last_deletion(path)
-        if commit and "A" not in self._history.log.touched(commit).values():
+        touched = self._history.log.touched(commit) if commit else dict.fromkeys(self._uncommitted, "D")
+        if commit and "A" not in touched.values():
             return "", False
         moves = self._history.moves(commit)
-        if path in self._deleted:
+        if path in touched:
             successor, certain = moves.get(path, ("", False))
             return successor, certain and commit is not None and not self._was_replaced(successor, commit)
-        files = sum(self._deleted[file] == commit for file in self._contents[path])
+        files = sum(file.startswith(f"{path}/") for file in touched)
         return folder_move(path, moves, files) or "", False
 
     def _was_replaced(self, path: str, arrival: Commit) -> bool:
         """It has been deleted since, so the file that now has this name may be another."""
-        deletion, log = self._deleted.get(path), self._history.log
-        return bool(deletion and path in self._present and log.position(deletion) < log.position(arrival))
+        if path not in self._present or path not in self._files:
+            return False
+        deletion, log = self._last_deletion(path), self._history.log
+        return not deletion or log.position(deletion) < log.position(arrival)
 
     def _namesake(self, path: str, commit: Commit | None) -> str | None:
-        """The one file with the same name, if it came no earlier than this one went."""
-        found, head = self._present.ending_in(path.rpartition("/")[2]), self._history.head
-        if len(found) != 1 or path not in self._deleted or not head:
-            return None
-        came_with_it = commit and self._history.log.touched(commit).get(found[0]) == "A"
-        return (
-            found[0] if came_with_it or not self._history.objects.has((commit or head).id, found[0]) else None
-        )
-
-    @cached_property
-    def _contents(self) -> dict[str, list[str]]:
-        contents: defaultdict[str, list[str]] = defaultdict(list)
-        for file in self._deleted:
-            for folder in parents(file):
-                contents[folder].append(file)
-        return contents
+        """The one newcomer with this path in a new folder or with a new extension, or else with its name."""
+        before = f"{commit.id}^" if commit else "HEAD"
+        stem, last = posixpath.splitext(path)[0], posixpath.basename(path)
+        is_file = path in self._files
+        for found in (
+            self._present.ending_in(path) if "/" in path else [],
+            [
+                each
+                for each in self._present.with_stem(path)
+                if is_file and posixpath.splitext(each)[0] == stem
+            ],
+            self._present.ending_in(last) if is_file else [],
+        ):
+            if len(found) == 1 and not self._history.objects.has(before, found[0]):
+                return found[0]
+        return None

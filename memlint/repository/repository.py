@@ -39,6 +39,7 @@ class Repository:
         #: Called with a few words before each step that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
         self._context = context
+        self._own_paths: dict[str, str] = {}
         self._derived: dict[Callable[..., Any], Any] = {}
 
     @cached_property
@@ -75,7 +76,7 @@ class Repository:
 
     def exists(self, path: str) -> bool:
         """It is on disk, ignored or not."""
-        return os.path.lexists(os.path.join(self.root, path))
+        return os.path.lexists(f"{self.root}/{path}")
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(os.path.join(self.root, path))
@@ -96,7 +97,10 @@ class Repository:
 
     def path_of(self, span: Span) -> str:
         """The span's own file, with links followed. It is absolute for memory outside the project."""
-        return relative_to(os.path.realpath(span.document.path), self._real_root)
+        path = span.document.path
+        if path not in self._own_paths:
+            self._own_paths[path] = relative_to(os.path.realpath(path), self._real_root)
+        return self._own_paths[path]
 
     def read(self, path: str, commit: Commit | None = None) -> str | None:
         """A file's text, now or at a commit. None if it is missing, too large, or outside the project."""
@@ -131,6 +135,10 @@ class Repository:
 
     def is_gone(self, path: str) -> bool:
         return bool(self.head) and self._removals.is_gone(path)
+
+    def went_after(self, path: str, commit: Commit) -> bool:
+        """The path is gone, and its removal is newer than the commit or is not committed yet."""
+        return self.is_gone(path) and self._removals.went_after(path, commit)
 
     def removal(self, path: str) -> Removal | None:
         """How a file or folder went, or None if it is there or never was."""
@@ -173,6 +181,11 @@ class Repository:
 
         with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
             return list(pool.map(work, items))
+
+    def close(self) -> None:
+        """End the git process that reads old files. It also ends when this object is collected."""
+        if "_history" in vars(self):
+            self._history.objects.close()
 
     @cached_property
     def _git(self) -> Git | None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SHELLS = frozenset(
     {"", *"sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat".split()}
 )
+_LONGEST_FOLDER = 300
 _INTERPRETER = r"(?:ba|z)?sh|pwsh|powershell|source|python[\d.]*|node|tsx|ts-node|bun|ruby|php|perl|julia"
 _TOKEN = r"""(\\\n)|(#.*)|(&&|\|\|?|[;\n()])|((?:"[^"\n]*"|'[^'\n]*'|\\(?!\n)|&(?!&)|[^\s;|()&\\])+)"""
 
@@ -86,7 +87,7 @@ def _commands(span: Span, in_block: bool) -> Iterator[Command]:
             yield command
             if words[0].raw in ("cd", "pushd") and len(words) > 1:
                 folder = posixpath.normpath(posixpath.join(folder, command.arguments[1]))
-                folder = "" if folder == "." else folder
+                folder = "" if folder == "." else folder[:_LONGEST_FOLDER]
 
 
 def _split(span: Span) -> Iterator[list[Span]]:

@@ -117,11 +117,11 @@ class Walk:
 
 
 def tracked_paths(folder: str, locator: Locator) -> set[str]:
-    from memlint.repository.git import git
+    from memlint.repository.git import Git
 
-    listed = git(folder, locator.context.environ, "ls-files", "-z")
-    if listed is None:
-        raise MemlintError(f"--tracked needs git and a git repository, and {folder} is not in one")
+    git = Git(folder, locator.context.environ)
+    if (listed := git("ls-files", "-z")) is None:
+        raise MemlintError(f"--tracked needs git and a git repository at {folder}: {git.complaint}")
     paths: set[str] = set()
     for name in os.fsdecode(listed).split("\0"):
         while name and name not in paths:

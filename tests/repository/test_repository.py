@@ -98,6 +98,8 @@ def test_a_refusal_by_git_is_told_apart_from_no_repository(project, workspace, m
     repo = repository(workspace.project)
     assert repo.head is None and "dubious ownership" in repo.history_problem
     assert "shop/tax.py" in repo.files
+    done = workspace.memlint("check", "--tracked", env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
+    assert done.returncode == 2 and "dubious ownership" in done.stderr
 
 
 def test_without_the_git_program(project, workspace, monkeypatch):

@@ -10,9 +10,9 @@ from memlint.repository import (
     Placed,
     Repository,
     absent_paths,
+    drifted_lines,
     drifted_paths,
     folder_of,
-    line_drift,
     place_paths,
 )
 
@@ -66,7 +66,7 @@ class StalePath(Rule):
         for drifts in on_a_line.values():
             yield _missing(drifts, file, repo, write)
         for each in placed:
-            if moved := line_drift(each, repo, history=not write):
+            if moved := drifted_lines(each, repo, history=not write):
                 yield _wrong_line(each, moved)
 
 

@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from memlint.repository.facts import Commit
-from memlint.repository.log import Log
-from memlint.repository.objects import Objects
+if TYPE_CHECKING:
+    from memlint.repository.facts import Commit
+    from memlint.repository.log import Log
+    from memlint.repository.objects import Objects
 
 _MARKUP = b" \t\r*_`|#>+-"
 _WIDE_MARKUP = re.compile(rb"\xe2\x94[\x80-\xbf]|\xc2\xa0|\xef\xbb\xbf")

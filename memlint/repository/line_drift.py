@@ -27,7 +27,7 @@ class LineDrift(NamedTuple):
     moved_to: int | None = None
 
 
-def line_drift(placed: Placed, repo: Repository, history: bool = True) -> LineDrift | None:
+def drifted_lines(placed: Placed, repo: Repository, history: bool = True) -> LineDrift | None:
     reference = placed.reference
     if not reference.has_extension or not (reference.lines or reference.length):
         return None

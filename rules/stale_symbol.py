@@ -15,6 +15,7 @@ _TELLS_OF_IT = (
 _NO_CLAIM = (
     r"(?i)(?:snake|camel|pascal|kebab)[_ -]?case|\b(?:do not|don't|never|avoid|instead of)\b|不要|禁止"
 )
+_DECLARES = r"(?<!export )\b(?:const|let|var|val) "
 _REACH = 200
 _CODE = {"src/money.ts": "export function toCents(price) {}\n"}
 _RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
@@ -59,11 +60,11 @@ class StaleSymbol(Rule):
 
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
-    document, line = span.document, _line(span)
-    if lost.successor and lost.successor in (document.entry_at(span.start) or line).raw:
+    entry = span.document.entry_at(span.start) or _line(span)
+    if lost.successor and lost.successor in entry.raw:
         return False
-    before = document.text[max(line.start, span.start - _REACH) : span.start]
-    return not re.search(_NO_CLAIM, re.split(r"[.;]\s|[。；]", before)[-1])
+    lead = span.document.text[max(entry.start, span.start - _REACH) : span.end]
+    return not re.search(_NO_CLAIM, re.split(r"(?<!e\.g)[.;]\s|[。；]", lead)[-1])
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
@@ -85,7 +86,7 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
     return [
         (span, name)
         for span, name in lost.items()
-        if span.document not in retired and not _is_illustration(span, name, invented)
+        if span.document not in retired and not _is_coincidence(span, name, invented)
     ]
 
 
@@ -133,10 +134,13 @@ def _invented_blocks(names: list[Span], unknown: set[str]) -> set[Block]:
     return {block for block, words in by_block.items() if 3 * len(words & unknown) >= len(words)}
 
 
-def _is_illustration(span: Span, lost: LostName, invented: set[Block]) -> bool:
-    """A sample of code has variables of its own, which share a name with the project's only by chance."""
+def _is_coincidence(span: Span, lost: LostName, invented: set[Block]) -> bool:
+    """Samples have variables of their own, and prose has words such as "GitHub", which code may have too."""
     block = covering(span.document.fences, span.start)
-    return block is not None and (lost.local or block in invented)
+    if not block:
+        return lost.incidental and "_" not in span.raw and not span.document.in_code_span(span.start)
+    is_its_own = not span.raw.isupper() and re.search(rf"{_DECLARES}{span.raw}\b", block.raw)
+    return lost.incidental or block in invented or bool(is_its_own)
 
 
 def _line(span: Span) -> Span:

@@ -24,6 +24,7 @@ _RETURN_TYPE = (
 _IMPORT = r"\s*(?:pub |global )?(?:import|from|using|use|#include)\b|.*\b(?:require|import)\("
 _ENVIRONMENT = r"(?:\b(?:env|ENV|ARG|secrets|vars|export)[.: ]|\$\{)$"
 _OPTION_PARSER = r"(?i)(?:option|argument|flag)\w*\([^()]*$|\bcase\s+[\"']$|^\s*(?:-\w\|)?$"
+_TOOL_FOLDER = r"\.(?!github/)[^/]+/"
 #: Packages and scripts are not names in the code.
 _MANIFESTS = ("package.json", "composer.json", "Cargo.toml")
 _PACKAGE_VERSION = r"\s*[:=]\s*(?:[\"']?[\^~]\d|\{ ?(?:version|module|group))"
@@ -32,29 +33,30 @@ _TYPE_FOLLOWS = (".go", ".sql", ".prisma")
 
 
 class Definition(NamedTuple):
-    """`local` is true of a mere string, and of a variable or argument inside a function."""
+    """`incidental` is true of a mere string or label, and of a variable or argument inside a function."""
 
     path: str
     line: int
-    local: bool
+    incidental: bool
 
 
 def definition(name: str, text: str, path: str) -> Definition | None:
     """Where the file itself brings the name into being. A library's name is only imported and used."""
     if path.endswith(_MANIFESTS):
         return None
-    # Tests are full of made-up data, and an ordinary word can be a key or a string anywhere.
-    is_distinct = not is_test(path) and (is_compound(name) or "-" in name)
+    # Tests and tools are full of others' names, and an ordinary word can be a key or a string anywhere.
+    is_product = not is_test(path) and not re.match(_TOOL_FOLDER, path)
+    is_distinct = is_product and (is_compound(name) or "-" in name)
     for mention in mentions(name, text, path):
         if re.match(_IMPORT, mention.before + name + mention.after) or re.match(
             _PACKAGE_VERSION, mention.after
         ):
             continue
-        local = not name.isupper() and _is_local(mention)
-        if (_is_declared(mention) and (is_distinct or not local)) or (
+        incidental = not name.isupper() and _is_incidental(name, mention)
+        if (_is_declared(mention) and (is_distinct or not incidental)) or (
             is_distinct and _is_introduced(name, mention, path)
         ):
-            return Definition(path, line_at(text, mention.offset), local)
+            return Definition(path, line_at(text, mention.offset), incidental)
     return None
 
 
@@ -92,9 +94,11 @@ def _is_assigned(after: str, path: str) -> bool:
     return bool(re.match(r"\s*:?=(?![=>])", after)) and not after.endswith(",") and not is_markup
 
 
-def _is_local(mention: Mention) -> bool:
+def _is_incidental(name: str, mention: Mention) -> bool:
     _, before, after = mention
     if before.endswith(("'", '"')) and not re.match(r"[\"']\s*:", after):
+        return True
+    if name[0].isupper() and not before.strip(" \t'\"") and re.match(r"[\"']?:", after):
         return True
     if not before[:1].isspace() or re.fullmatch(_MODIFIERS, before):
         return False

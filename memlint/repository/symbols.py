@@ -28,11 +28,11 @@ class LostName(NamedTuple):
     """`path` is the last file that defined it, and `commit` took it from there.
 
     `commit` is None where the removal is `uncommitted`, or where history does not show it.
-    `local` is as for a `Definition`.
+    `incidental` is as for a `Definition`.
     """
 
     name: str
-    local: bool
+    incidental: bool
     path: str
     commit: Commit | None = None
     uncommitted: bool = False
@@ -72,12 +72,12 @@ class Symbols:
             return {}
         key = ("lost-names", head.id, self._source.stamp, *(f"{name} {commit.id}" for name, commit in asked))
         lost = {}
-        for index, local, path, commit, uncommitted, place in self._repo.cached(
+        for index, incidental, path, commit, uncommitted, place in self._repo.cached(
             key, partial(self._rows, asked)
         ):
             successor = self._source.text(path)[slice(*place)] if place else None
             commit = commit and Commit(*commit)
-            lost[asked[index]] = LostName(asked[index][0], local, path, commit, uncommitted, successor)
+            lost[asked[index]] = LostName(asked[index][0], incidental, path, commit, uncommitted, successor)
         return lost
 
     def recently_lost(self, names: Collection[str]) -> dict[str, LostName]:
@@ -114,12 +114,12 @@ class Symbols:
         rows, defined = [], self._defined_then(asked)
         for index, (name, commit) in enumerate(asked):
             if places := defined[name, commit]:
-                local = all(local for _, local in places)
-                ends = [self._follow(LostName(name, local, path)) for path, _ in places[:_MOST_FILES]]
+                incidental = all(incidental for _, incidental in places)
+                ends = [self._follow(LostName(name, incidental, path)) for path, _ in places[:_MOST_FILES]]
                 lost = max(ends, key=_lateness)
                 if not self._is_out_of_sight(lost):
                     rows.append(
-                        [index, local, lost.path, lost.commit, lost.uncommitted, self._successor(lost)]
+                        [index, incidental, lost.path, lost.commit, lost.uncommitted, self._successor(lost)]
                     )
         return rows
 
@@ -152,7 +152,7 @@ class Symbols:
 
     def _places(self, name: str, paths: Iterable[str], commit: Commit) -> list[tuple[str, bool]]:
         """The best definition first: in the product rather than its tests, and seen outside its function."""
-        found = [(path, place.local) for path in paths if (place := self._defined(name, path, commit))]
+        found = [(path, place.incidental) for path in paths if (place := self._defined(name, path, commit))]
         return sorted(found, key=lambda each: (is_test(each[0]), each[1], each[0]))
 
     def _defined(self, name: str, path: str, commit: Commit | None) -> Definition | None:

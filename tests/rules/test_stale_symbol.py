@@ -64,6 +64,7 @@ def test_a_name_that_was_defined_is_reported_once_it_is_gone(name, path, code):
         ("a.py", 'print("no function useCart here")\n'),
         ("a.ts", "// function useCart() {}\n"),
         ("tests/a.py", 'names = ["useCart"]\n'),
+        (".tool/hook.js", 'run("useCart")\n'),
         ("notes.md", "function useCart() {}\n"),
     ],
 )
@@ -112,7 +113,13 @@ def test_names_are_found_in_prose_tables_and_blocks_but_not_in_paths_or_history(
 def test_a_sample_of_code_shares_names_with_the_project_by_chance():
     before = {"a.js": "function loadCart() {\n  const itemCount = 1\n}\n"}
     assert found("```js\nshow(itemCount)\n```\n", before, {"a.js": None}) == []
+    assert found("```js\nconst loadCart = 1\n```\n", before, {"a.js": None}) == []
     assert found("```js\nloadCart(fooBar, bazQux)\n```\n", before, {"a.js": None}) == []
+
+
+def test_a_string_in_the_code_is_a_name_only_where_memory_writes_it_as_one():
+    before = {"a.js": 'register("QuickPay")\n'}
+    assert found("- We take QuickPay.\n- Send `QuickPay`.\n", before, {"a.js": None}) == [(2, 9, "QuickPay")]
 
 
 def test_a_line_that_is_written_with_or_after_the_removal_knows_of_it():

@@ -13,7 +13,8 @@ _TELLS_OF_IT = (
 )
 #: After these, a name shows a style or something to avoid, and need not exist.
 _NO_CLAIM = (
-    r"(?i)(?:snake|camel|pascal|kebab)[_ -]?case|\b(?:do not|don't|never|avoid|instead of)\b|不要|禁止"
+    r"(?i)(?:snake|camel|pascal|kebab)[_ -]?case"
+    r"|\b(?:do not|don't|never|avoid|instead of)\b|\bno `\w+$|不要|禁止"
 )
 _DECLARES = r"(?<!export )\b(?:const|let|var|val) "
 _REACH = 200
@@ -27,10 +28,11 @@ class StaleSymbol(Rule):
     That is a function, class, constant, field, environment variable, config key, table or flag, in any
     programming language. Uncommitted changes count, and a name that is left only in comments or docs is gone.
     A name that the code did not define at that time is taken for a library's, an example, a plan, or news of
-    the removal, so the rule needs git history. A write gets advice about names that the last 30 commits
-    removed.
+    the removal, so the rule needs git history. It is silent on naming examples and on warnings against
+    a name. A write gets advice about a name in a code span that one of the last 30 commits removed.
 
-    Where another name took its place in the code, an unsafe fix writes that one.
+    Docs, lock files, vendored code, test data and files over 1 MiB are not searched. Where another name took
+    the place of the old one, an unsafe fix writes it.
     """
 
     id = "stale-symbol"
@@ -91,16 +93,17 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
 
 
 def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:
-    names = [
-        span
-        for span in write.after.derived(find_names)
-        if write.added_text(span)
-        and not write.after.in_fence(span.start)
-        and span.raw not in write.before.text
-        if is_live(span) and not re.search(_TELLS_OF_IT, _line(span).raw.replace(span.raw, ""))
-    ]
+    """Only code spans count, so that a write of plain prose does not wait for git."""
+    file = write.after
+    names = [span for span in file.derived(find_names) if file.in_code_span(span.start)]
+    names = [span for span in names if write.added_text(span) and is_live(span)]
     lost = repo.symbols.recently_lost({span.raw for span in names})
-    return [(span, lost[span.raw]) for span in names if span.raw in lost]
+    return [
+        (span, lost[span.raw])
+        for span in names
+        if span.raw in lost and span.raw not in write.before.text
+        if not re.search(_TELLS_OF_IT, _line(span).raw.replace(span.raw, ""))
+    ]
 
 
 def _is_older(span: Span, written: Written, lost: LostName, repo: Repository) -> bool:
@@ -110,8 +113,9 @@ def _is_older(span: Span, written: Written, lost: LostName, repo: Repository) ->
     path = lost.path
     while path and not repo.exists(path):
         path = os.path.dirname(path)
-    is_tracked = repo.read(repo.path_of(span), repo.head) is not None
-    return not is_tracked and os.path.getmtime(span.document.path) < os.path.getmtime(f"{repo.root}/{path}")
+    memory = span.document.path
+    is_untracked = os.path.exists(memory) and not repo.is_tracked(repo.path_of(span))
+    return is_untracked and os.path.getmtime(memory) <= os.path.getmtime(f"{repo.root}/{path}")
 
 
 def _retired_files(later: set[Span], lost: dict[Span, LostName]) -> set[Document]:

@@ -15,6 +15,9 @@ from memlint.repository import Repository, Setting
 
 #: Memory says "30 s", "5 MB" or "80%" where code counts milliseconds, bytes or fractions.
 _UNITS = (1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 2**20, 3_600_000, 86_400_000, 10**9, 2**30)
+#: In "3 views", a number counts something else.
+_ENDS_A_CLAUSE = r"(?m)[`* ]*\w{0,2}%?[`* ]*(?:$|[.,;(|)。，；（）])"
+_REACH = 120
 _CODE = {"src/http.py": "MAX_RETRIES = 3\n"}
 _RAISED = [{"src/http.py": "MAX_RETRIES = 5\n"}]
 
@@ -85,19 +88,29 @@ def _replacement(old: Setting, today: list[Setting]) -> Setting | None:
 
 def _is_firm(stated: StatedValue) -> bool:
     """Without history, memory must equate a constant with its number, or name a file beside it."""
-    has_file = re.search(r"\w\.[a-z]", stated.name.document.lines[stated.name.line - 1])
+    has_file = re.search(r"\w\.[a-z]", _around(stated.name))
     return bool(stated.equated or has_file) and any(_number(value) is not None for value in stated.values)
 
 
 def _contradicted(stated: StatedValue, today: list[Setting]) -> Span | None:
     if len({setting.value for setting in today}) > 1 or type(today[0].value) is not float:
         return None
-    line = stated.name.document.lines[stated.name.line - 1]
     numbers = [value for value in stated.values if _number(value) is not None]
     if stated.equated in numbers and stated.name.raw.isupper() and all(setting.fixed for setting in today):
         return stated.equated
-    names_the_file = any(setting.path.rpartition("/")[2] in line for setting in today)
-    return numbers[0] if names_the_file and len(numbers) == 1 else None
+    names_the_file = any(setting.path.rpartition("/")[2] in _around(stated.name) for setting in today)
+    if not names_the_file or len(numbers) != 1:
+        return None
+    number = numbers[0]
+    is_a_value = number is stated.equated or re.compile(_ENDS_A_CLAUSE).match(
+        number.document.text, number.end
+    )
+    return number if is_a_value else None
+
+
+def _around(span: Span) -> str:
+    line = span.document.line_span(span.line)
+    return span.document.text[max(line.start, span.start - _REACH) : min(line.end, span.end + _REACH)]
 
 
 def _agrees(stated: Span, setting: Setting) -> bool:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 # ASCII alone, so that a name is found where it touches Chinese or Japanese.
 _PART = r"[\w./\\@*-]"
 _COMPOUND = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]|(?<![\w-])--[a-z]"
-_RUN = rf"(?a)(?<!{_PART})(?:(?P<code>(?<=`){_PART}++(?=[`(]))|{_PART}*?(?:{_COMPOUND}){_PART}*)"
+_PLAIN_WORD = rf"[A-Z]?[a-z]*+\.?(?!{_PART})"
+_RUN = rf"(?a)(?<!{_PART})(?:(?P<code>(?<=`){_PART}++(?=[`(]))|(?!{_PLAIN_WORD}){_PART}++)"
 _NAME = r"(?a)--[a-z][\w-]*\w|\w+(?:-\w+)*"
 _FILE_NAME = r"\.[a-z\d]{1,4}$"
 _BEFORE_A_TASK = ("`make ", "`just ", ".py::")

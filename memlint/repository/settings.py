@@ -6,11 +6,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.credentials import find_secrets
 from memlint.repository.source import Source, is_test
-from memlint.repository.syntax import Mention, line_at, mentions
+from memlint.repository.syntax import Mention, line_at, lines_of, mentions
 
 if TYPE_CHECKING:
     from memlint.repository.facts import Commit
@@ -53,6 +54,7 @@ class Settings:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self._source = repo.derived(Source)
+        self._read = cache(repo.read)
 
     def files_setting(self, names: Iterable[str]) -> dict[str, list[str]]:
         """For each name that has a plain value somewhere, the files that set it. Tests do not count."""
@@ -63,13 +65,13 @@ class Settings:
 
     def of(self, name: str, paths: Iterable[str], commit: Commit | None = None) -> list[Setting]:
         """Each place in these files that sets it, today or at a commit."""
-        texts = {path: self._repo.read(path, commit) if commit else self._source.text(path) for path in paths}
+        texts = {path: self._read(path, commit) if commit else self._source.text(path) for path in paths}
         return [setting for path, text in texts.items() for setting in _settings(name, text or "", path)]
 
     def is_secret(self, setting: Setting) -> bool:
         """Ask this before showing a value. The lines above count, since they may say what it is for."""
-        lines = self._source.text(setting.path).split("\n")
-        return bool(find_secrets("\n".join(lines[max(0, setting.line - 3) : setting.line])))
+        text = self._source.text(setting.path)
+        return bool(find_secrets(lines_of(text, setting.line - 2, setting.line)))
 
     def _find(self, names: list[str]) -> list[list[str]]:
         paths: defaultdict[str, list[str]] = defaultdict(list)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from memlint.credentials import find_secrets
 from memlint.repository.syntax import mentions
 
 _MOST_LINES = 20
+#: After a rewrite of this size, a match is chance.
+_MOST_NEW_LINES = 1000
 
 
 def successor_in(name: str, path: str, before: str, after: str) -> str | None:
@@ -17,7 +20,9 @@ def successor_in(name: str, path: str, before: str, after: str) -> str | None:
     One such line could be chance, unless the two names have a word in common.
     """
     votes: Counter[str] = Counter()
-    lines = [line.strip() for line in after.split("\n")]
+    lines = _new_lines(before, after)
+    if len(lines) > _MOST_NEW_LINES:
+        return None
     surroundings = {(each.before.lstrip(), each.after): None for each in mentions(name, before, path)}
     for lead, rest in [*surroundings][:_MOST_LINES]:
         votes.update({word for line in lines if (word := _between(lead, rest, line)) and word not in before})
@@ -26,6 +31,11 @@ def successor_in(name: str, path: str, before: str, after: str) -> str | None:
         return None
     successor = ranked[0][1]
     return None if find_secrets("\n".join(line for line in lines if successor in line)) else successor
+
+
+@lru_cache(maxsize=8)
+def _new_lines(before: str, after: str) -> list[str]:
+    return sorted({*map(str.strip, after.split("\n"))} - {*map(str.strip, before.split("\n"))})
 
 
 def _between(lead: str, rest: str, line: str) -> str:

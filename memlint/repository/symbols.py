@@ -46,6 +46,7 @@ class Symbols:
         self._repo = repo
         self._source = repo.derived(Source)
         self._read = cache(repo.read)
+        self._changes = cache(repo.changes)
         self._written_by = cache(self._source.written_by)
 
     def missing(self, names: Iterable[str]) -> set[str]:
@@ -82,19 +83,18 @@ class Symbols:
 
     def recently_lost(self, names: Collection[str]) -> dict[str, LostName]:
         """Those that the last commits removed. Unless there is one, this reads only what they changed."""
-        commits = self._source.recent_commits(_RECENT_COMMITS) if names else []
-        questions: dict[str, Commit] = {}
+        if not names:
+            return {}
+        last_seen, kept = dict[str, Commit](), set[str]()
+        commits = self._source.recent_commits(_RECENT_COMMITS)
         for commit, holders in self._source.search_past(names, commits, {}).items():
-            for name in holders.keys() - questions.keys():
-                if any(self._defined(name, path, commit) for path in holders[name]):
-                    questions[name] = commit
-                    for path in holders[name]:
-                        if any(mentions(name, self._repo.read(path) or "", path)):
-                            names = {*names} - {name}
-        missing = self.missing(questions.keys() & names)
-        return {
-            name: lost for (name, _), lost in self.lost((name, questions[name]) for name in missing).items()
-        }
+            for name in holders.keys() - last_seen.keys() - kept:
+                if any(self._is_in(name, path) for path in holders[name]):
+                    kept.add(name)
+                elif self._places(name, holders[name], commit):
+                    last_seen[name] = commit
+        lost = self.lost((name, last_seen[name]) for name in self.missing(last_seen))
+        return {each.name: each for each in lost.values()}
 
     def _find_missing(self, names: list[str]) -> list[int]:
         self._repo.progress("searching the code")
@@ -123,9 +123,12 @@ class Symbols:
                     )
         return rows
 
+    def _is_in(self, name: str, path: str) -> bool:
+        return any(mentions(name, self._read(path, None) or "", path))
+
     def _is_out_of_sight(self, lost: LostName) -> bool:
         """It is still there, in a file that is too large to search or that a sparse checkout leaves out."""
-        if any(mentions(lost.name, self._repo.read(lost.path) or "", lost.path)):
+        if self._is_in(lost.name, lost.path):
             return True
         listed = lost.uncommitted and self._repo.git("ls-files", "-t", "--", f":(literal){lost.path}")
         return bool(listed and listed.startswith(b"S"))
@@ -172,7 +175,7 @@ class Symbols:
         return lost
 
     def _removal(self, name: str, path: str) -> Commit | None:
-        for commit in self._repo.changes(path):
+        for commit in self._changes(path):
             if not self._defined(name, path, commit) and self._defined(name, path, _parent(commit)):
                 is_unreadable = self._read(path, commit) is None and self._repo.had(path, commit)
                 return None if is_unreadable else commit

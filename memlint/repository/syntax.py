@@ -6,9 +6,10 @@ Only the surroundings of a name are read, which is far quicker than to parse eac
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 _REACH = 300
@@ -42,7 +43,17 @@ def mentions(name: str, text: str, path: str) -> Iterator[Mention]:
 
 
 def line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
+    return bisect_right(_line_starts(text), offset)
+
+
+def lines_of(text: str, first: int, last: int) -> str:
+    starts = _line_starts(text)
+    return text[starts[max(first, 1) - 1] : starts[last]]
+
+
+@lru_cache(maxsize=8)
+def _line_starts(text: str) -> list[int]:
+    return [*accumulate((len(line) + 1 for line in text.split("\n")), initial=0)]
 
 
 def _is_in_a_word(neighbour: str, name: str) -> bool:

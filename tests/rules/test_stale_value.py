@@ -52,6 +52,9 @@ def test_text_and_truth_values():
         ("- Try `PAGE_SIZE=25`", {"a.py": 'size = os.getenv("PAGE_SIZE", 40)\n'}),
         ("- `PAGE_SIZE` is read by 3 views", {"a.py": "PAGE_SIZE = 40\n"}),
         ("- `PAGE_SIZE` is in `a.py:12`", {"a.py": "PAGE_SIZE = 40\n"}),
+        ("- `PAGE_SIZE` is at a.py:12", {"a.py": "PAGE_SIZE = 40\n"}),
+        ("- `PAGE_SIZE` is in `a.py`, line 12.", {"a.py": "PAGE_SIZE = 40\n"}),
+        ("- `PAGE_SIZE` in `a.py` is read by 3 views", {"a.py": "PAGE_SIZE = 40\n"}),
         ("```py\nPAGE_SIZE = 25\n```", {"a.py": "PAGE_SIZE = 40\n"}),
     ],
 )

@@ -143,7 +143,8 @@ def _rewritten(drift: PathDrift, repo: Repository) -> str | None:
     reference, successor = drift.placed.reference, drift.successor
     if not successor or reference.form == "tree" or re.search(r"[*{%]", reference.raw):
         return None
-    if not re.fullmatch(r"[\w.][\w./@+-]*", successor):
+    brackets = r"()\[\]" if reference.form == "code" and not reference.command else ""
+    if not re.fullmatch(rf"[\w.][\w./@+{brackets}-]*", successor):
         return None
     name = reference.name
     if name.startswith("../"):

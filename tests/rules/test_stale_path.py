@@ -252,6 +252,12 @@ def test_an_unchanged_move_is_unsafe_without_an_older_committed_line(project, wo
     assert fixed(workspace, "--unsafe-fixes") == "- [Sums](core/cart.py)\n"
 
 
+def test_a_successor_with_brackets_is_written_only_where_it_needs_no_quoting(project, workspace):
+    project.commit({**SOURCE, "CLAUDE.md": "- `shop/cart.py` sums\n- Run `python shop/cart.py`\n"})
+    project.commit({"shop/cart.py": None, "app/(shop)/cart.py": CODE})
+    assert fixed(workspace) == "- `app/(shop)/cart.py` sums\n- Run `python shop/cart.py`\n"
+
+
 def test_a_line_that_names_both_ends_of_a_move_is_left_alone(project):
     project.commit({**SOURCE, "CLAUDE.md": "- Move `shop/cart.py` to `core/cart.py`\n"})
     project.commit({"shop/cart.py": None, "core/cart.py": CODE})

@@ -16,6 +16,7 @@ from memlint.reading import MAX_BYTES
 from memlint.repository.blame import wording
 from memlint.repository.facts import Commit, Removal, Written
 from memlint.repository.git import Git
+from memlint.repository.manifests.manifests import Manifests
 from memlint.repository.names import Names
 from memlint.repository.ports import Ports
 from memlint.repository.removals import Removals
@@ -186,6 +187,11 @@ class Repository:
         """End the git process that reads old files. It also ends when this object is collected."""
         if "_history" in vars(self):
             self._history.objects.close()
+
+    @cached_property
+    def manifests(self) -> Manifests:
+        """What the project's manifests declare: dependencies, runtimes, scripts and other tasks."""
+        return Manifests(self)
 
     @cached_property
     def _git(self) -> Git | None:

@@ -1,0 +1,115 @@
+"""Where memory gives a name with a version: "Next.js 14", `"zod": "^3.1"`, "| Go | 1.22+ |"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.documents import Document, Span
+from memlint.patterns import holds
+from memlint.repository.manifests.ranges import Version, version_of
+
+#: A number, unless it is a part of a word, a date, a quantity, an address or a span of versions.
+_VERSION = (
+    r"(?a)(\d(?<![\d.]\d)\d{0,3}+(?:\.\d{1,5}){0,3}+)(?:\.[x*])*+(?![\w%/]|[-.:,]\w|\.\.| ?[-–~] ?\d)"
+    r"(\+| ?(?:[及或]?以上|以降|이상|或更高)| (?:or|and) (?:later|newer|higher|above|up))?"
+)
+_MARKS = " *`\"':：|(（=@^~>≥"
+_NAME = r"(?a)(?<![\w@/.-])[@.]?[A-Za-z][\w@/.-]*$"
+_CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
+_REACH = 100
+#: Nothing but its words tells a record of the past from a claim about the present.
+_RECORD = (
+    r"(?i)\b(?:was|were|since|(?:add|remov|renam|replac|upgrad|updat|migrat|verifi|test|fix|bump)ed)\b"
+    r"|\[x\]|→|->|升级|迁移|删除|移除|移行|削除|廃止"
+)
+#: These deny a thing, or make it a plan, a condition or an example.
+_HEDGE = (
+    r"(?i)\b(?:not?|never|avoid|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add"
+    r"|todo|plan|planned|upgrade|migrate|e\.g|example|such as)\b|n['’]t\b|\[ \]|❌"
+    r"|不|没|无|勿|禁止|如果|例如|比如|计划|旧|ない|ません|場合|予定"
+)
+
+
+class Mention(NamedTuple):
+    #: The runs of words that end before the version, the longest first. One of them may name a package.
+    names: list[Span]
+    number: Span
+    version: Version
+    #: "18+" or ">=18".
+    is_minimum: bool
+    #: Nothing but its place says that the number is a version: no dot, `v`, `@` or operator.
+    is_bare: bool
+    #: A word follows that the number may count or qualify: "(5 tabs)", "5秒", "Go 1.16+ embedding".
+    leads_on: bool
+
+
+def mentions(document: Document) -> list[Mention]:
+    found = (_mention(document, number) for number in re.finditer(_VERSION, document.text))
+    return [*filter(None, found)]
+
+
+def _mention(document: Document, number: re.Match[str]) -> Mention | None:
+    text, start = document.text, number.start()
+    line = text[max(0, start - _REACH) : start].rpartition("\n")[2]
+    lead = _without_marks(line)
+    marks = line[len(lead) :]
+    is_bare = "." not in number[0] and not marks.endswith(("v", "@", "^", "~", "=", "≥"))
+    # In "the next 3 steps" no package is meant.
+    if not lead[-1:].isalnum() or (is_bare and lead.rpartition(" ")[2].islower()):
+        return None
+    names = [*_names(document, start - len(line), lead)][::-1]
+    operator = marks.rstrip("= v")
+    is_minimum = bool(number[2]) or (operator.endswith(("≥", ">")) and not operator.endswith("~>"))
+    # In "React 18 hooks" the number still belongs to the name.
+    next_word = r"[ `]*\w" if is_minimum or marks.strip() else r"\w"
+    leads_on = re.compile(next_word).match(text, number.end()) is not None
+    place = document.span(*number.span(1))
+    return Mention(names, place, version_of(number[1]), is_minimum, is_bare, leads_on) if names else None
+
+
+def _without_marks(lead: str) -> str:
+    """From a name to its version there are only marks, or a short description and then a bracket."""
+    if lead.endswith("v") and lead[-2:-1] in _MARKS:
+        lead = lead[:-1]
+    described = "(" in lead[-4:] and re.search(r"\*\*:(?: [A-Z]?[a-z]+){1,4} \([v^~>=]*$", lead)
+    lead = (lead[: described.start()] if described else lead).rstrip(_MARKS)
+    return lead[:-7].rstrip(_MARKS) if lead[-8:].lower() == " version" else lead
+
+
+def _names(document: Document, start: int, lead: str) -> Iterator[Span]:
+    end = position = start + len(lead)
+    for word in lead.split(" ")[:-5:-1]:
+        if not (name := re.search(_NAME, word)):
+            return
+        position -= len(word) + 1
+        yield document.span(position + 1 + name.start(), end)
+        if name.start():
+            return
+
+
+def statement(span: Span) -> Span:
+    """The entry that holds a span, or its line."""
+    return span.document.entry_at(span.start) or span.document.line_span(span.line)
+
+
+def is_record(span: Span) -> bool:
+    """Its clause tells what happened, and stays true when the project moves on."""
+    return holds(_RECORD, _clause(span))
+
+
+def is_hedged(span: Span) -> bool:
+    """Its clause does not simply state it. That matters only where history cannot show that it once held."""
+    return holds(_HEDGE, _clause(span))
+
+
+def _clause(span: Span) -> str:
+    """The words around a span, outside code spans. In a code block, those of the comment."""
+    block, text = statement(span), span.document.text
+    before = text[max(block.start, span.start - 2 * _REACH) : span.start]
+    after = text[span.end : min(block.end, span.end + _REACH)]
+    around = f"{re.split(_CLAUSE_END, before)[-1]} {re.split(_CLAUSE_END, after)[0]}"
+    if span.document.in_fence(span.start):
+        around = around.partition("#")[2]
+    return re.sub(r"`[^`\n]*`", "", around)

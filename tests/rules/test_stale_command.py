@@ -1,0 +1,146 @@
+import json
+
+import pytest
+
+import memlint
+from memlint import Example
+from memlint.rules.stale_command import StaleCommand
+from memlint.testing import run_rule
+from tests.support.evidence import evidence_of
+
+
+def scripts(*names, name="root", **bodies):
+    return json.dumps({"name": name, "scripts": {**dict.fromkeys(names, "true"), **bodies}})
+
+
+def found(text, files, *later, **options):
+    return run_rule(StaleCommand, Example(text, "CLAUDE.md", files=files, history=later or None, **options))
+
+
+def lines(*arguments, **options):
+    return [each.line for each in found(*arguments, **options)]
+
+
+NPM = {"package.json": scripts("e2e:ci"), "apps/web/package.json": scripts("bundle", name="@shop/web")}
+MAKE = {"Makefile": "APP := shop\nall $(APP): b\n\techo a: b\ndocs-%:\n\ttrue\n"}
+JUST = {"justfile": 'set shell := ["sh"]\nalias t := test\nmod ops\n@test filter="a:b": build\n  true\n'}
+TASK = {"Taskfile.yml": "includes:\n  db: ./db\ntasks:\n  gen:\n    aliases: [g]\n    cmds: [a]\n"}
+CARGO = {"Cargo.toml": '[package]\nname = "shop"\n[[bin]]\nname = "till"', "examples/tour/main.rs": ""}
+COMPOSE = {"compose.yaml": "x-a: &a\n  image: b\nservices:\n  web:\n    <<: *a\n  db: !reset {}\n"}
+CASES = [
+    (NPM, "npm run {} -- --watch", "bundle", "pack"),
+    (NPM, "CI=1 pnpm {}", "e2e:ci", "e2e:ui"),
+    (NPM, "yarn run {}", "e2e:ci", "lint"),
+    (NPM, "bun {}", "test", "dev"),
+    (NPM, "npm {}", "ci", "test"),
+    (NPM, "pnpm --filter @shop/web run {}", "bundle", "e2e:ci"),
+    (NPM, "pnpm --filter={} run bundle", "web", "admin"),
+    (NPM, "npm run {} -w apps/web", "bundle", "e2e:ci"),
+    (NPM, "yarn workspace @shop/web {}", "bundle", "e2e:ci"),
+    (NPM, "cd apps/web && npm run {}", "bundle", "e2e:ci"),
+    ({**NPM, **COMPOSE}, "docker compose exec web npm run {}", "bundle", "pack"),
+    (MAKE, "make -j 4 {} V=1", "shop", "echo"),
+    (MAKE, "make {}", "docs-html", "docs"),
+    (JUST, "just {}", "t", "shell"),
+    (JUST, "just {} --fast", "test", "build"),
+    (JUST, "just {}", "ops::up", "dev::up"),
+    (TASK, "task {}", "g", "cmds"),
+    (TASK, "task {}", "db:seed", "api:seed"),
+    (CARGO, "cargo run --bin {}", "till", "kiosk"),
+    (CARGO, "cargo run --example={}", "tour", "walk"),
+    (CARGO, "cargo test -p {}", "shop", "store"),
+    (COMPOSE, "docker compose exec -u root {} sh", "web", "app"),
+    (COMPOSE, "docker-compose -f compose.yaml logs -f --tail 9 {}", "db", "cache"),
+    ({"composer.json": scripts("stan")}, "composer run {}", "stan", "psalm"),
+]
+
+
+@pytest.mark.parametrize(("files", "command", "right", "wrong"), CASES)
+def test_each_tool(files, command, right, wrong):
+    right, wrong = command.format(right), command.format(wrong)
+    assert lines(f"- `{right}`\n- 运行`{wrong}`\n\n```sh\n{right}\n{wrong}\n```\n", files) == [2, 6]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `npm run <script>`, `npm run test:*`, `make my-target`",
+        "- `pnpm install`, `pnpm tsc`, `bun run a/b.ts`, `npm run lint --if-present`",
+        "- Never run `npm run lint`",
+        "- 不要编造 `npm run lint`",
+        "- [ ] `make deploy`",
+        "- `cd ~/elsewhere && npm run lint`",
+        "- `make -C vendor/zlib static`",
+        "```\nmake sure it works\n```",
+        "## 2026-03-02\n\n- `npm run lint`",
+        "- `just build`",
+    ],
+)
+def test_lines_that_promise_no_task(text):
+    assert lines(f"{text}\n", {**NPM, **MAKE}) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "before", "after"),
+    [
+        ("pnpm stories", "package.json", scripts("stories"), scripts()),
+        ("uv run till", "pyproject.toml", '[project.scripts]\ntill = "a:b"', "[project]"),
+        ("till --help", "pyproject.toml", '[tool.poetry.scripts]\ntill = "a:b"', "[project]"),
+        ("make ship", "Makefile", "include $(MORE)\nship:\n", "include $(MORE)\n"),
+        ("just ship", "justfile", "ship:\n  true\n", None),
+        (
+            "pytest t.py::TestTill::test_sum",
+            "t.py",
+            "class TestTill:\n def test_sum(): 1",
+            "class TestTill: 1",
+        ),
+    ],
+)
+def test_what_only_history_can_show(command, name, before, after):
+    text = f"- `{command}`\n"
+    assert lines(text, {name: after} if after else {}) == []
+    assert lines(text, {name: before}, {name: after}) == [1]
+
+
+def test_a_script_that_gave_way_to_the_installed_program_still_runs():
+    after = '{"devDependencies": {"knip": "5"}}'
+    assert lines("- `pnpm knip`\n", {"package.json": scripts("knip")}, {"package.json": after}) == []
+
+
+def test_a_quoted_script_that_has_changed():
+    text = '```json\n"dev": "vite",\n"build": "vite build",\n"lint": "as you like"\n```\n'
+    before, after = (scripts("lint", dev=dev, build="vite build") for dev in ("vite", "vite --host"))
+    assert lines(text, {"package.json": before}, {"package.json": after}) == [2]
+
+
+@pytest.mark.parametrize("text", ["{", "[]", "", '{"scripts": {"a": 1'])
+def test_a_broken_manifest_gives_no_finding(text):
+    assert lines("- `npm run lint`\n", {**NPM, "api/package.json": text}) == []
+
+
+def test_a_write_is_judged_by_what_it_adds():
+    assert lines("- `npm run a1`\n- `npm run b1`\n", NPM, before="- `npm run a1`\n") == [2]
+
+
+def test_the_proof_and_the_successor_before_and_after_the_commit(workspace, monkeypatch):
+    workspace.write("package.json", scripts(serve="vite preview"))
+    workspace.write("CLAUDE.md", "- Look with `npm run serve`\n")
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
+        workspace.git(*step)
+    workspace.write("package.json", scripts("other", show="vite preview"))
+    [evidence] = evidence_of(StaleCommand, monkeypatch)
+    assert evidence == "serve was removed from package.json by a change that is not committed yet"
+    workspace.git("commit", "-qam", "rename")
+    [evidence] = evidence_of(StaleCommand, monkeypatch)
+    assert f"in {workspace.git('rev-parse', 'HEAD')[:7]} (" in evidence
+    workspace.memlint("check", "--fix")
+    assert "serve" in workspace.read("CLAUDE.md")
+    workspace.memlint("check", "--fix", "--unsafe-fixes")
+    assert workspace.read("CLAUDE.md") == "- Look with `npm run show`\n"
+
+
+def test_no_manifest_is_run(workspace):
+    workspace.write("Makefile", "X := $(shell touch ran)\nall:\n")
+    workspace.write("CLAUDE.md", "- `make ship`\n")
+    assert len(memlint.check(keyword="stale-command").findings) == 1
+    assert not workspace.path("ran").exists()

@@ -1,0 +1,196 @@
+import json
+
+import pytest
+
+from memlint import Example
+from memlint.rules.stale_version import StaleVersion
+from memlint.testing import run_rule
+from tests.support.evidence import evidence_of
+
+
+def npm(**dependencies):
+    return {"package.json": json.dumps({"dependencies": dependencies})}
+
+
+def found(text, files, *later, path="CLAUDE.md", **options):
+    return run_rule(StaleVersion, Example(text, path, files=files, history=later or None, **options))
+
+
+def messages(*arguments, **options):
+    return [each.message for each in found(*arguments, **options)]
+
+
+POM = """<project xmlns="http://maven.apache.org/POM/4.0.0">
+<parent><artifactId>spring-boot-starter-parent</artifactId><version>3.4.1</version></parent>
+<properties><java.version>21</java.version><j>5.11.0</j></properties>
+<dependencies><dependency><artifactId>junit-jupiter</artifactId><version>${j}</version></dependency>
+</dependencies></project>"""
+CSPROJ = """<Project><PropertyGroup><TargetFramework>net9.0-windows</TargetFramework></PropertyGroup>
+<ItemGroup><PackageReference Include="Serilog.Sinks.File" Version="6.0.0" /></ItemGroup></Project>"""
+PYPROJECT = (
+    '[project]\nrequires-python = ">=3.12"\ndependencies = ["Django[argon2]>=5.1,<6; os_name != \'nt\'"]'
+)
+GO_MOD = "module a\n\ngo 1.24.2\n\nrequire (\n\tgithub.com/labstack/echo/v4 v4.13.0\n)\n"
+CARGO = '[workspace.package]\nrust-version = "1.85"\n[workspace.dependencies]\naxum = { version = "0.8" }'
+PUBSPEC = "environment:\n  sdk: ^3.6.0\ndependencies:\n  flutter:\n    sdk: flutter\n  go_router: ^14.1.0\n"
+COMPOSER = '{"require": {"php": "^8.3", "laravel/framework": "^11.0|^12.0", "twig/twig": "~3.4"}}'
+CATALOG = '[versions]\nok = "5.1.0"\n[libraries]\na = { module = "x.y:okhttp", version.ref = "ok" }'
+GRADLE = 'plugins { id("org.springframework.boot") version "3.4.1" }\nkotlin { jvmToolchain(21) }'
+CASES = [
+    (npm(next="^15.1.0"), "Next.js {}", "15.2", "14"),
+    (npm(next="^15.1.0"), "页面用Next{}，很快", "15", "14"),
+    (npm(tailwindcss="~4.1.4"), "| Tailwind CSS | v{} |", "4.1", "4.2"),
+    (npm(**{"drizzle-orm": "^0.38.0"}), "**Drizzle ORM**: {}", "0.38.4", "0.39"),
+    (npm(**{"@angular/core": "19.0.1"}), "Angular {}", "19.x", "17.x"),
+    (npm(**{"@tanstack/react-query": "^5.1.0"}), "React Query (v{})", "5", "4"),
+    (npm(zod="^3.2.0"), '`"zod": "^{}"`', "3.2.0", "4.0.0"),
+    ({"package.json": '{"engines": {"node": ">=22"}}'}, "Node.js {}+", "22", "18"),
+    ({"package.json": '{"packageManager": "pnpm@10.2.0+sha1.a"}'}, "pnpm@{}", "10", "9"),
+    ({"pnpm-workspace.yaml": "catalog:\n  vite: ^7.0.0\n", **npm(vite="catalog:")}, "Vite {}", "7", "6"),
+    ({".nvmrc": "v22.1.0\n"}, "Node {}", "22", "20"),
+    ({".tool-versions": "golang 1.24.1\n"}, "Go {}", "1.24", "1.22"),
+    ({"pyproject.toml": PYPROJECT}, "Django {}", "5.2", "6.0"),
+    ({"pyproject.toml": PYPROJECT}, "Python {} 以上", "3.13", "3.10"),
+    ({"pyproject.toml": '[tool.poetry.dependencies]\nflask = "^3.0"'}, "Flask {}", "3.1", "2.3"),
+    ({"requirements/dev.txt": "# tools\r\npytest==8.3.1  # pinned\r\n"}, "pytest {}", "8.3", "7.4"),
+    ({"go.mod": GO_MOD}, "Go {}", "1.25", "1.21"),
+    ({"go.mod": GO_MOD}, "Echo v{}", "4", "3"),
+    ({"Cargo.toml": CARGO}, "Axum {}", "0.8.3", "0.9"),
+    ({"Cargo.toml": CARGO}, "Rust {} or later", "1.85", "1.70"),
+    ({"Gemfile": 'gem "rails", "~> 8.0"\n'}, "Ruby on Rails {}", "8.1", "9"),
+    ({"Gemfile": 'gem "puma"\n', "Gemfile.lock": "GEM\n  specs:\n    puma (7.0.1)\n"}, "Puma {}", "7", "6"),
+    ({".ruby-version": "ruby-3.4.1"}, "Ruby {}", "3.4", "3.2"),
+    ({"pom.xml": POM}, "Spring Boot {}", "3.4", "2.7"),
+    ({"pom.xml": POM}, "JDK {}", "21", "17"),
+    ({"pom.xml": POM}, "JUnit Jupiter {}", "5.11", "5.9"),
+    ({"build.gradle.kts": GRADLE}, "Spring Boot {}", "3", "2"),
+    ({"build.gradle.kts": GRADLE}, "Java {}", "21", "17"),
+    ({"gradle/libs.versions.toml": CATALOG}, "OkHttp {}", "5", "4.12"),
+    ({"src/A.csproj": CSPROJ}, ".NET {}", "9", "8.0"),
+    ({"src/A.csproj": CSPROJ}, "Serilog.Sinks.File ({})", "6.0.0", "5.0.0"),
+    ({"pubspec.yaml": PUBSPEC}, "GoRouter {}", "14", "13"),
+    ({"pubspec.yaml": PUBSPEC}, "Dart {}", "3.7", "2.19"),
+    ({"composer.json": COMPOSER}, "Laravel {}", "12", "10"),
+    ({"composer.json": COMPOSER}, "Twig {}", "3.9", "4.0"),
+    ({"composer.json": COMPOSER}, "PHP {}", "8.4", "8.1"),
+]
+
+
+@pytest.mark.parametrize(("files", "claim", "right", "wrong"), CASES)
+def test_each_ecosystem(files, claim, right, wrong):
+    findings = found(f"- {claim.format(right)}\n- {claim.format(wrong)}\n", files)
+    assert [each.line for each in findings] == [2]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "lock", "text"),
+    [
+        ("package.json", "package-lock.json", '{"node_modules/kit": {\n"version": "3.0.1"}}'),
+        ("package.json", "pnpm-lock.yaml", "packages:\n  kit@3.0.1:\n"),
+        ("package.json", "yarn.lock", '"kit@>=1":\n  version "3.0.1"\n'),
+        ("package.json", "bun.lock", '{"kit": ["kit@3.0.1", ""]}'),
+        ("pyproject.toml", "uv.lock", '[[package]]\nname = "kit"\nversion = "3.0.1"\n'),
+        ("Cargo.toml", "Cargo.lock", '[[package]]\nname = "kit"\nversion = "3.0.1"\n'),
+        ("composer.json", "composer.lock", '[{"name": "kit",\n"version": "v3.0.1"}]'),
+        ("pubspec.yaml", "pubspec.lock", 'packages:\n  kit:\n    source: hosted\n    version: "3.0.1"\n'),
+    ],
+)
+def test_the_lock_file_of_a_workspace_decides_an_open_range(manifest, lock, text):
+    declared = {
+        "package.json": '{"dependencies": {"kit": ">=1"}}',
+        "pyproject.toml": '[project]\ndependencies = ["kit>=1"]',
+        "Cargo.toml": '[dependencies]\nkit = ">=1"',
+        "composer.json": '{"require": {"kit": ">=1"}}',
+        "pubspec.yaml": "dependencies:\n  kit: any\n",
+    }
+    files = {f"apps/a/{manifest}": declared[manifest], lock: text}
+    assert messages("- Kit 3.0\n- Kit 2.4\n", files) == ["memory says Kit 2.4, but the project has 3.0.1"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Next.js 14+",
+        "Do the next 14 tasks",
+        "Next: 14 open tickets",
+        "Next 14个任务",
+        "Next 90",
+        "Next.js 14.2 → 15.1",
+        "Plan: upgrade to Next.js 16",
+        "不要按 Next.js 14 的写法",
+        "~~Next.js 14~~",
+        "Node 18+ `fetch` does the requests",
+        "`node:18-alpine`",
+        "Node 18-22",
+    ],
+)
+def test_lines_that_claim_no_current_version(line):
+    files = {"package.json": '{"engines": {"node": ">=22"}, "dependencies": {"next": "^15.1.0"}}'}
+    assert messages(f"- {line}\n", files) == []
+
+
+def test_history_shows_a_hedged_line_to_be_stale_but_not_a_record():
+    text = "- Never use the pages folder in Next.js 14\n- Migrated to Next.js 14\n"
+    assert [each.line for each in found(text, npm(next="14.2.0"), npm(next="15.0.0"))] == [1]
+
+
+def test_memory_in_a_package_is_compared_with_that_package():
+    files = {
+        f"{name}/package.json": npm(vue=v)["package.json"] for name, v in (("a", "2.7.0"), ("b", "3.5.0"))
+    }
+    assert messages("- Vue 2\n", files) == []
+    assert len(found("- Vue 2\n", files, path="b/CLAUDE.md")) == 1
+
+
+def test_types_and_examples_say_nothing_about_the_project():
+    files = {**npm(**{"@types/node": "^22.0.0"}), "examples/a/package.json": npm(vue="3.5.0")["package.json"]}
+    assert messages("- Node 20 and Vue 2\n", files) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("web/package.json", '{"dependencies": {'),
+        ("web/package.json", "[" * 100_000),
+        ("pyproject.toml", "[project"),
+        ("pom.xml", "<project>"),
+        ("pubspec.yaml", "a: " + "[" * 5000),
+        ("go.mod", "<<<<<<< HEAD\n"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_broken_manifest_gives_no_finding(name, text):
+    assert messages("- Vue 2\n", {**npm(vue="3.5.0"), name: text}) == []
+
+
+@pytest.mark.parametrize(
+    "value", [None, 3, [], {"version": []}, "", "^1 garbage <", "git+https://a.invalid/b#2"]
+)
+def test_a_range_that_cannot_be_read_gives_no_finding(value):
+    assert messages("- Vue 2\n", npm(vue=value)) == []
+
+
+def test_a_dropped_package_needs_history_and_no_further_use():
+    text = "- Dates go through `date-kit`\n- Wait a moment\n- Styles: Tailwind\n"
+    before = npm(**{"date-kit": "1.0.0", "moment": "2.0.0"})
+    assert messages(text, npm()) == []
+    assert messages(text, before, npm()) == ["the project no longer depends on date-kit"]
+    assert messages(text, before, {**npm(), "a.js": 'import "date-kit"'}) == []
+    assert messages(text, before, {**npm(), "a/package.json": before["package.json"]}) == []
+
+
+def test_a_write_is_judged_by_what_it_adds():
+    assert [each.line for each in found("- Vue 2\n- Vue 2.6\n", npm(vue="3.5.0"), before="- Vue 2\n")] == [2]
+
+
+def test_an_uncommitted_change_counts_and_the_fix_is_unsafe(workspace, monkeypatch):
+    workspace.write("package.json", npm(vue="^2.7.0")["package.json"])
+    workspace.write("CLAUDE.md", "- Built on Vue 2.7\r\n")
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
+        workspace.git(*step)
+    workspace.write("package.json", '\ufeff{\r\n"dependencies": {\r\n"vue": "^3.5.1"}}')
+    assert evidence_of(StaleVersion, monkeypatch) == ["package.json:3 has vue ^3.5.1"]
+    workspace.memlint("check", "--fix")
+    assert "Vue 2.7" in workspace.read("CLAUDE.md")
+    workspace.memlint("check", "--fix", "--unsafe-fixes")
+    assert workspace.path("CLAUDE.md").read_bytes() == b"- Built on Vue 3.5\r\n"

@@ -148,7 +148,7 @@ def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
 
 def _counts(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
     """That the code had exactly so many when the line was written shows what the number counts."""
-    stated = [(number, noun) for file in files for number, noun in stated_counts(file) if is_live(number)]
+    stated = [(number, noun) for file in files for number, noun in stated_counts(file) if _is_current(number)]
     tallies = repo.tallies.of(noun for _, noun in stated) if stated and repo.head else []
     for number, noun in stated:
         for tally in (each for each in tallies if each.noun == noun and each.total != int(number.raw)):
@@ -163,6 +163,12 @@ def _counts(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
                     related=[Related(tally.paths[0])],
                     cause=f"the code has {tally.total} {noun}s",
                 )
+
+
+def _is_current(count: Span) -> bool:
+    """In an entry that opens with a date, a count is that day's."""
+    entry = count.document.entry_at(count.start)
+    return is_live(count) and not (entry and (entry.date or re.match(r"\W{0,4}\d{4}-\d\d-\d\d", entry.text)))
 
 
 def _finding(

@@ -88,6 +88,7 @@ def test_a_count_is_judged_only_if_it_once_was_exact():
     assert messages("- It serves 12 HTTP routes.", before, after) == [
         "the code has 13 routes (@app.route), not 12"
     ]
+    assert messages("- (2026-01-01) It serves 12 routes.", before, after) == []
     assert messages("- Admins have 6 routes.", before, after) == []
 
 

@@ -21,6 +21,7 @@ class Log:
 
     def __init__(self, text: bytes) -> None:
         self._text = text
+        self._changes: dict[str, list[Commit]] = {}
         self._positions: dict[str, int] = {}
 
     @cached_property
@@ -29,9 +30,12 @@ class Log:
 
     def changes(self, path: str) -> list[Commit]:
         """The commits that touched a file, or anything in a folder."""
-        name = b"\t" + os.fsencode(path)
-        starts = {self._start(offset) for end in (b"\n", b"/") for offset in self._offsets(name + end)}
-        return [self._commit(start) for start in sorted(starts)]
+        if path not in self._changes:
+            name = b"\t" + os.fsencode(path)
+            ends = (offset + len(name) for offset in self._offsets(name))
+            starts = {self._start(end - 1) for end in ends if self._text[end : end + 1] in (b"\n", b"/")}
+            self._changes[path] = [self._commit(start) for start in sorted(starts)]
+        return list(self._changes[path])
 
     def touched(self, commit: Commit) -> dict[str, str]:
         """The commit's files, each with A, M or D."""

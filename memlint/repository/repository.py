@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memlint.documents import Span
+from memlint.documents import Document, Span
 from memlint.layouts.model import Context, is_within, relative_to
 from memlint.layouts.roots import git_root
 from memlint.reading import MAX_BYTES
@@ -40,6 +40,7 @@ class Repository:
         #: Called with a few words before each step that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
         self._context = context
+        self._written: dict[Document, dict[int, Written | None]] = {}
         self._own_paths: dict[str, str] = {}
         self._derived: dict[Callable[..., Any], Any] = {}
 
@@ -147,8 +148,12 @@ class Repository:
 
     def written(self, span: Span) -> Written | None:
         """When the span's first line was written, or None where that is not known."""
-        if not self.head:
-            return None
+        known, line = self._written.setdefault(span.document, {}), span.line
+        if line not in known:
+            known[line] = self._date(span) if self.head else None
+        return known[line]
+
+    def _date(self, span: Span) -> Written | None:
         path, line = self.path_of(span), wording(span.document.lines[span.line - 1].encode())
         origins = {} if os.path.isabs(path) else self._history.origins(path)
         if line in origins:

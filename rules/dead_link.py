@@ -6,7 +6,7 @@ from memlint import FILE_KINDS, Example, Finding, MemoryFile, RouteTable, Rule, 
 from memlint.credentials import line_before
 from memlint.documents import Span, covering, local_target
 from memlint.patterns import holds
-from memlint.repository import ignored_among
+from memlint.repository import Repository
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
@@ -36,9 +36,11 @@ class DeadLink(Rule):
     )
     fails = ("- [Cache](topics/cache.md) — when to flush", Example("See @docs/style.md", "CLAUDE.md"))
 
-    def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
+    def check(
+        self, file: MemoryFile, store: Store, repo: Repository, write: Write | None = None
+    ) -> Iterator[Finding]:
         dead = list(self._dead(file, store, write))
-        ignored = _ignored(file, [place for _, place in dead])
+        ignored = _ignored(file, repo, [place for _, place in dead])
         # What git ignores is on its owner's machine. Ignored memory is there too, so its links must work.
         yield from (finding for finding, place in dead if place not in ignored or file.path in ignored)
 
@@ -58,13 +60,14 @@ class DeadLink(Rule):
             yield Finding(span, message, hint, key=target), places[0]
 
 
-def _ignored(file: MemoryFile, places: list[str]) -> set[str]:
+def _ignored(file: MemoryFile, repo: Repository, places: list[str]) -> set[str]:
     """Those of the places, and the file itself, that git ignores."""
     project = file.location.store.project
     if not places or not project or not is_within(file.path, project):
         return set()
-    inside = [place for place in dict.fromkeys([file.path, *places]) if is_within(place, project)]
-    return ignored_among(inside, project, file.context.environ)
+    inside = [place for place in (file.path, *places) if is_within(place, project)]
+    names = {os.path.relpath(place, project).replace(os.sep, "/"): place for place in inside}
+    return {names[name] for name in repo.ignored(names) if not repo.is_tracked(name)}
 
 
 def _checked_paths(store: Store) -> set[str]:

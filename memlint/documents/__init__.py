@@ -1,37 +1,48 @@
 """Text in, structure out: frontmatter, entries, links and blocks, each with its exact place."""
 
+from memlint.documents.commands import Command
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry, fingerprint, folded, surplus
 from memlint.documents.generated import broken_markers, open_block
 from memlint.documents.hidden import hidden_runs, removal
-from memlint.documents.history import is_history, is_live
+from memlint.documents.history import is_claim, is_history, is_live
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
+from memlint.documents.names import find_names, is_compound
+from memlint.documents.paths import PathReference
+from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
+from memlint.documents.values import StatedValue, stated_counts, stated_ports, stated_values
 from memlint.documents.yaml_text import YamlError, load_yaml
 
 __all__ = [
     "Block",
+    "Command",
     "Document",
     "Edit",
     "Entry",
     "Heading",
     "Link",
+    "PathReference",
     "Span",
+    "StatedValue",
     "Statements",
     "YamlError",
     "append_edit",
     "apply_edits",
     "broken_markers",
     "covering",
+    "find_names",
     "fingerprint",
     "folded",
     "heading_path",
     "hidden_runs",
     "holds_more",
+    "is_claim",
+    "is_compound",
     "is_fragment",
     "is_history",
     "is_keyed",
@@ -45,7 +56,11 @@ __all__ = [
     "load_yaml",
     "local_target",
     "open_block",
+    "references",
     "removal",
     "section_paths",
+    "stated_counts",
+    "stated_ports",
+    "stated_values",
     "surplus",
 ]

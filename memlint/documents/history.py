@@ -38,6 +38,17 @@ def is_history(span: Span) -> bool:
     return entry is not None and not is_live(entry)
 
 
+def is_claim(span: Span) -> bool:
+    """It tells a reader what holds now: it is not history, struck through, in a comment or in frontmatter."""
+    document, start = span.document, span.start
+    is_hidden = start < document.body_start or covering(document.comments, start)
+    return not (is_hidden or covering(document.derived(_struck), start) or is_history(span))
+
+
+def _struck(document: Document) -> list[Span]:
+    return [Span(document, *match.span()) for match in re.finditer(r"~~[^~\n]{1,2000}~~", document.text)]
+
+
 def is_live(entry: Entry) -> bool:
     """It is not marked as retired or superseded, nor struck through."""
     return entry.status == "live" and not entry.fact.startswith("~~")

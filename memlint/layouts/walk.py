@@ -10,7 +10,6 @@ from memlint.layouts import catalogue
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Location
 from memlint.layouts.resolver import Resolver
-from memlint.repository.git import git
 
 _TEXT = (*catalogue.MARKDOWN, *catalogue.DATA, "rules")
 _PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
@@ -115,10 +114,11 @@ class Walk:
 
 
 def tracked_paths(folder: str, resolver: Resolver) -> set[str]:
+    from memlint.repository.git import Git
 
-    listed = git(folder, resolver.context.environ, "ls-files", "-z")
-    if listed is None:
-        raise MemlintError(f"--tracked needs git and a git repository, and {folder} is not in one")
+    git = Git(folder, resolver.context.environ)
+    if (listed := git("ls-files", "-z")) is None:
+        raise MemlintError(f"--tracked needs git and a git repository at {folder}: {git.complaint}")
     paths: set[str] = set()
     for name in os.fsdecode(listed).split("\0"):
         while name and name not in paths:

@@ -1,111 +1,248 @@
-"""Which paths a project has, and which it once had. Git is asked only about a path that is missing."""
+"""The project that memory is about: the input `repo` of rules."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
-from itertools import islice
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from memlint.layouts.catalogue import NOT_WALKED
-from memlint.layouts.model import Context, relative_to
+from memlint.documents import Document, Span
+from memlint.layouts.model import Context, is_within, relative_to
 from memlint.layouts.roots import git_root
-from memlint.patterns import path_matcher
-from memlint.repository.git import git
+from memlint.reading import MAX_BYTES
+from memlint.repository.blame import wording
+from memlint.repository.facts import Commit, Removal, Written
+from memlint.repository.git import Git
+from memlint.repository.manifests.manifests import Manifests
+from memlint.repository.names import Names
+from memlint.repository.ports import Ports
+from memlint.repository.removals import Removals
+from memlint.repository.settings import Settings
+from memlint.repository.symbols import Symbols
+from memlint.repository.tallies import Tallies
+from memlint.repository.worktree import Worktree
 
-_NOT_SOURCE = NOT_WALKED.union("memory memories memory-bank topics tmp out coverage logs bin".split())
-_RECENT_COMMITS = 200
-_MOST_FOLDERS = 20_000
+if TYPE_CHECKING:
+    from memlint.repository.history import History
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
 
 
 class Repository:
+    """Paths are relative to `root`, with `/`. Nothing is read until a rule asks."""
+
     def __init__(self, root: str, context: Context) -> None:
-        self._root = root
+        self.root = root
+        #: Called with a few words before each step that may be slow.
+        self.progress: Callable[[str], None] = lambda doing: None
         self._context = context
-        self._exists, self._is_folder = cache(os.path.lexists), cache(os.path.isdir)
+        self._written: dict[Document, dict[int, Written | None]] = {}
+        self._own_paths: dict[str, str] = {}
+        self._derived: dict[Callable[..., Any], Any] = {}
 
     @cached_property
-    def has_source(self) -> bool:
-        """A copy of the memory alone says nothing about the project's paths."""
-        try:
-            with os.scandir(self._root) as entries:
-                return any(
-                    entry.is_dir() and entry.name[0] != "." and entry.name not in _NOT_SOURCE
-                    for entry in entries
-                )
-        except OSError:
-            return False
+    def files(self) -> frozenset[str]:
+        """Tracked or not, without those that are ignored, deleted, or in a repository inside this one."""
+        return self._worktree.files
 
-    def may_have_lost(self, name: str, folders: tuple[str, ...]) -> bool:
-        """The path is this project's, and is not there, from the root or from any of these folders."""
-        first, *rest = name.split("/")
-        is_hidden = first[:1] in ("", ".") and first != ".github"
-        if is_hidden or first in _NOT_SOURCE or not NOT_WALKED.isdisjoint(rest):
-            return False
-        is_a_file = bool(rest) and rest[-1].rpartition(".")[2].isalpha() and "." in rest[-1]
-        has_folder = any(self._is_folder(f"{base}/{first}") for base in (self._root, *folders[:is_a_file]))
-        if not has_folder and not is_a_file:
-            return False
-        if any(self._exists(f"{folder}/{name}") for folder in (self._root, *folders)):
-            return False
-        return has_folder or name in self._deleted
-
-    def is_gone(self, name: str) -> bool:
-        """Git does not ignore the missing path, and it is not somewhere else in the project."""
-        return not (self._is_elsewhere(name) or self._is_ignored(name) or self._is_ignored(f"{name}/"))
-
-    def _is_elsewhere(self, name: str) -> bool:
-        """In a package of a monorepo, without its extension as imports name it, or as `module.member`."""
-        stem = name.rpartition(".")[0] if "." in os.path.basename(name) else name
-        is_member = stem != name and len(name) - len(stem) > 5
-        return self._has_ending(name) or (is_member and self._has_ending(stem))
-
-    def _has_ending(self, name: str) -> bool:
-        folder, _, last = f"/{name}".rpartition("/")
-        return any(f"/{parent}".endswith(folder) for parent in self._parents.get(last, ()))
+    def ending_in(self, name: str) -> list[str]:
+        """The files whose path ends with these whole parts."""
+        return [path for path in self.paths.ending_in(name) if path in self.files]
 
     @cached_property
-    def _parents(self) -> dict[str, set[str]]:
-        """The folders that hold each name of a file or folder, also without its extensions."""
-        parents: defaultdict[str, set[str]] = defaultdict(set)
-        for path in self._listing():
-            while path:
-                path, _, name = path.rpartition("/")
-                if path in parents[name]:
-                    break
-                for spelling in (name, name.partition(".")[0], name.rpartition(".")[0]):
-                    parents[spelling].add(path)
-        return parents
-
-    def _listing(self) -> Iterator[str]:
-        listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        if listed is not None:
-            yield from set(listed.split("\0")).difference((self._git("ls-files", "-zd") or "").split("\0"))
-            return
-        for folder, subfolders, files in islice(os.walk(self._root), _MOST_FOLDERS):
-            subfolders[:] = [name for name in subfolders if name not in NOT_WALKED]
-            yield from (relative_to(os.path.join(folder, name), self._root) for name in files)
+    def paths(self) -> Names:
+        """`files` and their folders."""
+        return Names([*self.files, *self._worktree.nested])
 
     @cached_property
-    def _deleted(self) -> set[str]:
-        options = ("--format=", "--name-status", "--no-renames", "--relative", "--no-show-signature")
-        log = self._git("-c", "core.quotePath=false", "log", f"-{_RECENT_COMMITS}", *options) or ""
-        return {line[2:] for line in log.split("\n") if line.startswith("D\t")}
+    def symbols(self) -> Symbols:
+        """The names in the code: which are missing, where one is defined, and when it went."""
+        return Symbols(self)
 
     @cached_property
-    def _is_ignored(self) -> Callable[[str], bool]:
-        try:
-            with open(os.path.join(self._root, ".gitignore"), encoding="utf-8-sig", errors="replace") as file:
-                return path_matcher(tuple(file.read(1 << 20).splitlines()))
-        except (OSError, ValueError, re.error):
-            return lambda name: False
+    def settings(self) -> Settings:
+        """The values that code and config give to names."""
+        return Settings(self)
 
-    def _git(self, *arguments: str) -> str | None:
-        output = (
-            git(self._root, self._context.environ, *arguments)
-            if git_root(self._root, self._context)
-            else None
-        )
-        return None if output is None else os.fsdecode(output)
+    @cached_property
+    def ports(self) -> Ports:
+        return Ports(self)
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(self)
+
+    def exists(self, path: str) -> bool:
+        """It is on disk, ignored or not."""
+        return os.path.lexists(f"{self.root}/{path}")
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.root, path))
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self._worktree.tracked
+
+    def is_nested(self, path: str) -> bool:
+        """It lies in a submodule or another repository, whose files are not known."""
+        return self._worktree.is_nested(path)
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those that git ignores, whether they exist or not. Asking for many costs the same as for one."""
+        return self._worktree.ignored(paths)
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(self.ignored([path]))
+
+    def path_of(self, span: Span) -> str:
+        """The span's own file, with links followed. It is absolute for memory outside the project."""
+        path = span.document.path
+        if path not in self._own_paths:
+            self._own_paths[path] = relative_to(os.path.realpath(path), self._real_root)
+        return self._own_paths[path]
+
+    def read(self, path: str, commit: Commit | None = None) -> str | None:
+        """A file's text, now or at a commit. None if it is missing, too large, or outside the project."""
+        content = self._history.objects.read(f"{commit.id}:./{path}") if commit else self._on_disk(path)
+        return None if content is None else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+    def blob(self, object_id: str) -> bytes | None:
+        return self._history.objects.read(object_id)
+
+    @property
+    def head(self) -> Commit | None:
+        """None where there is no history."""
+        return self._history.head if self._git else None
+
+    @property
+    def history_problem(self) -> str | None:
+        """Why history was missing, wholly or in part, when a rule asked for it."""
+        if "_history" in vars(self):
+            return self._history.problem
+        return "the project is not a git repository" if vars(self).get("_git", True) is None else None
+
+    def changes(self, path: str) -> list[Commit]:
+        """The commits that touched a file or folder, the newest first. Merges are left out."""
+        return self._history.log.changes(path) if self.head else []
+
+    def had(self, path: str, commit: Commit) -> bool:
+        return self._history.objects.has(commit.id, path)
+
+    def gone(self, name: str) -> list[str]:
+        """The files and folders that ended in `name` and are no more. Uncommitted deletions count."""
+        return self._removals.ending_in(name) if self.head else []
+
+    def is_gone(self, path: str) -> bool:
+        return bool(self.head) and self._removals.is_gone(path)
+
+    def went_after(self, path: str, commit: Commit) -> bool:
+        """The path is gone, and its removal is newer than the commit or is not committed yet."""
+        return self.is_gone(path) and self._removals.went_after(path, commit)
+
+    def removal(self, path: str) -> Removal | None:
+        """How a file or folder went, or None if it is there or never was."""
+        return self._removals.of(path) if self.head else None
+
+    def written(self, span: Span) -> Written | None:
+        """When the span's first line was written, or None where that is not known."""
+        known, line = self._written.setdefault(span.document, {}), span.line
+        if line not in known:
+            known[line] = self._date(span) if self.head else None
+        return known[line]
+
+    def _date(self, span: Span) -> Written | None:
+        path, line = self.path_of(span), wording(span.document.lines[span.line - 1].encode())
+        origins = {} if os.path.isabs(path) else self._history.origins(path)
+        if line in origins:
+            return Written(commit, True) if (commit := origins[line]) else None
+        commit = self.head if origins else self._history.log.last_before(_time_of(span))
+        return Written(commit, False) if commit else None
+
+    def git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
+        """What a git command prints, or None where it fails. See `git.start` for what not to ask."""
+        return self._git(*arguments, feed=feed) if self._git else None
+
+    def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
+        """`compute()` as JSON gives it back, kept between runs unless it is None.
+
+        The key must name all that the value depends on, by commit ids. The value must hold no file's text.
+        """
+        return self._history.cached(key, compute) if self.head else compute()
+
+    def derived(self, compute: Callable[[Repository], _T]) -> _T:
+        """`compute(self)`, worked out once and shared by every rule that asks for it."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: _T = self._derived[compute]
+        return result
+
+    def side_by_side(self, work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
+        """`work` for each item, in threads. It pays where the work waits for git."""
+        if len(items := list(items)) < 2:
+            return [*map(work, items)]
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            return list(pool.map(work, items))
+
+    def close(self) -> None:
+        """End the git process that reads old files. It also ends when this object is collected."""
+        if "_history" in vars(self):
+            self._history.objects.close()
+
+    @cached_property
+    def manifests(self) -> Manifests:
+        """What the project's manifests declare: dependencies, runtimes, scripts and other tasks."""
+        return Manifests(self)
+
+    @cached_property
+    def _git(self) -> Git | None:
+        return Git(self.root, self._context.environ) if git_root(self.root, self._context) else None
+
+    @cached_property
+    def _worktree(self) -> Worktree:
+        return Worktree(self.root, self._git)
+
+    @cached_property
+    def _history(self) -> History:
+        # Most writes need no history, and are spared these imports.
+        from memlint.repository.cache import Cache
+        from memlint.repository.history import History
+
+        assert self._git
+        return History(self._git, Cache(self.root, self._context), lambda doing: self.progress(doing))
+
+    @cached_property
+    def _removals(self) -> Removals:
+        return Removals(self._history, self._worktree, self.paths)
+
+    @cached_property
+    def _real_root(self) -> str:
+        return os.path.realpath(self.root)
+
+    def _on_disk(self, path: str) -> bytes | None:
+        with suppress(OSError, ValueError):
+            real = os.path.realpath(os.path.join(self.root, path))
+            if (
+                is_within(real, self._real_root)
+                and os.path.isfile(real)
+                and os.path.getsize(real) <= MAX_BYTES
+            ):
+                with open(real, "rb") as file:
+                    return file.read()
+        return None
+
+
+def _time_of(span: Span) -> float:
+    """The latest that a line outside git can have been written: its entry's day, or its file's time."""
+    times = [time.time()]
+    with suppress(OSError):
+        times.append(os.path.getmtime(span.document.path))
+    if (entry := span.document.entry_at(span.start)) and entry.date:
+        year, month, day = map(int, entry.date.split("-"))
+        with suppress(OverflowError, ValueError):
+            times.append(time.mktime((year, month, day, 23, 59, 59, 0, 0, -1)))
+    return min(times)

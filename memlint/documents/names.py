@@ -1,0 +1,66 @@
+"""The words of a document that are spelled like names in code."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from memlint.documents.spans import Span
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
+
+# ASCII alone, so that a name is found where it touches Chinese or Japanese.
+_PART = r"[\w./\\@*-]"
+_COMPOUND = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]|(?<![\w-])--[a-z]"
+_PLAIN_WORD = rf"[A-Z]?[a-z]*+\.?(?!{_PART})"
+_RUN = rf"(?a)(?<!{_PART})(?:(?P<code>(?<=`){_PART}++(?=[`(]))|(?!{_PLAIN_WORD}){_PART}++)"
+_NAME = r"(?a)--[a-z][\w-]*\w|\w+(?:-\w+)*"
+_FILE_NAME = r"\.[a-z\d]{1,4}$"
+_BEFORE_A_TASK = ("`make ", "`just ", ".py::")
+_LENGTHS = range(4, 81)
+
+
+def find_names(document: Document) -> list[Span]:
+    """`snake_case`, `camelCase` and `--flags` anywhere, and any word that has a code span to itself.
+
+    The parts of a path, a file name, an address, a task or a pattern with a wildcard are left out.
+    """
+    text = document.text
+    return [
+        Span(document, run.start() + start, run.start() + end)
+        for run in re.finditer(_RUN, text)
+        if not text.endswith(_BEFORE_A_TASK, 0, run.start())
+        for start, end in _names_in(run[0], bool(run["code"]), text.startswith("(", run.end()))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def is_compound(name: str) -> bool:
+    """Whether its spelling alone shows that it is no ordinary word."""
+    return re.search(_COMPOUND, name) is not None
+
+
+@lru_cache(maxsize=4096)
+def _names_in(run: str, is_code: bool, is_called: bool) -> list[tuple[int, int]]:
+    if _is_path_or_pattern(run.replace("**", "").rstrip("."), is_code, is_called):
+        return []
+    places = []
+    for word in re.finditer(_NAME, run):
+        # In prose a hyphen joins a name to a word, as in "useChat-based".
+        name = word[0] if is_code or word[0].startswith("--") else word[0].partition("-")[0]
+        is_a_name = is_compound(name) or (is_code and word.end() == len(run))
+        is_a_prefix = name.endswith("_") and not name.startswith("__")
+        if is_a_name and not is_a_prefix and len(name) in _LENGTHS and not name[0].isdigit():
+            places.append((word.start(), word.start() + len(name)))
+    return places
+
+
+def _is_path_or_pattern(run: str, is_code: bool, is_called: bool) -> bool:
+    if "/" in run:
+        # In prose, "loadCart/saveCart" and "CartView/drawer" offer a choice.
+        parts = run.split("/")
+        return "." in run or not all(map(is_compound, parts if is_code or len(parts) > 2 else parts[:1]))
+    is_pattern = run.startswith("*") != run.endswith("*")
+    return is_pattern or "\\" in run or "@" in run[1:] or bool(re.search(_FILE_NAME, run) and not is_called)

@@ -1,0 +1,76 @@
+"""Whether `file:line` still points at the code that its writer saw, and a stated length still holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from memlint.repository.facts import Commit
+from memlint.repository.placing import Placed
+from memlint.repository.repository import Repository
+
+# A reader who lands this close still sees the code.
+_NEAR = 10
+# A shorter line, such as a closing brace, could be anywhere.
+_DISTINCT = 12
+
+
+class LineDrift(NamedTuple):
+    """`path` has `length` lines now. Memory gives `number`, a line or a length, as it was at `seen`."""
+
+    kind: Literal["past the end", "moved", "gone", "length"]
+    path: str
+    number: int
+    length: int
+    seen: Commit | None = None
+    moved_to: int | None = None
+
+
+def drifted_lines(placed: Placed, repo: Repository, history: bool = True) -> LineDrift | None:
+    reference = placed.reference
+    if not reference.has_extension or not (reference.lines or reference.length):
+        return None
+    files = [path for path in placed.places if path in repo.files] or repo.ending_in(placed.name)
+    lines_of = repo.derived(_reader)
+    if len(files) != 1 or not (now := lines_of(files[0], None)):
+        return None
+    path = files[0]
+    seen = written.commit if history and (written := repo.written(reference)) else None
+    then = lines_of(path, seen) if seen else []
+    if not reference.lines:
+        said = reference.length or 0
+        # That the number was once right shows that it is this file's length.
+        has_changed = _differ(said, len(now), 0.25) and then and not _differ(said, len(then), 0.1)
+        return LineDrift("length", path, said, len(now), seen) if has_changed else None
+    first, last = reference.lines
+    moved_to = _new_place(then, first, last, now)
+    if moved_to and not first - _NEAR <= moved_to <= last + _NEAR:
+        return LineDrift("moved", path, first, len(now), seen, moved_to)
+    # Under a bare name, a file that never was so long is likely another of that name: a library's.
+    if first > len(now) and (first <= len(then) or "/" in placed.name):
+        return LineDrift("past the end", path, first, len(now))
+    around = {line for line in then[max(0, first - 4) : last + 3] if len(line) >= _DISTINCT}
+    is_gone = first <= len(then) and len(around) > 2 and around.isdisjoint(now)
+    return LineDrift("gone", path, first, len(now), seen) if is_gone else None
+
+
+def _differ(said: int, length: int, share: float) -> bool:
+    return abs(said - length) > max(share * said, 100 * share)
+
+
+def _reader(repo: Repository) -> Callable[[str, Commit | None], list[str]]:
+    @lru_cache(maxsize=32)
+    def lines_of(path: str, commit: Commit | None) -> list[str]:
+        text = repo.read(path, commit)
+        return [*map(str.strip, text.removesuffix("\n").split("\n"))] if text else []
+
+    return lines_of
+
+
+def _new_place(then: list[str], first: int, last: int, now: list[str]) -> int | None:
+    """Where the old lines now start, by the first of them that occurs once in both versions."""
+    for offset, line in enumerate(then[max(first, 1) - 1 : min(last + 2, first + _NEAR)]):
+        if len(line) >= _DISTINCT and then.count(line) == now.count(line) == 1:
+            return max(1, now.index(line) + 1 - offset)
+    return None

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memlint.documents import Entry, heading_path, is_fragment, is_keyed, lead_in
 from memlint.similarity.frames import Frame, frames, tells_an_event
 from memlint.similarity.index import Wording, similar, wordings
-from memlint.similarity.scope import compared
+from memlint.similarity.scope import compared, compared_across_hosts
 from memlint.similarity.words import spelled_words, weight
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Pair(NamedTuple):
 
 def conflicts(store: Store, write: Write | None) -> Iterator[Pair]:
     """Statements that fill one frame in two ways. Three ways or more make a list."""
-    for context, judged in compared(store, write):
+    for context, judged in compared_across_hosts(store, write):
         filled: defaultdict[Frame, list[tuple[str, Wording]]] = defaultdict(list)
         for wording in wordings([*context, *judged]):
             for frame, value in frames(wording):
@@ -62,11 +62,18 @@ def conflicts(store: Store, write: Write | None) -> Iterator[Pair]:
 def _at_odds(uses: list[tuple[str, Wording]]) -> Iterator[Pair]:
     if len({value for value, _ in uses}) != 2:
         return
+    # A file that gives both values has a reason for each, so its twin contradicts neither.
+    files = Counter(file for file, _ in {(wording.entry.document, value) for value, wording in uses})
     seen: defaultdict[bool, list[Entry]] = defaultdict(list)
     for value, wording in uses:
         if not tells_an_event(wording):
             side, later = value == uses[0][0], wording.entry
-            rivals = (entry for entry in seen[not side][-_MOST_COMPARED:] if _share_a_subject(entry, later))
+            rivals = (
+                entry
+                for entry in seen[not side][-_MOST_COMPARED:]
+                if entry.document is later.document or files[entry.document] == files[later.document] == 1
+                if _share_a_subject(entry, later)
+            )
             if earlier := next(rivals, None):
                 yield Pair(earlier, later)
             seen[side].append(later)
@@ -115,9 +122,14 @@ def _share_a_subject(one: Entry, other: Entry) -> bool:
     if _are_in_one_section(one, other) or _are_whole_facts(one, other):
         return _can_stand_together(one, other)
     paths = heading_path(one), heading_path(other)
-    are_peers = one.document is other.document or one.document.kind == other.document.kind == "topic"
+    are_peers = one.document is other.document or (_has_one_topic(one) and _has_one_topic(other))
     is_nested = all(first == second for first, second in zip(*paths, strict=False))
     return (is_nested or not are_peers) and _can_stand_together(one, other)
+
+
+def _has_one_topic(entry: Entry) -> bool:
+    file = _file(entry)
+    return file.kind == "topic" or "rules/" in file.name or "instructions/" in file.name
 
 
 def _can_stand_together(one: Entry, other: Entry) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,6 +16,10 @@ if TYPE_CHECKING:
 
 #: For more statements than this, parsing every file is quicker than searching each for their words.
 _FEW = 20
+#: A file in a host's folder, or in its folder of rules, is about the folder around that.
+_IN_A_HOST_FOLDER = r"(?<![^/])\.[^/]+/(?:(?:rules|instructions)/.+|[^/]+)$"
+#: The frontmatter fields with which Cursor, Claude Code and Copilot limit a rule file to some paths.
+_GLOBS = r"(?m)^(?:globs|paths|applyTo):(.*(?:\n[ \t-].*)*)"
 
 
 def lasting(files: Iterable[MemoryFile]) -> list[MemoryFile]:
@@ -42,8 +49,36 @@ def compared(store: Store, write: Write | None) -> Iterator[tuple[list[Entry], l
         own = _statements(files)
         judged = added_statements(write) if write and own else own
         others = [] if store.location.is_instructions else _statements(neighbours(store, judged))
-        if is_judged := set(judged):
-            yield [*others, *(entry for entry in own if entry not in is_judged)], judged
+        if judged:
+            yield _without([*others, *own], judged), judged
+
+
+def compared_across_hosts(store: Store, write: Write | None) -> Iterator[tuple[list[Entry], list[Entry]]]:
+    """As `compared`, but instruction files that govern the same code form one group."""
+    if not store.location.is_instructions:
+        yield from compared(store, write)
+        return
+    groups: defaultdict[tuple[str, ...], list[MemoryFile]] = defaultdict(list)
+    for file in lasting(store.checked):
+        groups[_governed(file)].append(file)
+    for governed, files in groups.items():
+        own = _statements(files)
+        if judged := added_statements(write) if write else own:
+            others = _statements([file for file in lasting(store.others) if _governed(file) == governed])
+            yield _without([*others, *own], judged), judged
+
+
+def _governed(file: MemoryFile) -> tuple[str, ...]:
+    """The folder that the file is about, then its globs. A narrower file may overrule a wider one."""
+    folder = os.path.dirname(re.sub(_IN_A_HOST_FOLDER, "", file.name))
+    fields = re.findall(_GLOBS, file.frontmatter.raw) if file.frontmatter else []
+    globs = set(re.split(r"""[-\s,\[\]'"]+""", " ".join(fields))) - {"", "**", "**/*"}
+    return folder, *sorted(globs)
+
+
+def _without(entries: list[Entry], judged: list[Entry]) -> list[Entry]:
+    is_judged = set(judged)
+    return [entry for entry in entries if entry not in is_judged]
 
 
 def _statements(files: list[MemoryFile]) -> list[Entry]:

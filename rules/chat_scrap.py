@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule
-from memlint.documents import Block, Span, covering, is_quoted, last_from
+from memlint.documents import Block, Span, covering, is_history, is_quoted, last_from
 from memlint.patterns import holds
 
 _LEAD = r"(?im)^[ \t>]*(?:[-*+] +)?(?:\[[\d :T/-]+\] *)?"
@@ -40,6 +40,20 @@ _SPOKEN = r"(?i)[?？!！吗]|\b(?:you|please|thanks|i['’]ll)\b|帮我|请|一
 # Turns this many lines apart still belong to one conversation.
 _TURN_REACH = 12
 _HINT = "Keep the fact that it led to, in one line, and remove the rest."
+#: What a program leaves in place of memory: each pattern with its message and hint.
+_LEFTOVERS = (
+    (
+        r"(?im)^[ \t]*[-*+] +[(（\[](?:no changes?|unchanged|[无没]有?变[化更]|不变)[)）\]][.。]? *$",
+        "a placeholder stands where an entry was",
+        "Restore the entry from version control, or delete the line.",
+    ),
+    (
+        # OpenClaw copies lines of daily logs into MEMORY.md, each with its ranking.
+        r"(?m)\[score=[\d.]+ (?:[a-z]+=[^\s\]]+ )*recalls=\d+[^\]\n]*\] *$",
+        "a line that the host promoted from a log, with its score",
+        _HINT,
+    ),
+)
 
 
 class ChatScrap(Rule):
@@ -48,6 +62,9 @@ class ChatScrap(Rule):
     The rule finds exchanges between a user and an assistant, an assistant's small talk, the wrappers that
     hosts put around messages, and claude-mem blocks with nothing in them. memlint's own digest
     block is exempt, and so are persona files, quotations and sections of examples.
+
+    It also finds bullets that were overwritten with "(no change)", and lines that a host promoted from a log
+    together with their scores.
     """
 
     id = "chat-scrap"
@@ -65,6 +82,7 @@ class ChatScrap(Rule):
 
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         yield from _stubs(file)
+        yield from _leftovers(file)
         exchanges = [span for span in _exchanges(file) if not _is_meant(file, span)]
         for span in exchanges:
             yield Finding(span, "raw conversation", _HINT, key=file.line_span(span.line).raw)
@@ -83,6 +101,14 @@ def _stubs(file: MemoryFile) -> Iterator[Finding]:
         if block.name == "claude-mem-context" and block.closed and _is_empty(block):
             hint = f"Delete the {'file' if len(file.text.strip()) <= len(block.raw) else 'block'}."
             yield Finding(block, "an empty claude-mem stub", hint, key="stub")
+
+
+def _leftovers(file: MemoryFile) -> Iterator[Finding]:
+    for pattern, message, hint in _LEFTOVERS:
+        for hit in file.find(pattern):
+            # In a record of one day, "no change" is news.
+            if not is_history(hit) and not covering(file.generated, hit.start):
+                yield Finding(file.line_span(hit.line), message, hint)
 
 
 def _exchanges(file: MemoryFile) -> Iterator[Span]:

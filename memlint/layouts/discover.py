@@ -89,15 +89,23 @@ def members(
     return sorted(_wanted(found, context), key=_PATH)
 
 
-def instructions(store: StoreLocation, context: Context) -> list[Location]:
-    """The instruction files at the top of the store's project."""
-    if store.is_instructions or not store.project:
+def instructions(place: StoreLocation, context: Context) -> list[Location]:
+    """The instruction files at the top of the store's project. Beside its own kind, the rule files too."""
+    if not place.project:
         return []
     paths = [path for name in _TOP_INSTRUCTIONS if os.path.isfile(path := f"{store.project}{os.sep}{name}")]
     own = StoreLocation(store.project, "generic", "project", store.project)
     own.is_instructions = True
     layouts = catalogue.INSTRUCTION_FILES
     found = [Location(path, "instructions", layouts[os.path.basename(path)], own) for path in paths]
+    if place.is_instructions:
+        found += [
+            Location(os.path.join(folder, name), "instructions", layout, own)
+            for rules, layout in catalogue.RULE_FOLDERS.items()
+            for folder, _, names in os.walk(os.path.join(place.project, rules))
+            for name in sorted(names)
+            if name.endswith((".md", ".mdc"))
+        ]
     return _wanted(found, context)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -61,10 +61,11 @@ def compared_across_hosts(store: Store, write: Write | None) -> Iterator[tuple[l
     groups: defaultdict[tuple[str, ...], list[MemoryFile]] = defaultdict(list)
     for file in lasting(store.checked):
         groups[_governed(file)].append(file)
+    unchecked = lasting({file.path: file for file in (*store.instructions, *store.others)}.values())
     for governed, files in groups.items():
         own = _statements(files)
         if judged := added_statements(write) if write else own:
-            others = _statements([file for file in lasting(store.others) if _governed(file) == governed])
+            others = _statements([file for file in unchecked if _governed(file) == governed])
             yield _without([*others, *own], judged), judged
 
 

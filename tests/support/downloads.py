@@ -33,3 +33,9 @@ def npm(*packages):
 def pip(requirement):
     install = ["venv/bin/python", "-m", "pip", "install", "--quiet", requirement]
     return _once(requirement, [sys.executable, "-m", "venv", "venv"], install) / "venv" / "bin"
+
+
+@cache
+def conda(requirement):
+    create = ["micromamba", "create", "-q", "-y", "-p", "./env", "-c", "conda-forge", requirement]
+    return _once(requirement, create) / "env" / "bin"

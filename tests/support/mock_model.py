@@ -1,10 +1,11 @@
-"""A scripted model on loopback, in the protocols of Claude Code, DSH and Codex."""
+"""A scripted model on loopback, in the protocols of Anthropic, OpenAI and Google."""
 
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 LEAD_TASK, CHILD_TASK, FINAL_ANSWER = "LEAD-TASK please", "CHILD-TASK please", "All finished."
+_READ_BY_THE_MODEL = ("system", "instructions", "messages", "input", "contents", "tools")
 
 
 class MockModel(ThreadingHTTPServer):
@@ -28,8 +29,8 @@ class MockModel(ThreadingHTTPServer):
     def next_call(self, request):
         if not request.get("tools"):
             return None
-        messages = request.get("messages") or request["input"]
-        seen = {key: request.get(key) for key in ("system", "instructions", "messages", "input", "tools")}
+        messages = request.get("messages") or request.get("contents") or request["input"]
+        seen = {key: request.get(key) for key in _READ_BY_THE_MODEL}
         asked = json.dumps([message for message in messages if message.get("role") == "user"])
         is_lead = LEAD_TASK in asked
         (self.lead if is_lead else self.children).append(json.dumps(seen, ensure_ascii=False))
@@ -41,12 +42,17 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         call, number = self.server.next_call(request), len(self.server.lead) + len(self.server.children)
-        events = _responses(call, number) if "responses" in self.path else _messages(call, number, request)
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        for kind, data in events:
-            self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n".encode())
+        if "chat/completions" in self.path:
+            events = [f"data: {json.dumps(_chat(call, number))}", "data: [DONE]"]
+        elif "enerateContent" in self.path:
+            events = [f"data: {json.dumps(_gemini(call))}"]
+        else:
+            named = _responses(call, number) if "responses" in self.path else _messages(call, number, request)
+            events = [f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}" for kind, data in named]
+        self.wfile.write("".join(f"{event}\n\n" for event in events).encode())
 
     def log_message(self, *_):
         pass
@@ -84,4 +90,18 @@ def _responses(call, number):
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     yield "response.created", {"response": {"id": f"r{number}"}}
     yield "response.output_item.done", {"item": item}
-    yield "response.completed", {"response": {"id": f"r{number}", "usage": usage}}
+    yield "response.completed", {"response": {"id": f"r{number}", "status": "completed", "output": [item], "usage": usage}}
+
+
+def _chat(call, number):
+    delta = {"role": "assistant", "content": None if call else FINAL_ANSWER}
+    if call:
+        function = {"name": call[0], "arguments": json.dumps(call[1])}
+        delta["tool_calls"] = [{"index": 0, "id": f"c{number}", "type": "function", "function": function}]
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if call else "stop"}
+    return {"id": f"r{number}", "object": "chat.completion.chunk", "model": "mock", "choices": [choice]}
+
+
+def _gemini(call):
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": FINAL_ANSWER}
+    return {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}

@@ -1,12 +1,15 @@
-"""Give a host the hooks, the memory tools and the skill. All else in its config stays as it is."""
+"""Give a host the guard, the memory tools and the skill. All else in its config stays as it is."""
 
 from __future__ import annotations
 
 import argparse
+import os
 
 from memlint.credentials import redact
 from memlint.engine.masking import printable
-from memlint.hosts.install import HOSTS, Installation
+from memlint.errors import MemlintError
+from memlint.hosts.install import HOSTS
+from memlint.hosts.install.installation import Installation
 from memlint.hosts.install.wiring import Wiring
 from memlint.layouts.model import Context, relative_to
 from memlint.writer import Change
@@ -20,15 +23,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--global", dest="is_global", action="store_true", help="for all your projects, not this one")
     add("--dry-run", action="store_true", help="show what would change, and change nothing")
     add("--uninstall", action="store_true", help="take it out again")
+    add("--guard-only", action="store_true", help="only judge writes: no tools, skill, guidance or digest")
+    add("--profile", default="", metavar="NAME", help="for this DSH profile, not all of them")
     add("--persona", default="", metavar="COMMAND", help="also register the Stemem server that this starts")
     add("--claude-mem", action="store_true", help="also let the hooks talk to claude-mem, and add its skill")
 
 
 def run(args: argparse.Namespace) -> int:
     context = Context()
-    installation = Installation(
-        args.host, Wiring(context, args.is_global, args.uninstall, args.persona, args.claude_mem)
+    if args.profile and args.host != "dsh":
+        raise MemlintError("--profile is for dsh")
+    if os.path.basename(args.profile).strip(".") != args.profile:
+        raise MemlintError("--profile takes a profile's name, not a path")
+    wiring = Wiring(
+        context,
+        for_user=args.is_global,
+        remove=args.uninstall,
+        guard_only=args.guard_only,
+        persona_line=args.persona,
+        claude_mem=args.claude_mem,
+        profile=args.profile,
     )
+    installation = Installation(HOSTS[args.host], wiring)
     if not args.dry_run:
         installation.apply()
     lines = []
@@ -38,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
             f"{f'would {verb}' if args.dry_run else f'{verb}d'} {relative_to(change.path, context.cwd)}"
         )
         lines += _added_lines(change) if args.dry_run else []
-    for line in [*(lines or ["nothing to change"]), *installation.notes * (not args.dry_run)]:
+    for line in [*(lines or ["nothing to change"]), *(() if args.dry_run else installation.notes())]:
         print(printable(redact(line)))
     return 0
 

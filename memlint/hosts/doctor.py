@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import os
-import subprocess
 from collections.abc import Iterator
 
 from memlint.claude_mem.client import Client
@@ -13,13 +10,13 @@ from memlint.engine.masking import printable
 from memlint.engine.session import Session
 from memlint.errors import MemlintError, describe
 from memlint.hosts import MCP_IS_MISSING, has_mcp
-from memlint.hosts.handshake import PATIENCE_SECONDS, tools_of
-from memlint.hosts.hook import PING, PONG
+from memlint.hosts.handshake import ping, tools_of
 from memlint.hosts.install import HOSTS
-from memlint.hosts.install.wiring import Found, Wiring, is_portable
+from memlint.hosts.install.commands import Command, as_text, is_portable, our_words
+from memlint.hosts.install.host import Found, Host
+from memlint.hosts.install.wiring import Wiring
 from memlint.hosts.tools import TOOLS
 from memlint.layouts.model import Context, relative_to
-from memlint.layouts.settings import user_setting
 from memlint.reports.style import counted
 
 PERSONA_TOOLS = (
@@ -54,7 +51,7 @@ def examine(context: Context) -> Iterator[Observation]:
     wiring = Wiring(context)
     for name, host in HOSTS.items():
         try:
-            yield from _host(name, list(host.wired(wiring)), context)
+            yield from _host(name, host, wiring)
         except (ValueError, MemlintError) as error:
             yield Observation(name, "failed", f"one of its config files cannot be read: {error}")
 
@@ -83,39 +80,37 @@ def _claude_mem(session: Session) -> Iterator[Observation]:
             yield Observation("claude-mem", "failed", str(error))
 
 
-def _host(name: str, wired: list[Found], context: Context) -> Iterator[Observation]:
-    roles = {found.role for found in wired}
-    if not roles & {"hook", "tools"}:
+def _host(name: str, host: Host, wiring: Wiring) -> Iterator[Observation]:
+    wired = list(host.wired(wiring))
+    remarks = list(host.remarks(wiring, wired))
+    roles = {found.role for found in wired} & {"hook", "tools"}
+    if not roles and not remarks:
         yield Observation(name, "note", f"not wired; `memlint install {name}` does that")
-    for role in {"hook", "tools"} - roles if roles & {"hook", "tools"} else ():
+    hooks = [as_text(found.command) for found in wired if found.role == "hook"]
+    needs_tools = host.has_tools and any("--guard-only" not in hook for hook in hooks)
+    for role in {"hook", *["tools"] * needs_tools} - roles if roles else ():
         yield Observation(f"{name} {role}", "failed", f"missing; run `memlint install {name}` again")
     for found in wired:
-        status, detail = _test(found, context)
-        yield Observation(
-            f"{name} {found.role}", status, f"{detail} ({relative_to(found.path, context.cwd)})"
-        )
-    if name == "codex" and (hooks := [found.path for found in wired if found.role == "hook"]):
-        approved = user_setting(context, ".codex/config.toml", "hooks", "state") or {}
-        if not all(any(os.path.realpath(path) in key or path in key for key in approved) for path in hooks):
-            yield Observation(
-                "codex hook", "note", "not approved yet, so Codex skips it; type /hooks in Codex"
-            )
+        status, detail = _test(found, wiring)
+        source = found.source or relative_to(found.path, wiring.context.cwd)
+        yield Observation(f"{name} {found.role}", status, f"{detail} ({source})")
+    for part, status, detail in remarks:
+        yield Observation(f"{name} {part}", status, detail)
 
 
-def _test(found: Found, context: Context) -> tuple[str, str]:
+def _test(found: Found, wiring: Wiring) -> tuple[str, str]:
     if not found.is_users and not is_portable(found.command):
         return "note", "not run, because the command is the repository's own"
     if found.problem:
         return "failed", found.problem
     try:
+        command = _without_a_shell(found.command, wiring) if wiring.is_windows else found.command
         if found.role == "hook":
-            return _ping(found.command, context)
-        names = tools_of(list(found.command), context)
-    except (MemlintError, OSError, subprocess.TimeoutExpired) as error:
-        reason = (
-            "it did not answer in time" if isinstance(error, subprocess.TimeoutExpired) else describe(error)
-        )
-        return "failed", MCP_IS_MISSING if found.role == "tools" and not has_mcp() else reason
+            ping(command, wiring.context)
+            return "ok", "answers"
+        names = tools_of(list(command), wiring.context)
+    except (MemlintError, OSError) as error:
+        return "failed", MCP_IS_MISSING if found.role == "tools" and not has_mcp() else describe(error)
     # Stemem may put its own name before each tool's.
     missing = [
         tool
@@ -129,18 +124,11 @@ def _test(found: Found, context: Context) -> tuple[str, str]:
     )
 
 
-def _ping(command: str | list[str], context: Context) -> tuple[str, str]:
-    event = json.dumps({"hook_event_name": PING, "cwd": context.cwd}).encode()
-    done = subprocess.run(
-        command,
-        shell=isinstance(command, str),
-        input=event,
-        capture_output=True,
-        cwd=context.cwd,
-        env=context.environ,
-        timeout=PATIENCE_SECONDS,
-    )
-    if done.returncode == 0 and json.dumps({"systemMessage": PONG}).encode() in done.stdout:
-        return "ok", "answers"
-    reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return "failed", f"it does not answer: {reason or f'exit code {done.returncode}'}"
+def _without_a_shell(command: Command, wiring: Wiring) -> Command:
+    """On Windows, hosts use three shells, and a bare name would be sought in the repository first."""
+    words = our_words(command) or command
+    if words[0] != "memlint":
+        return words
+    if not wiring.on_path:
+        raise MemlintError("memlint is not on PATH")
+    return [wiring.on_path, *words[1:]]

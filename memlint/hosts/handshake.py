@@ -1,4 +1,4 @@
-"""Starts an MCP server as a host would, and asks for its tools."""
+"""Calls a hook or an MCP server as a host would, to see that it answers."""
 
 from __future__ import annotations
 
@@ -8,13 +8,35 @@ from threading import Timer
 from typing import Any
 
 from memlint import __version__
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, describe
+from memlint.hosts.hook import PING, PONG
 from memlint.json_text import parse_json
 from memlint.layouts.model import Context
 
 PATIENCE_SECONDS = 20
 # The oldest version, which Stemem speaks and every later server still takes.
 _PROTOCOL = "2024-11-05"
+
+
+def ping(command: str | list[str], context: Context) -> None:
+    event = json.dumps({"hook_event_name": PING, "cwd": context.cwd}).encode()
+    try:
+        done = subprocess.run(
+            command,
+            shell=isinstance(command, str),
+            input=event,
+            capture_output=True,
+            cwd=context.cwd,
+            env=context.environ,
+            timeout=PATIENCE_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise MemlintError("it did not answer in time") from None
+    except OSError as error:
+        raise MemlintError(describe(error)) from None
+    if done.returncode or json.dumps({"systemMessage": PONG}).encode() not in done.stdout:
+        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise MemlintError(f"it does not answer: {reason or f'exit code {done.returncode}'}")
 
 
 def tools_of(command: list[str], context: Context) -> list[str]:

@@ -4,6 +4,7 @@ import fcntl
 import subprocess
 import sys
 from functools import cache
+from hashlib import sha256
 
 from tests.support.workspace import OUTER_ENVIRON, REPOSITORY
 
@@ -39,3 +40,11 @@ def pip(requirement):
 def conda(requirement):
     create = ["micromamba", "create", "-q", "-y", "-p", "./env", "-c", "conda-forge", requirement]
     return _once(requirement, create) / "env" / "bin"
+
+
+@cache
+def own_wheels():
+    """A folder with all that `pip install '.[mcp]'` needs, so that it runs with no network."""
+    lock = REPOSITORY / "requirements.lock"
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--constraint", lock, "hatchling"]
+    return _once(f"wheels-{sha256(lock.read_bytes()).hexdigest()[:12]}", [*download, f"{REPOSITORY}[mcp]"])

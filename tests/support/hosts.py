@@ -16,13 +16,17 @@ class Host:
 
     def __init__(self, workspace):
         self.workspace = workspace
+        #: Further variables for the host.
+        self.environ = {}
 
     def converse(self, *calls):
         with MockModel(calls) as model:
             command, environ = self.start(model.url)
             # Whatever a host would fetch from elsewhere goes to the mock, which serves none of it.
             proxies = {"HTTP_PROXY": model.url, "HTTPS_PROXY": model.url, "NO_PROXY": "127.0.0.1"}
-            done = self.workspace.run(*command, cwd=self.folder, env=environ | proxies, timeout=240)
+            done = self.workspace.run(
+                *command, cwd=self.folder, env=environ | proxies | self.environ, timeout=240
+            )
         assert done.returncode == 0, (done.stdout + done.stderr)[-3000:]
         assert not model.calls, (done.stdout + done.stderr)[-3000:]
         model.stderr = done.stderr
@@ -196,6 +200,9 @@ class Copilot(Host):
             "COPILOT_MODEL": self.model,
         }
 
+    def read(self, name):
+        return "view", {"path": self.path(name)}
+
     def create(self, name, content):
         return "create", {"path": self.path(name), "file_text": content}
 
@@ -223,13 +230,18 @@ class Gemini(Host):
             "telemetry": {"enabled": False},
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
         }
-        self.workspace.write(path, json.dumps(settings | (json.loads(path.read_text()) if path.exists() else {})))
+        self.workspace.write(
+            path, json.dumps(settings | (json.loads(path.read_text()) if path.exists() else {}))
+        )
         return [_node(), script, "--yolo", "--model", "gemini-2.5-flash", "-p", LEAD_TASK], {
             "GEMINI_API_KEY": "dummy",
             "GOOGLE_GEMINI_BASE_URL": url,
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
+
+    def read(self, name):
+        return "read_file", {"file_path": self.path(name)}
 
     def create(self, name, content):
         return "write_file", {"file_path": self.path(name), "content": content}
@@ -261,11 +273,19 @@ class Hermes(Host):
         binary = downloads.pip("hermes-agent==0.19.0") / "hermes"
         return [binary, "--toolsets", "file,memory", "--oneshot", LEAD_TASK], {"HERMES_ACCEPT_HOOKS": "1"}
 
+    def read(self, name):
+        return "read_file", {"path": self._relative(name)}
+
     def create(self, name, content):
         return "write_file", {"path": self._relative(name), "content": content}
 
     def edit(self, name, old, new):
-        return "patch", {"mode": "replace", "path": self._relative(name), "old_string": old, "new_string": new}
+        return "patch", {
+            "mode": "replace",
+            "path": self._relative(name),
+            "old_string": old,
+            "new_string": new,
+        }
 
     def _relative(self, name):
         return os.path.relpath(self.path(name), self.path(self.folder))
@@ -288,9 +308,16 @@ class OpenClaw(Host):
         }
         self.workspace.write("~/.openclaw/openclaw.json", json.dumps(config))
         command = [_node(), script, "agent", "--local", "--agent", "main", "--message", LEAD_TASK]
-        return command, {"OPENCLAW_NO_AUTO_UPDATE": "1", "DO_NOT_TRACK": "1", "TMPDIR": str(self.workspace.home)}
+        return command, {
+            "OPENCLAW_NO_AUTO_UPDATE": "1",
+            "DO_NOT_TRACK": "1",
+            "TMPDIR": str(self.workspace.home),
+        }
 
     _relative = Hermes._relative
+
+    def read(self, name):
+        return "read", {"path": self._relative(name)}
 
     def create(self, name, content):
         return "write", {"path": self._relative(name), "content": content}

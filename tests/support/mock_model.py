@@ -90,7 +90,10 @@ def _responses(call, number):
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     yield "response.created", {"response": {"id": f"r{number}"}}
     yield "response.output_item.done", {"item": item}
-    yield "response.completed", {"response": {"id": f"r{number}", "status": "completed", "output": [item], "usage": usage}}
+    yield (
+        "response.completed",
+        {"response": {"id": f"r{number}", "status": "completed", "output": [item], "usage": usage}},
+    )
 
 
 def _chat(call, number):

@@ -11,7 +11,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 SCRIPTS = Path(sys.executable).parent
 # Installers need the real environment to reach their registries. Nothing else gets it.
 OUTER_ENVIRON = dict(os.environ)
-_GIT = Path(shutil.which("git"))
+_GIT = Path(shutil.which("git") or "git")
 
 
 class Workspace:
@@ -25,6 +25,9 @@ class Workspace:
             "HOME": str(self.home),
             "PATH": os.pathsep.join([str(SCRIPTS), str(_GIT.parent), os.defpath]),
         }
+        if os.name == "nt":
+            self.environ |= {name: OUTER_ENVIRON[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT")}
+            self.environ |= {"USERPROFILE": str(self.home), "TEMP": str(root)}
 
     def path(self, name):
         """`~/x` lies in the scratch HOME, any other name in the project."""

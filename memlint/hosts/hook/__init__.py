@@ -8,6 +8,7 @@ import sys
 from memlint.errors import StateError, describe
 from memlint.hosts.hook import watch
 from memlint.hosts.hook.event import Event, parse_event
+from memlint.hosts.hook.installs import steps_to_take
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.routing import give_hints
 from memlint.hosts.hook.settings import forwards_to_claude_mem
@@ -15,19 +16,19 @@ from memlint.layouts.roots import dsh_owner, dsh_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping, Sequence
 
 #: The made-up event with which `memlint doctor` tests the wiring, and the answer to it.
 PING, PONG = "MemlintPing", "ready"
 _AFTER_A_TOOL = ("PostToolUse", "PostToolUseFailure")
 
 
-def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
+def respond(data: bytes, environ: Mapping[str, str], arguments: Sequence[str] = ()) -> dict[str, object]:
     """A fault never blocks the agent and is never silent: the user sees one line, and the rest goes on."""
     reply = Reply()
     try:
         event = parse_event(data, environ)
-        steps = list(_steps(event))
+        steps = steps_to_take(list(_steps(event)), event, data, arguments)
     except Exception as error:
         return _with_fault(reply, error).as_json("")
     if event.name == PING:
@@ -39,7 +40,7 @@ def respond(data: bytes, environ: Mapping[str, str]) -> dict[str, object]:
             # With nowhere to note that it was said, it is said only at the start.
             if event.name == "SessionStart" or not isinstance(error, StateError):
                 _with_fault(reply, error)
-    return reply.as_json(event.name)
+    return event.adapter.answer(reply.as_json(event.name))
 
 
 def _steps(event: Event) -> Iterator[Callable[[Event, Reply], None]]:

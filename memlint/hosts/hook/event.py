@@ -7,6 +7,7 @@ import os
 import time
 
 from memlint.errors import MemlintError
+from memlint.hosts.hook.adapters import adapt
 from memlint.hosts.hook.patch import parse_patch
 from memlint.layouts.model import Context
 from memlint.state import Conversation
@@ -23,6 +24,7 @@ MAX_EVENT_BYTES = 128 * 1024 * 1024
 
 class Event:
     def __init__(self, fields: Mapping[str, Any], environ: Mapping[str, str]) -> None:
+        fields, self.adapter = adapt(dict(fields), environ)
         self.fields = fields
         self.received_at = time.time()
         self.name = text_of(fields, "hook_event_name")
@@ -30,7 +32,7 @@ class Event:
         self.tool = text_of(fields, "tool_name").lower()
         arguments = fields.get("tool_input")
         self.arguments: Mapping[str, Any] = arguments if isinstance(arguments, dict) else {}
-        self.host = _host_of(fields)
+        self.host = self.adapter.host or _host_of(fields)
         self.context = Context(text_of(fields, "cwd") or None, environ, host=self.host)
         self.session = text_of(fields, "session_id")
         parent, agent = text_of(fields, "parent_session_id"), text_of(fields, "agent_id")

@@ -70,4 +70,4 @@ def _instructions(project: str, event: Event) -> Iterator[str]:
 
 def _user_instructions(event: Event) -> Iterator[str]:
     paths = dict(zip((CLAUDE_CODE, CODEX, DSH), user_instructions(event.context), strict=True))
-    yield text_or_nothing(paths[event.host])
+    yield text_or_nothing(paths.get(event.host, ""))

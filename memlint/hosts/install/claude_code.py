@@ -1,4 +1,4 @@
-"""Claude Code: hooks in `settings.json`, servers in `.mcp.json` or `~/.claude.json`."""
+"""Claude Code: hooks in its settings, servers in `.mcp.json` or `~/.claude.json`."""
 
 from __future__ import annotations
 
@@ -7,67 +7,124 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from memlint.hosts.install.editing import dig, edit_json, json_object, put
-from memlint.hosts.install.hook_file import CONVERSATION_EVENTS, hooks_in, set_hooks
-from memlint.hosts.install.wiring import (
+from memlint.hosts.install.claude_plugin import plugin_remarks, plugins_in
+from memlint.hosts.install.commands import NEVER_FAIL, as_text, is_our_server, our_words
+from memlint.hosts.install.editing import dig, put, with_section
+from memlint.hosts.install.hook_file import CONVERSATION_HOOKS, SERENA_TOOLS, Hook, hooks_in, set_hooks
+from memlint.hosts.install.host import (
     HAS_A_PERSONA,
     PERSONA_SERVER,
     SERVER,
     FileEdit,
     Found,
-    Wiring,
-    is_our_server,
+    Host,
+    Remark,
     servers_in,
 )
-from memlint.layouts.roots import user_folder
+from memlint.hosts.install.json_file import edit_json, read_object
+from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
+from memlint.layouts.roots import git_root, main_checkout, user_folder
 from memlint.reading import text_or_nothing
 
-_MATCHERS = {
-    "PreToolUse": "Write|Edit|MultiEdit",
-    "PostToolUse": "Read|Write|Edit|MultiEdit|Bash|PowerShell",
-    "PostToolUseFailure": "Bash|PowerShell",
-    **CONVERSATION_EVENTS,
+HOOKS = {
+    "PreToolUse": Hook(f"^(Write|Edit|MultiEdit|Bash|PowerShell|{SERENA_TOOLS})$", ("Write", "Edit")),
+    "PostToolUse": Hook(
+        f"^(Read|Write|Edit|MultiEdit|Bash|PowerShell|{SERENA_TOOLS})$", ("Read", "Write", "Edit", "Bash")
+    ),
+    "PostToolUseFailure": Hook("Bash|PowerShell", ("Bash",)),
+    **CONVERSATION_HOOKS,
 }
+_LOCAL = ".claude/settings.local.json"
 
 
-class ClaudeCode:
-    has_shared_files = True
+class ClaudeCode(Host):
+    has_shared_files = has_tools = True
 
     def edits(self, wiring: Wiring) -> Iterator[FileEdit]:
-        yield (
-            os.path.join(_folder(wiring), "settings.json"),
-            partial(edit_json, partial(set_hooks, _MATCHERS, wiring)),
-        )
+        with_hooks = partial(edit_json, partial(set_hooks, HOOKS, _handler(wiring), wiring))
+        yield os.path.join(_folder(wiring), "settings.json"), with_hooks
         if not wiring.is_global:
             yield os.path.join(wiring.project, ".mcp.json"), partial(edit_json, partial(_set_server, wiring))
-        if (
-            wiring.is_global
-            or wiring.persona
-            or (wiring.remove and PERSONA_SERVER in text_or_nothing(_users_file(wiring)))
-        ):
+        if checkout := _checkout(wiring):
+            # Claude Code reads `settings.json` only where it starts, but this file from every subfolder
+            # and worktree. It runs a command that both name once.
+            yield os.path.normpath(os.path.join(checkout, _LOCAL)), with_hooks
+            if os.path.isdir(git := os.path.join(checkout, ".git")):
+                line = None if wiring.remove else f"/{_LOCAL}\n"
+                yield os.path.join(git, "info", "exclude"), partial(with_section, name=SERVER, lines=line)
+        has_a_persona = wiring.remove and PERSONA_SERVER in text_or_nothing(_users_file(wiring))
+        if wiring.is_global or wiring.persona or has_a_persona:
             yield _users_file(wiring), partial(edit_json, partial(_set_users_servers, wiring))
 
     def skills_folder(self, wiring: Wiring) -> str:
         return os.path.join(_folder(wiring), "skills")
 
-    def notes(self, wiring: Wiring) -> Iterator[str]:
-        yield "Restart Claude Code" + (
-            ", and approve the memlint server when it asks." if not wiring.is_global else "."
-        )
+    def next_step(self, wiring: Wiring) -> str:
+        asks = wiring.wants_tools and not wiring.is_global
+        return "Restart Claude Code" + (", and approve the memlint server when it asks." if asks else ".")
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
-        project, users = wiring.project, _users_file(wiring)
-        yield from hooks_in(user_folder(".claude/settings.json", wiring.context), _MATCHERS, is_users=True)
-        own = json_object(text_or_nothing(users))
-        for fields in (own, dig(own, "projects", project)):
-            yield from servers_in(dig(fields, "mcpServers"), users, is_users=True)
+        files = {path: read_object(path) for path in _settings_files(wiring)}
+        switches = [
+            (path, fields["disableAllHooks"]) for path, fields in files.items() if "disableAllHooks" in fields
+        ]
+        users = user_folder(".claude/settings.json", wiring.context)
+        hooks = (found for path in files for found in hooks_in(files[path], HOOKS, path, path == users))
+        for found in (*hooks, *plugins_in(files, wiring)):
+            if found.role == "hook" and switches and switches[-1][1] is True:
+                found.problem = f"disableAllHooks in {switches[-1][0]} turns it off"
+            yield found
+        own = read_object(_users_file(wiring))
+        for fields in (own, dig(own, "projects", wiring.project)):
+            yield from servers_in(dig(fields, "mcpServers"), _users_file(wiring), is_users=True)
         if not wiring.is_global:
-            for name in ("settings.json", "settings.local.json"):
-                yield from hooks_in(os.path.join(project, ".claude", name), _MATCHERS, is_users=False)
-            shared = os.path.join(project, ".mcp.json")
-            yield from servers_in(
-                dig(json_object(text_or_nothing(shared)), "mcpServers"), shared, is_users=False
+            shared = os.path.join(wiring.project, ".mcp.json")
+            yield from servers_in(dig(read_object(shared), "mcpServers"), shared, is_users=False)
+
+    def remarks(self, wiring: Wiring, wired: list[Found]) -> Iterator[Remark]:
+        yield from plugin_remarks({path: read_object(path) for path in _settings_files(wiring)}, wiring)
+        hooks, checkout = [found for found in wired if found.role == "hook"], _checkout(wiring)
+        everywhere = {user_folder(".claude/settings.json", wiring.context)}
+        everywhere |= {os.path.normpath(os.path.join(checkout, _LOCAL))} if checkout else set()
+        if hooks and not any(found.path in everywhere for found in hooks):
+            is_here = any(
+                os.path.dirname(os.path.dirname(found.path)) == wiring.context.cwd for found in hooks
             )
+            where = "in a subfolder" if is_here else "in this folder"
+            mend = f"run `memlint install claude-code{' --global' * (not checkout)}`"
+            yield "folders", "note" if is_here else "failed", f"not guarded when started {where}; {mend}"
+        if any(not found.is_users and _may_fail(as_text(found.command)) for found in hooks):
+            harm = "the committed hook blocks the edits of a Copilot CLI user who lacks memlint"
+            yield "team", "note", f"{harm}; run `memlint install claude-code` again"
+
+
+def _may_fail(line: str) -> bool:
+    return bool(our_words(line)) and not line.endswith(NEVER_FAIL)
+
+
+def _handler(wiring: Wiring) -> dict[str, Any]:
+    """On Windows the shell is Git Bash or PowerShell, which quote differently. `args` needs neither."""
+    program, *arguments = wiring.hook_words()
+    has_a_windows_path = wiring.is_windows and wiring.is_global
+    call = (
+        {"command": program, "args": arguments} if has_a_windows_path else {"command": wiring.hook_command()}
+    )
+    return {"type": "command", **call, "timeout": HOOK_TIMEOUT_SECONDS}
+
+
+def _checkout(wiring: Wiring) -> str | None:
+    root = not wiring.is_global and git_root(wiring.project, wiring.context)
+    return main_checkout(root) if root else None
+
+
+def _settings_files(wiring: Wiring) -> list[str]:
+    """The user's and the project's. A later one wins."""
+    folders = [] if wiring.is_global else [wiring.project, wiring.context.cwd]
+    paths = [os.path.join(folder, ".claude", "settings.json") for folder in folders]
+    paths += [
+        os.path.normpath(os.path.join(folder, _LOCAL)) for folder in (*folders, _checkout(wiring)) if folder
+    ]
+    return [user_folder(".claude/settings.json", wiring.context), *paths]
 
 
 def _folder(wiring: Wiring) -> str:
@@ -90,7 +147,7 @@ def _set_server(wiring: Wiring, fields: dict[str, Any]) -> None:
     """A server of this name that the user starts in another way stays, and is enough."""
     found = [one.command for one in servers_in(dig(fields, "mcpServers"), "", True) if one.role == "tools"]
     if all(map(is_our_server, found)):
-        _put_server(fields, ("mcpServers", SERVER), None if wiring.remove else wiring.server_command())
+        _put_server(fields, ("mcpServers", SERVER), wiring.server_command())
 
 
 def _set_users_servers(wiring: Wiring, fields: dict[str, Any]) -> None:

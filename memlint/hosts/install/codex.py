@@ -13,35 +13,43 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Table
 
 from memlint.documents import Document, append_edit, apply_edits
-from memlint.hosts.install.editing import dig, edit_json, with_text
-from memlint.hosts.install.hook_file import CONVERSATION_EVENTS, hooks_in, set_hooks
-from memlint.hosts.install.wiring import (
+from memlint.hosts.install.editing import dig, with_text
+from memlint.hosts.install.hook_file import CONVERSATION_HOOKS, SERENA_TOOLS, Hook, hooks_in, set_hooks
+from memlint.hosts.install.host import (
     HAS_A_PERSONA,
-    PASSED_VARIABLES,
     PERSONA_SERVER,
     SERVER,
     FileEdit,
     Found,
-    Wiring,
+    Host,
+    Remark,
     servers_in,
 )
+from memlint.hosts.install.json_file import edit_json, read_object
+from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, PASSED_VARIABLES, Wiring
 from memlint.layouts.roots import user_folder
 from memlint.reading import text_or_nothing
 
 #: Codex rewrites its config, so a table of ours is known by this comment on its header line.
 _MARK = "# managed by memlint install"
-_MATCHERS = {"PreToolUse": "apply_patch", "PostToolUse": "apply_patch|Bash", **CONVERSATION_EVENTS}
+_TOOLS = f"^(apply_patch|Bash|{SERENA_TOOLS})$"
+_HOOKS = {
+    "PreToolUse": Hook(_TOOLS, ("apply_patch",)),
+    "PostToolUse": Hook(_TOOLS, ("apply_patch", "Bash")),
+    **CONVERSATION_HOOKS,
+}
 
 
-class Codex:
-    has_shared_files = True
+class Codex(Host):
+    has_shared_files = has_tools = True
 
     def edits(self, wiring: Wiring) -> Iterator[FileEdit]:
-        own = user_folder(".codex", wiring.context)
-        folder = own if wiring.is_global else os.path.join(wiring.project, ".codex")
-        yield os.path.join(folder, "hooks.json"), partial(edit_json, partial(set_hooks, _MATCHERS, wiring))
-        server = None if wiring.remove else wiring.server_command()
-        yield os.path.join(folder, "config.toml"), partial(_with_server, SERVER, server)
+        own, folder = user_folder(".codex", wiring.context), _folder(wiring)
+        yield (
+            os.path.join(folder, "hooks.json"),
+            partial(edit_json, partial(set_hooks, _HOOKS, _handler(wiring), wiring)),
+        )
+        yield os.path.join(folder, "config.toml"), partial(_with_server, SERVER, wiring.server_command())
         # A persona's command is a path of this machine, so it goes into the user's file for a project too.
         if wiring.persona or (wiring.remove and wiring.is_global):
             persona = None if wiring.remove else wiring.persona
@@ -50,16 +58,43 @@ class Codex:
     def skills_folder(self, wiring: Wiring) -> str:
         return os.path.join(wiring.context.home if wiring.is_global else wiring.project, ".agents", "skills")
 
-    def notes(self, wiring: Wiring) -> Iterator[str]:
+    def next_step(self, wiring: Wiring) -> str:
         trust = "" if wiring.is_global else "trust this project, "
-        yield f"Start Codex, {trust}type /hooks and approve memlint's hooks. Until then, it skips them."
+        return f"Start Codex, {trust}type /hooks and approve memlint's hooks. Until then, it skips them."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         folders = {os.path.join(wiring.project, ".codex"): False, user_folder(".codex", wiring.context): True}
         for folder, is_users in folders.items():
-            yield from hooks_in(os.path.join(folder, "hooks.json"), _MATCHERS, is_users)
+            hooks = os.path.join(folder, "hooks.json")
+            yield from hooks_in(read_object(hooks), _HOOKS, hooks, is_users)
             config = os.path.join(folder, "config.toml")
             yield from servers_in(dig(parse_toml(text_or_nothing(config)), "mcp_servers"), config, is_users)
+
+    def remarks(self, wiring: Wiring, wired: list[Found]) -> Iterator[Remark]:
+        if not all(_is_approved(found.path, wiring) for found in wired if found.role == "hook"):
+            yield "hook", "note", "not approved yet, so Codex skips it; type /hooks in Codex"
+
+    def leftovers(self, wiring: Wiring) -> Iterator[str]:
+        if _is_approved(os.path.join(_folder(wiring), "hooks.json"), wiring):
+            yield f"Codex's approval of the hooks, in {user_folder('.codex/config.toml', wiring.context)}"
+
+
+def _folder(wiring: Wiring) -> str:
+    return (
+        user_folder(".codex", wiring.context) if wiring.is_global else os.path.join(wiring.project, ".codex")
+    )
+
+
+def _handler(wiring: Wiring) -> dict[str, Any]:
+    """A committed file serves both kinds of system."""
+    calls = {"command": wiring.hook_command("cmd" if wiring.is_windows and wiring.is_global else "sh")}
+    calls |= {} if wiring.is_global else {"commandWindows": wiring.hook_command("cmd")}
+    return {"type": "command", **calls, "timeout": HOOK_TIMEOUT_SECONDS}
+
+
+def _is_approved(path: str, wiring: Wiring) -> bool:
+    config = parse_toml(text_or_nothing(user_folder(".codex/config.toml", wiring.context)))
+    return any(os.path.realpath(path) in key or path in key for key in dig(config, "hooks", "state") or ())
 
 
 def parse_toml(text: str) -> tomlkit.TOMLDocument:

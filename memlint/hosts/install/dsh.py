@@ -1,4 +1,4 @@
-"""DeepSeek Harness: rows in the user's `cordis.patch.yml`, and a plugin that forwards events."""
+"""DeepSeek Harness: rows in the user's or a profile's `cordis.patch.yml`, and a plugin that forwards events."""
 
 from __future__ import annotations
 
@@ -6,23 +6,23 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from glob import escape, glob
 from typing import Any
 
-import yaml
-
-from memlint.hosts.install.editing import dig, with_section
-from memlint.hosts.install.wiring import (
+from memlint.errors import MemlintError
+from memlint.hosts.install.editing import dig, parse_yaml, with_section
+from memlint.hosts.install.host import (
     HAS_A_PERSONA,
-    HOOK_TIMEOUT_SECONDS,
-    PASSED_VARIABLES,
     PERSONA_SERVER,
     SERVER,
     FileEdit,
     Found,
-    Wiring,
+    Host,
     servers_in,
 )
+from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, PASSED_VARIABLES, Wiring
 from memlint.layouts.roots import dsh_home
 from memlint.reading import text_or_nothing
 from memlint.render import render
@@ -32,11 +32,13 @@ _PLUGIN = "memlint.mjs"
 _MCP_CLIENT = "@deepseek-ai/dsh-mcp-client"
 
 
-class Dsh:
-    has_shared_files = False
+class Dsh(Host):
+    has_tools = True
 
     def edits(self, wiring: Wiring) -> Iterator[FileEdit]:
-        home = dsh_home(wiring.context)
+        home = _folder(wiring)
+        if not wiring.remove:
+            self._check_profiles(wiring)
         plugin = "" if wiring.remove else render("dsh-plugin.mjs.j2", timeout_seconds=HOOK_TIMEOUT_SECONDS)
         edits: list[FileEdit] = [
             (os.path.join(home, _PLUGIN), lambda _: plugin),
@@ -50,32 +52,49 @@ class Dsh:
             dsh_home(wiring.context) if wiring.is_global else os.path.join(wiring.project, ".dsh"), "skills"
         )
 
-    def notes(self, wiring: Wiring) -> Iterator[str]:
-        yield "Restart DSH. It has no settings for one project, so the hooks and tools work in all of them."
+    def next_step(self, wiring: Wiring) -> str:
+        where = f" that you open with the profile {wiring.profile}" if wiring.profile else ""
+        return f"Restart DSH. It has no settings for one project, so memlint works in all of them{where}."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
-        path = os.path.join(dsh_home(wiring.context), _PATCH)
-        for row in _rows(text_or_nothing(path)):
-            if dig(row, "id") == "memlint-hooks":
-                plugin = str(dig(row, "name"))
-                yield Found(
-                    "hook",
-                    dig(row, "config", "argv") if os.path.isfile(plugin) else [plugin],
-                    path,
-                    is_users=True,
-                )
-            yield from servers_in(
-                {str(dig(row, "config", "serverName")): dig(row, "config")}, path, is_users=True
+        for path in _patches(wiring):
+            for row in _rows(text_or_nothing(path)):
+                if dig(row, "id") == "memlint-hooks":
+                    plugin = str(dig(row, "name"))
+                    command = dig(row, "config", "argv") if os.path.isfile(plugin) else [plugin]
+                    yield Found("hook", command, path, is_users=True)
+                server = {str(dig(row, "config", "serverName")): dig(row, "config")}
+                yield from servers_in(server, path, is_users=True)
+
+    def _check_profiles(self, wiring: Wiring) -> None:
+        """DSH applies the user's patch on top of a profile's, and would get each row twice."""
+        if wiring.profile and not os.path.isdir(_folder(wiring)):
+            raise MemlintError(
+                f"DSH has no profile {wiring.profile}; `dsh --profile {wiring.profile}` sets one up"
             )
+        for folder, patch in map(os.path.split, _patches(wiring)):
+            is_for_all = folder == dsh_home(wiring.context)
+            if is_for_all == bool(wiring.profile) and "memlint-hooks" in text_or_nothing(
+                os.path.join(folder, patch)
+            ):
+                flag = "" if is_for_all else f" --profile {os.path.basename(folder)}"
+                raise MemlintError(
+                    f"memlint is already in {folder}; first run `memlint install dsh{flag} --uninstall`"
+                )
+
+
+def _folder(wiring: Wiring) -> str:
+    home = dsh_home(wiring.context)
+    return os.path.join(home, "profiles", wiring.profile) if wiring.profile else home
+
+
+def _patches(wiring: Wiring) -> list[str]:
+    home = dsh_home(wiring.context)
+    return [os.path.join(home, _PATCH), *sorted(glob(os.path.join(escape(home), "profiles", "*", _PATCH)))]
 
 
 def _rows(text: str) -> list[Any]:
-    """The base loader takes any tag, such as `!!js`, and runs none."""
-    try:
-        patches = yaml.load(text, yaml.BaseLoader) or []
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        raise ValueError(f"it is not valid YAML{f', at line {mark.line + 1}' if mark else ''}") from None
+    patches = parse_yaml(text) or []
     if not isinstance(patches, list):
         raise ValueError("it is not a list of patches")
     return [row for patch in patches for row in dig(patch, "insert") or ()]
@@ -87,10 +106,10 @@ def _with_rows(wiring: Wiring, text: str) -> str:
     passed = {name: environ[name] for name in PASSED_VARIABLES if environ.get(name)}
     hooks = {
         "id": "memlint-hooks",
-        "name": os.path.join(dsh_home(wiring.context), _PLUGIN),
-        "config": {"argv": [wiring.program, "hook"]},
+        "name": os.path.join(_folder(wiring), _PLUGIN),
+        "config": {"argv": replace(wiring, for_user=True).hook_words()},
     }
-    sections = {SERVER: [_server(SERVER, [wiring.program, "mcp"], passed), hooks]}
+    sections = {SERVER: [*[_server(SERVER, [wiring.program, "mcp"], passed)] * wiring.wants_tools, hooks]}
     if wiring.persona or wiring.remove:
         sections["persona"] = [] if wiring.remove else [_server(PERSONA_SERVER, wiring.persona, {})]
     if not wiring.remove:
@@ -99,7 +118,7 @@ def _with_rows(wiring: Wiring, text: str) -> str:
     for name, rows in sections.items():
         lines = "".join(f"{indent}    - {json.dumps(row, ensure_ascii=False)}\n" for row in rows)
         text = with_section(text, name, None if wiring.remove else f"{indent}- insert:\n{lines}")
-    if wiring.remove and text.strip() and yaml.load(text, yaml.BaseLoader) is None:
+    if wiring.remove and text.strip() and parse_yaml(text) is None:
         # DSH takes comments alone for no list.
         text = text.removesuffix("\n") + "\n[]\n"
     ids = [dig(row, "id") for row in _rows(text)]

@@ -1,39 +1,23 @@
-"""Changes to JSON and YAML that keep all else in the file. Text that does not parse is a ValueError."""
+"""Changes to a config file that keep all else in it. Text that does not parse is a ValueError."""
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Callable
-from copy import deepcopy
 from typing import Any
+
+import yaml
 
 from memlint.documents import Document, Edit, append_edit, apply_edits
 from memlint.documents.yaml_text import YamlError, load_yaml
-from memlint.errors import MemlintError
-from memlint.json_text import parse_json
 
 
-def json_object(text: str) -> dict[str, Any]:
-    value = parse_json(text.removeprefix("\ufeff").rstrip() or "{}", "an object", "it")
-    if not isinstance(value, dict):
-        raise MemlintError("it is not a JSON object")
-    return value
-
-
-def edit_json(change: Callable[[dict[str, Any]], None], text: str) -> str:
-    """Keys keep their order, and the file its indentation and line ends. An empty object is no file."""
-    old = json_object(text)
-    change(new := deepcopy(old))
-    if new == old:
-        return text
-    if not new:
-        return ""
-    indent = re.search(r'\n([ \t]+)"', text)
-    dumped = json.dumps(new, indent=indent[1] if indent else 2, ensure_ascii=False)
-    # Half of a surrogate pair can only be written as an escape.
-    dumped = dumped.encode(errors="backslashreplace").decode()
-    return with_text(text, dumped + "\n" * (not text or text[-1] in "\r\n"))
+def parse_yaml(text: str) -> Any:
+    """For a host's file. The base loader takes any tag, such as `!!js`, and runs none."""
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise ValueError(f"it is not valid YAML{f', at line {mark.line + 1}' if mark else ''}") from None
 
 
 def with_text(stored: str, text: str) -> str:
@@ -106,6 +90,10 @@ def with_claude_mem(text: str, enabled: bool) -> str:
     if dig(_claude_mem(new), "enabled") is not enabled:
         raise ValueError(f"set claude-mem.enabled to {word} in it by hand")
     return new
+
+
+def has_claude_mem(text: str) -> bool:
+    return bool(dig(_claude_mem(text), "enabled"))
 
 
 def _claude_mem(text: str) -> Any:

@@ -1,68 +1,95 @@
-"""The `hooks` object, which Claude Code and Codex share."""
+"""The `hooks` object, which Claude Code, Codex and Gemini CLI share."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from memlint.hosts.install.editing import dig, json_object, put
-from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Found, Wiring, calls_the_hook, is_our_hook
-from memlint.reading import text_or_nothing
+from memlint.hosts.install.commands import Command, as_text, calls_the_hook, our_words
+from memlint.hosts.install.editing import dig, put
+from memlint.hosts.install.host import Found, words_of
+from memlint.hosts.install.wiring import Wiring
 
-#: Events that concern no tool, and so take no matcher.
-CONVERSATION_EVENTS = dict.fromkeys(("SessionStart", "UserPromptSubmit", "SubagentStart", "Stop"), "")
-_RARE_TOOLS = frozenset(("MultiEdit", "PowerShell"))
+SERENA_TOOLS = "mcp_.*_(write|edit)_memory"
 
 
-def set_hooks(matchers: Mapping[str, str], wiring: Wiring, settings: dict[str, Any]) -> None:
-    handler = {"type": "command", "command": wiring.hook_command(), "timeout": HOOK_TIMEOUT_SECONDS}
-    for event, matcher in matchers.items():
+class Hook(NamedTuple):
+    """An event that memlint listens to."""
+
+    matcher: str = ""
+    #: The tools that a hook of the user's own must match to be enough.
+    tools: tuple[str, ...] = ()
+    is_for_the_guard: bool = True
+
+
+Hooks = Mapping[str, Hook]
+CONVERSATION_HOOKS = {
+    "SessionStart": Hook(),
+    "UserPromptSubmit": Hook(),
+    "SubagentStart": Hook(is_for_the_guard=False),
+    "Stop": Hook(is_for_the_guard=False),
+}
+
+
+def set_hooks(hooks: Hooks, handler: dict[str, Any], wiring: Wiring, settings: dict[str, Any]) -> None:
+    for event, hook in hooks.items():
         groups = dig(settings, "hooks", event) or []
         if not isinstance(groups, list):
             raise ValueError(f"hooks.{event} is not a list")
-        ours = {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
-        if wiring.remove or handler["command"] not in _calls_in(groups, matcher):
-            others = [rest for group in groups if (rest := _without_ours(group)) is not None]
-            # A hook that the user wrote to call memlint stays, and is enough.
-            wanted = others if wiring.remove or _calls_in(others, matcher) else [*others, ours]
-            if wanted != groups:
-                put(settings, ("hooks", event), wanted or None)
+        wanted = [rest for group in groups if (rest := _without_ours(group)) is not None]
+        is_needed = not wiring.remove and (hook.is_for_the_guard or not wiring.guard_only)
+        # A hook that the user wrote to call memlint stays, and is enough.
+        if is_needed and not _calls_in(wanted, hook):
+            old = [one for group in groups for one in _handlers(group) if our_words(_command(one))]
+            timeout = {"timeout": old[0]["timeout"]} if old and "timeout" in old[0] else {}
+            ours = {"matcher": hook.matcher} if hook.matcher else {}
+            group = {**ours, "hooks": [handler | timeout]}
+            wanted = groups if len(old) == 1 and group in groups else [*wanted, group]
+        if wanted != groups:
+            put(settings, ("hooks", event), wanted or None)
 
 
-def hooks_in(path: str, matchers: Mapping[str, str], is_users: bool) -> Iterator[Found]:
-    """Each command that calls memlint. All these events should lead to one."""
-    settings = json_object(text_or_nothing(path))
-    commands = {
-        event: _calls_in(dig(settings, "hooks", event), matcher) for event, matcher in matchers.items()
-    }
-    for command in dict.fromkeys(command for listed in commands.values() for command in listed):
-        found = Found("hook", command, path, is_users)
-        if settings.get("disableAllHooks") is True:
-            found.problem = "disableAllHooks turns it off"
-        elif missing := [event for event, listed in commands.items() if not listed]:
-            found.problem = f"it is not set up for {', '.join(missing)}; run `memlint install` again"
-        yield found
+def hooks_in(settings: dict[str, Any], hooks: Hooks, path: str, is_users: bool) -> Iterator[Found]:
+    """Each command that calls memlint. All the events that it needs should lead to one."""
+    calls = {event: _calls_in(dig(settings, "hooks", event), hook) for event, hook in hooks.items()}
+    for text, command in {as_text(command): command for found in calls.values() for command in found}.items():
+        needed = (
+            event for event, hook in hooks.items() if hook.is_for_the_guard or "--guard-only" not in text
+        )
+        missing = ", ".join(event for event in needed if not calls[event])
+        problem = missing and f"it is not set up for {missing}; run `memlint install` again"
+        yield Found("hook", command, path, is_users, problem)
 
 
-def _covers(matcher: object, tools: str) -> bool:
-    if not tools or not matcher or matcher in ("*", ".*"):
+def _covers(matcher: object, tools: tuple[str, ...]) -> bool:
+    """A matcher is a list of names with bars or commas between them, or else a pattern."""
+    if not isinstance(matcher, str) or matcher in ("", "*"):
         return True
-    return set(tools.split("|")) - _RARE_TOOLS <= set(str(matcher).split("|"))
+    if re.fullmatch(r"[\w|, -]+", matcher):
+        return set(tools) <= set(re.split(r"[|, ]+", matcher))
+    try:
+        return all(re.search(matcher, tool) for tool in tools)
+    except re.error:
+        return False
 
 
-def _calls_in(groups: object, tools: str) -> list[str]:
-    """The commands that call memlint for these tools."""
+def _calls_in(groups: object, hook: Hook) -> list[Command]:
+    """The commands that call memlint for the hook's tools."""
     groups = groups if isinstance(groups, list) else []
-    listed = [dig(group, "hooks") for group in groups if _covers(dig(group, "matcher"), tools)]
-    commands = (
-        dig(handler, "command") for handlers in listed if isinstance(handlers, list) for handler in handlers
-    )
-    return [*filter(calls_the_hook, commands)]
+    matching = (group for group in groups if _covers(dig(group, "matcher"), hook.tools))
+    return [*filter(calls_the_hook, (_command(one) for group in matching for one in _handlers(group)))]
+
+
+def _handlers(group: object) -> list[Any]:
+    return handlers if isinstance(handlers := dig(group, "hooks"), list) else []
+
+
+def _command(handler: Any) -> Command:
+    """With `args`, the host starts the command without a shell."""
+    return words_of(handler) if dig(handler, "args") else str(dig(handler, "command"))
 
 
 def _without_ours(group: Any) -> Any:
-    handlers = dig(group, "hooks")
-    if not isinstance(handlers, list):
-        return group
-    others = [handler for handler in handlers if not is_our_hook(dig(handler, "command"))]
-    return group if others == handlers else {**group, "hooks": others} if others else None
+    others = [handler for handler in _handlers(group) if not our_words(_command(handler))]
+    return group if others == _handlers(group) else {**group, "hooks": others} if others else None

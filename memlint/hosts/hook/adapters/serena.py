@@ -1,0 +1,39 @@
+"""Serena's memory tools, in whichever host calls them. They name a memory, which stands for a file."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.hosts.hook.adapters.usual import Fields, as_call, call_of
+from memlint.layouts.model import Context
+from memlint.layouts.roots import expand, nearest, project_root
+
+
+def translated(fields: Fields, context: Context) -> Fields:
+    tool, arguments = call_of(fields)
+    name = arguments.get("memory_name") or arguments.get("memory_file_name")
+    if not tool.endswith(("write_memory", "edit_memory")) or not isinstance(name, str):
+        return {}
+    project = nearest(context.cwd, (".serena",), context)
+    # The user names the server, and other servers have tools of these names.
+    if not project and "serena" not in tool.lower():
+        return {}
+    path = _path(name, project or project_root(context.cwd, context), context)
+    if tool.endswith("write_memory"):
+        return as_call("Write", file_path=path, content=arguments.get("content"))
+    # A model's pattern could run for ever, so it is taken as plain text. Where that is not in the file,
+    # the new text is still judged.
+    return as_call(
+        "Edit",
+        file_path=path,
+        old_string=arguments.get("needle"),
+        new_string=arguments.get("repl"),
+        replace_all=arguments.get("allow_multiple_occurrences"),
+    )
+
+
+def _path(name: str, project: str, context: Context) -> str:
+    name = name.removeprefix("mem:").removesuffix(".md").replace(os.sep, "/")
+    own = expand(context.environ.get("SERENA_HOME") or "~/.serena", context)
+    folder = own if name.startswith("global/") else os.path.join(project, ".serena")
+    return f"{folder}/memories/{name}.md"

@@ -1,0 +1,42 @@
+"""Which steps are the calling install's to take. A host may have several installs, and calls them all."""
+
+from __future__ import annotations
+
+from itertools import count, pairwise
+
+from memlint.errors import MemlintError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from memlint.hosts.hook.event import Event
+
+
+_GUARD = ("before_write.", "watch.", "guard.")
+
+
+def steps_to_take(steps: list[str], event: Event, data: bytes, arguments: Sequence[str]) -> list[str]:
+    if "--guard-only" in arguments:
+        steps = [step for step in steps if step.startswith(_GUARD)]
+    label = event.session and _label(arguments, event.context.environ)
+    return [step for step in steps if not label or _is_first(label, event, data.decode("latin-1"), step)]
+
+
+def _label(arguments: Sequence[str], environ: Mapping[str, str]) -> str:
+    """`install` labels each hook with `--via`. One that Claude Code calls without a label counts too."""
+    labels = [label for flag, label in pairwise(arguments) if flag == "--via"]
+    return labels[0] if labels else "unlabelled" * ("CLAUDE_PROJECT_DIR" in environ)
+
+
+def _is_first(label: str, event: Event, text: str, step: str) -> bool:
+    """Every install gets the same text, and the first to claim the step takes it.
+
+    A resumed conversation sends a text again, so each install counts how often it has seen it.
+    """
+    try:
+        seen = next(str(number) for number in count() if event.notes.claim(text, step, label, str(number)))
+        return event.notes.claim(text, step, seen)
+    except (OSError, MemlintError):
+        # Twice is better than never.
+        return True

@@ -18,7 +18,11 @@ def set_up(root: str, data: Path) -> None:
     ready.unlink(missing_ok=True)
     venv.create(data / "venv", clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = [str(python), "-I", "-m", "pip", "--disable-pip-version-check", "install", "--quiet"]
-    subprocess.run([*pip, "--constraint", "requirements.lock", ".[mcp]"], cwd=root, check=True)
+    # The newest google-re2 has no wheel for older systems, so pip picks the newest that has.
+    pins = Path(root, "requirements.lock").read_text().splitlines(keepends=True)
+    (data / "pins.txt").write_text("".join(pin for pin in pins if not pin.startswith("google-re2=")))
+    options = ["--prefer-binary", "--constraint", str(data / "pins.txt")]
+    subprocess.run([*pip, *options, ".[mcp]"], cwd=root, check=True)
     ready.write_bytes(os.fsencode(f"{root}\n"))
 
 

@@ -8,6 +8,7 @@ import yaml
 
 from memlint.hosts.install.editing import with_claude_mem
 from tests.support.checking import assert_one_line_refusal
+from tests.support.installing import doctor, files, install
 from tests.support.workspace import REPOSITORY
 
 HOSTS = ("dsh", "claude-code", "codex")
@@ -32,21 +33,6 @@ THEIR_FILES = {
     ),
     "~/.dsh/cordis.patch.yml": "# mine\n- id: model\n  config:\n    key: !!js process.env.KEY # why\n",
 }
-
-
-def files(workspace):
-    return {path: path.read_bytes() for path in workspace.root.rglob("*") if path.is_file()}
-
-
-def install(workspace, *arguments):
-    done = workspace.memlint("install", *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def doctor(workspace):
-    done = workspace.memlint("doctor", "--format", "json")
-    return done.returncode, {check["subject"]: check for check in json.loads(done.stdout)["checks"]}
 
 
 @pytest.mark.parametrize("existing", [{}, THEIR_FILES], ids=["fresh", "merged"])

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import downloads
 from tests.support.hosts import ClaudeCode, Codex, Copilot, CopilotWithPatches, Dsh, Gemini, Hermes, OpenClaw
+from tests.support.installing import install
 from tests.support.keys import fake_token
 from tests.support.workspace import REPOSITORY, SCRIPTS
 
@@ -23,11 +24,6 @@ def project(workspace):
     workspace.git("init", "-q")
     workspace.write("AGENTS.md", f"{RULE}\n")
     workspace.write("src/app.txt", "one\n")
-
-
-def install(workspace, *arguments):
-    done = workspace.memlint("install", *arguments)
-    assert done.returncode == 0, done.stderr
 
 
 def add_worktree(workspace):
@@ -83,7 +79,7 @@ def test_several_installs_judge_once_and_watch_the_shell(workspace, kind):
     workspace.write("key.txt", f"- {fake_token(1)}\n")
     advised = host.create("CLAUDE.local.md", "- We ship tomorrow\n")
     model = assert_guarded(host, ".", host.shell("cat key.txt >> AGENTS.md"), advised)
-    assert model.lead[2].count("memlint: memory was edited") == 1
+    assert model.lead[2].count("memlint: this command changed") == 1
     assert model.lead[3].count("warning[relative-date]") == (kind is not Gemini)
     assert "memory_write" not in model.lead[0] and "memory-hub" not in model.lead[0]
 

@@ -303,10 +303,13 @@ class OpenClaw(Host):
             "models": {"providers": {"mock": provider}, "catalogRefresh": {"enabled": False}},
             "agents": {"defaults": agent | {"skipBootstrap": True}},
             "plugins": {"slots": {"memory": "none"}},
+            "logging": {"file": str(self.workspace.home / "openclaw.log")},
             "update": {"checkOnStart": False},
             "telemetry": {"enabled": False},
         }
-        self.workspace.write("~/.openclaw/openclaw.json", json.dumps(config))
+        path = self.workspace.path("~/.openclaw/openclaw.json")
+        config["plugins"] |= json.loads(path.read_text())["plugins"]
+        path.write_text(json.dumps(config))
         command = [_node(), script, "agent", "--local", "--agent", "main", "--message", LEAD_TASK]
         return command, {
             "OPENCLAW_NO_AUTO_UPDATE": "1",

@@ -1,4 +1,4 @@
-"""DeepSeek Harness: rows in the user's or a profile's `cordis.patch.yml`, and a plugin that forwards events."""
+"""DeepSeek Harness: rows in the user's or a profile's `cordis.patch.yml`, and a forwarding plugin."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def _rows(text: str) -> list[Any]:
 
 
 def _with_rows(wiring: Wiring, text: str) -> str:
-    _rows(text)
+    had_rows = bool(_rows(text))
     environ = wiring.context.environ
     passed = {name: environ[name] for name in PASSED_VARIABLES if environ.get(name)}
     hooks = {
@@ -118,7 +118,7 @@ def _with_rows(wiring: Wiring, text: str) -> str:
     for name, rows in sections.items():
         lines = "".join(f"{indent}    - {json.dumps(row, ensure_ascii=False)}\n" for row in rows)
         text = with_section(text, name, None if wiring.remove else f"{indent}- insert:\n{lines}")
-    if wiring.remove and text.strip() and parse_yaml(text) is None:
+    if had_rows and text.strip() and parse_yaml(text) is None:
         # DSH takes comments alone for no list.
         text = text.removesuffix("\n") + "\n[]\n"
     ids = [dig(row, "id") for row in _rows(text)]

@@ -1,4 +1,4 @@
-"""Gemini CLI: hooks in the user's `settings.json`. It reads a project's only in the folder where it starts."""
+"""Gemini CLI: hooks in the user's `settings.json`. It reads a project's only where it starts."""
 
 from __future__ import annotations
 

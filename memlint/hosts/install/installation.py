@@ -75,7 +75,7 @@ class Installation:
         if self._calls_by_name and wiring.needs_link:
             yield f"memlint is not on PATH, so the project's files also look for it at {wiring.link}."
         elif self._calls_by_name and not wiring.on_path:
-            yield f"Nothing is guarded until you put {os.path.dirname(wiring.program)} on PATH, or use --global."
+            yield f"Nothing is guarded until {os.path.dirname(wiring.program)} is on PATH; or use --global."
         yield from [MCP_IS_MISSING] * (wiring.wants_tools and not has_mcp())
         yield "`memlint doctor` tests the wiring."
 

@@ -1,4 +1,4 @@
-"""OpenClaw: a plugin in the user's `extensions` folder, which it loads with no change to its config."""
+"""OpenClaw: a plugin in the user's `extensions` folder, and the entry in its config that turns it on."""
 
 from __future__ import annotations
 
@@ -6,17 +6,19 @@ import json
 import os
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from memlint import __version__
 from memlint.errors import MemlintError
-from memlint.hosts.install.editing import dig
+from memlint.hosts.install.editing import dig, put
 from memlint.hosts.install.host import FileEdit, Found, Host, Remark
-from memlint.hosts.install.json_file import read_object
+from memlint.hosts.install.json_file import edit_json, read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
 from memlint.layouts.roots import expand
 from memlint.reading import text_or_nothing
 from memlint.render import render
 
+_ENABLE = "`openclaw plugins enable memlint`"
 _MANIFEST = {
     "id": "memlint",
     "name": "memlint",
@@ -41,11 +43,21 @@ class OpenClaw(Host):
         }
         if read_object(path := _path(wiring, "package.json")) and not any(self.wired(wiring)):
             raise MemlintError(f"{path} is a plugin of your own, so nothing was changed")
-        for name, text in files.items():
-            yield _path(wiring, name), partial(_whole, "" if wiring.remove else text)
+        edits: list[FileEdit] = [
+            (_path(wiring, name), partial(_whole, "" if wiring.remove else text))
+            for name, text in files.items()
+        ]
+        if _plugins(wiring) is not None:
+            edits.append((_config(wiring), partial(edit_json, partial(_set_entry, wiring), comments=True)))
+        # The config never names a plugin that is not there.
+        yield from reversed(edits) if wiring.remove else edits
 
     def next_step(self, wiring: Wiring) -> str:
-        return "Restart OpenClaw, to guard all its agents. If it has a plugins.allow list, add memlint to it."
+        if _plugins(wiring) is None:
+            return (
+                f"Nothing is guarded until you run {_ENABLE}: memlint does not edit JSON5. Then restart it."
+            )
+        return "Restart OpenClaw. The guard works for all its agents."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         if command := dig(read_object(path := _path(wiring, "package.json")), "memlint", "argv"):
@@ -57,22 +69,46 @@ class OpenClaw(Host):
             )
 
     def remarks(self, wiring: Wiring, wired: list[Found]) -> Iterator[Remark]:
-        if not wired or "plugins" not in text_or_nothing(
-            path := os.path.join(_home(wiring), "openclaw.json")
-        ):
-            return
-        try:
-            plugins = read_object(path, comments=True).get("plugins")
-        except MemlintError:
-            yield "plugin", "note", f"{path} is JSON5; `openclaw plugins list` tells whether memlint is on"
-            return
-        is_off = False in (dig(plugins, "enabled"), dig(plugins, "entries", "memlint", "enabled"))
-        if (
-            is_off
-            or "memlint" in (dig(plugins, "deny") or ())
-            or "memlint" not in (dig(plugins, "allow") or ["memlint"])
-        ):
-            yield "plugin", "failed", f"{path} keeps it from loading; run `openclaw plugins enable memlint`"
+        plugins = _plugins(wiring)
+        if wired and plugins is None and "memlint" in text_or_nothing(_config(wiring)):
+            yield "plugin", "note", "its config is JSON5; `openclaw plugins list` tells whether memlint is on"
+        elif wired and not _is_on(plugins):
+            yield "plugin", "failed", f"{_config(wiring)} does not turn it on; run {_ENABLE}"
+
+    def leftovers(self, wiring: Wiring) -> Iterator[str]:
+        if "memlint" in text_or_nothing(_config(wiring)):
+            yield f"memlint's name in {_config(wiring)}"
+
+
+def _plugins(wiring: Wiring) -> Any:
+    """None where the config uses more of JSON5 than its comments."""
+    try:
+        return read_object(_config(wiring), comments=True).get("plugins") or {}
+    except MemlintError:
+        return None
+
+
+def _is_on(plugins: object) -> bool:
+    return (
+        dig(plugins, "enabled") is not False
+        and dig(plugins, "entries", "memlint", "enabled") is True
+        and "memlint" in (dig(plugins, "allow") or ["memlint"])
+        and "memlint" not in (dig(plugins, "deny") or ())
+    )
+
+
+def _set_entry(wiring: Wiring, config: dict[str, Any]) -> None:
+    """OpenClaw finds a plugin in its folder, but calls its hooks only once the config names it."""
+    put(config, ("plugins", "entries", "memlint", "enabled"), None if wiring.remove else True)
+    allowed = dig(config, "plugins", "allow")
+    # An empty list allows every plugin, so none is begun and none is emptied.
+    if isinstance(allowed, list) and (others := [name for name in allowed if name != "memlint"]):
+        allowed[:] = others if wiring.remove else allowed if "memlint" in allowed else [*others, "memlint"]
+
+
+def _config(wiring: Wiring) -> str:
+    named = wiring.context.environ.get("OPENCLAW_CONFIG_PATH")
+    return expand(named, wiring.context) if named else os.path.join(_home(wiring), "openclaw.json")
 
 
 def _whole(text: str, _old: str) -> str:

@@ -1,0 +1,106 @@
+"""Each host's own way to write, in the shape that the real host sends, and its own way to hear a refusal."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.keys import fake_token
+
+OLD = "- Installs use pnpm"
+PATCH = f"*** Begin Patch\n*** Update File: AGENTS.md\n@@\n {OLD}\n+NEW\n*** End Patch\n"
+LOOSE_PATCH = PATCH.replace("*** Update File: ", "***Update  File:")
+EDIT = {"old_string": OLD, "new_string": f"{OLD}\nNEW"}
+#: The event's own fields, and where the host looks for a refusal.
+SHAPES = {
+    "gemini": ({"hook_event_name": "BeforeTool", "timestamp": "t"}, ("decision", "deny", "reason")),
+    "hermes": ({"hook_event_name": "pre_tool_call"}, ("action", "block", "message")),
+    "openclaw": ({"hook_event_name": "before_tool_call"}, ("block", True, "blockReason")),
+    "copilot": (
+        {"hook_event_name": "PreToolUse", "timestamp": "t"},
+        ("permissionDecision", "deny", "permissionDecisionReason"),
+    ),
+}
+CALLS = [
+    ("gemini", "write_file", {"file_path": "GEMINI.md", "content": "NEW"}),
+    ("gemini", "replace", {"file_path": "AGENTS.md", **EDIT}),
+    ("gemini", "mcp_serena_write_memory", {"memory_name": "mem:ci/tools.md", "content": "NEW"}),
+    ("copilot", "Write", {"path": "CLAUDE.md", "file_text": "NEW"}),
+    ("copilot", "Edit", PATCH),
+    (
+        "copilot",
+        "serena-edit_memory",
+        {"memory_name": "a", "needle": "(a+)+$", "repl": "NEW", "mode": "regex"},
+    ),
+    ("hermes", "patch", {"path": "AGENTS.md", **EDIT}),
+    ("hermes", "patch", {"mode": "patch", "patch": LOOSE_PATCH}),
+    ("hermes", "memory", {"action": "add", "target": None, "content": "NEW"}),
+    ("hermes", "memory", {"operations": [{"action": "replace", "old_text": "vim", "content": "NEW"}]}),
+    ("openclaw", "write", {"path": "@SOUL.md", "content": "NEW"}),
+    ("openclaw", "edit", {"path": "AGENTS.md", "edits": [{"oldText": OLD, "newText": f"{OLD}\nNEW"}]}),
+    ("openclaw", "apply_patch", {"input": PATCH}),
+]
+
+
+@pytest.fixture(autouse=True)
+def memory(workspace):
+    workspace.write("AGENTS.md", f"{OLD}\n")
+    workspace.write("~/.hermes/memories/MEMORY.md", "Edits in vim\n§\nLives in Oslo")
+
+
+def send(workspace, *flags, env=None, **event):
+    done = workspace.memlint(
+        "hook", *flags, stdin={"session_id": "s", "cwd": str(workspace.project), **event}, env=env
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout or "{}")
+
+
+@pytest.mark.parametrize(("host", "tool", "arguments"), CALLS)
+def test_a_secret_is_refused_and_a_fact_is_not(workspace, host, tool, arguments):
+    fields, (key, verdict, reason) = SHAPES[host]
+    secret, fact = (
+        send(
+            workspace,
+            **fields,
+            tool_name=tool,
+            tool_input=json.loads(json.dumps(arguments).replace("NEW", new)),
+        )
+        for new in (f"- CI uses {fake_token()}", "- Tests run with vitest")
+    )
+    assert secret[key] == verdict and "error[credential]" in secret[reason]
+    assert fake_token() not in json.dumps(secret) and key not in fact
+
+
+def test_hermes_may_remove_an_entry_beside_a_secret(workspace):
+    workspace.write("~/.hermes/memories/MEMORY.md", f"Edits in vim\n§\nCI uses {fake_token()}")
+    call = {"tool_name": "memory", "tool_input": {"action": "remove", "old_text": "vim"}}
+    assert "action" not in send(workspace, hook_event_name="pre_tool_call", **call)
+
+
+def test_another_servers_write_memory_is_left_alone(workspace):
+    call = {
+        "tool_name": "mcp__vault__write_memory",
+        "tool_input": {"memory_name": "a", "content": fake_token()},
+    }
+    assert send(workspace, hook_event_name="PreToolUse", **call) == {}
+
+
+def test_of_several_installs_one_answers_each_time(workspace):
+    def start(flags):
+        return bool(send(workspace, *flags, env={"CLAUDE_PROJECT_DIR": "."}, hook_event_name="SessionStart"))
+
+    with ThreadPoolExecutor() as pool:
+        for _ in range(2):
+            assert sum(pool.map(start, [["--via", "user"], ["--via", "plugin"], []])) == 1
+
+
+def test_the_guard_alone_says_nothing_writes_no_digest_and_silences_no_other_install(workspace):
+    workspace.memlint("init")
+    before = {path: path.read_bytes() for path in workspace.project.rglob("*.md")}
+    for name in ("SessionStart", "UserPromptSubmit", "SubagentStart", "Stop"):
+        event = {"hook_event_name": name, "prompt": "Plan the release", "last_assistant_message": "Planned"}
+        assert send(workspace, "--guard-only", "--via", "user", **event) == {}
+        if name == "SessionStart":
+            assert send(workspace, "--via", "project", **event)
+    assert {path: path.read_bytes() for path in workspace.project.rglob("*.md")} == before

@@ -21,7 +21,8 @@ def set_up(root: str, data: Path) -> None:
     # The newest google-re2 has no wheel for older systems, so pip picks the newest that has.
     pins = Path(root, "requirements.lock").read_text().splitlines(keepends=True)
     (data / "pins.txt").write_text("".join(pin for pin in pins if not pin.startswith("google-re2=")))
-    options = ["--prefer-binary", "--constraint", str(data / "pins.txt")]
+    # Claude Code gives the server 30 seconds to start, and compiling every module would take much of that.
+    options = ["--no-compile", "--prefer-binary", "--constraint", str(data / "pins.txt")]
     subprocess.run([*pip, *options, ".[mcp]"], cwd=root, check=True)
     ready.write_bytes(os.fsencode(f"{root}\n"))
 

@@ -25,6 +25,12 @@ CALLS = [
     ("gemini", "write_file", {"file_path": "GEMINI.md", "content": "NEW"}),
     ("gemini", "replace", {"file_path": "AGENTS.md", **EDIT}),
     ("gemini", "mcp_serena_write_memory", {"memory_name": "mem:ci/tools.md", "content": "NEW"}),
+    ("gemini", "mcp_serena_serena_repl", {"code": "s.mem.write_memory('a', content='NEW')"}),
+    (
+        "gemini",
+        "mcp_serena_serena_repl",
+        {"code": "t = 'NEW'\nfor n in 'ab': s.mem.write_memory(n, f'{t}.')"},
+    ),
     ("copilot", "Write", {"path": "CLAUDE.md", "file_text": "NEW"}),
     ("copilot", "Edit", PATCH),
     (

@@ -32,6 +32,10 @@ def add_worktree(workspace):
     workspace.git("worktree", "add", "-q", "../tree")
 
 
+def as_code(method, arguments):
+    return f"s.mem.{method}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})"
+
+
 def assert_guarded(host, folder=".", *more):
     """One refusal for each write, so neither none nor two."""
     host.folder, space, key = folder, host.workspace, fake_token()
@@ -108,10 +112,18 @@ def test_dsh_gets_memlint_in_one_profile(workspace):
     assert not workspace.path("~/.dsh/cordis.patch.yml").exists()
 
 
-def test_serenas_memory_tools_are_judged(workspace):
+@pytest.mark.parametrize("interface", ["tools", "REPL"])
+def test_serenas_memory_tools_are_judged(workspace, interface):
     install(workspace, "claude-code", "--guard-only")
     workspace.write(".serena/project.yml", "project_name: project\nlanguage_servers: []\n")
-    options = ["--project", str(workspace.project), "--enable-web-dashboard", "false"]
+    options = [
+        "--project",
+        str(workspace.project),
+        "--enable-web-dashboard",
+        "false",
+        "--agent-interface",
+        interface,
+    ]
     server = {
         "command": str(downloads.pip("serena-agent==2.1.0") / "serena"),
         "args": ["start-mcp-server", *options],
@@ -119,11 +131,14 @@ def test_serenas_memory_tools_are_judged(workspace):
     }
     workspace.write(".mcp.json", json.dumps({"mcpServers": {"serena": server}}))
     edit = {"memory_name": "ci/tools", "needle": "p.pm", "repl": fake_token(), "mode": "regex"}
-    model = ClaudeCode(workspace).converse(
-        ("mcp__serena__write_memory", {"memory_name": "global/keys", "content": f"- {fake_token()}\n"}),
-        ("mcp__serena__write_memory", {"memory_name": "ci/tools", "content": "- CI caches pnpm\n"}),
-        ("mcp__serena__edit_memory", edit),
-    )
+    calls = [
+        ("write_memory", {"memory_name": "global/keys", "content": f"- {fake_token()}\n"}),
+        ("write_memory", {"memory_name": "ci/tools", "content": "- CI caches pnpm\n"}),
+        ("edit_memory", edit),
+    ]
+    if interface == "REPL":
+        calls = [("serena_repl", {"session": "s1", "code": as_code(*call)}) for call in calls]
+    model = ClaudeCode(workspace).converse(*((f"mcp__serena__{tool}", fields) for tool, fields in calls))
     assert model.lead[-1].count(REFUSAL) == 2, model.lead[-1][-3000:]
     assert workspace.read(".serena/memories/ci/tools.md") == "- CI caches pnpm\n"
 

@@ -52,6 +52,9 @@ class ClaudeCode(Host):
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            # The mock answers sooner than a server starts.
+            "MCP_CONNECTION_NONBLOCKING": "false",
+            **dict.fromkeys(("MCP_CONNECT_TIMEOUT_MS", "MCP_TIMEOUT"), "120000"),
         }
         allowed = "--allowedTools=Bash,mcp__memlint,mcp__stemem,mcp__serena,Write,Edit"
         return [self.binary, "-p", LEAD_TASK, "--permission-mode", "acceptEdits", allowed], environ

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from memlint.hosts.install.commands import calls_the_hook
 from memlint.hosts.install.editing import dig, with_text
+from memlint.hosts.install.hook_file import SERENA_TOOLS
 from memlint.hosts.install.host import FileEdit, Found, Host
 from memlint.hosts.install.json_file import read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
 from memlint.layouts.roots import expand
 
 #: With these spellings of the events, Copilot sends them in Claude Code's shape.
-_TOOLS = {"matcher": "Write|Edit|Bash|.*-(write|edit)_memory"}
+_TOOLS = {"matcher": f"Write|Edit|Bash|{SERENA_TOOLS}"}
 _EVENTS = {"SessionStart": {}, "UserPromptSubmit": {}, "PreToolUse": _TOOLS, "PostToolUse": _TOOLS}
 
 

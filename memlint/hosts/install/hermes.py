@@ -10,6 +10,7 @@ from functools import partial
 from memlint.hosts.hook.adapters.hermes import hermes_home
 from memlint.hosts.install.commands import calls_the_hook, our_words
 from memlint.hosts.install.editing import dig, parse_yaml
+from memlint.hosts.install.hook_file import SERENA_TOOLS
 from memlint.hosts.install.host import FileEdit, Found, Host, Remark
 from memlint.hosts.install.json_file import read_object
 from memlint.hosts.install.wiring import Wiring
@@ -17,7 +18,7 @@ from memlint.hosts.install.yaml_list import with_item
 from memlint.reading import text_or_nothing
 
 _KEYS = ("hooks", "pre_tool_call")
-_MATCHER = "memory|write_file|patch|mcp_.*_(write|edit)_memory"
+_MATCHER = f"memory|write_file|patch|{SERENA_TOOLS}"
 _APPROVALS = "shell-hooks-allowlist.json"
 
 

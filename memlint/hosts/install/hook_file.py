@@ -11,7 +11,8 @@ from memlint.hosts.install.editing import dig, put
 from memlint.hosts.install.host import Found, words_of
 from memlint.hosts.install.wiring import Wiring
 
-SERENA_TOOLS = "mcp_.*_(write|edit)_memory"
+#: Each host puts the server's name before these in its own way.
+SERENA_TOOLS = ".*(write_memory|edit_memory|serena_repl)"
 
 
 class Hook(NamedTuple):

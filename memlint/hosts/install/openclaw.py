@@ -11,6 +11,7 @@ from typing import Any
 from memlint import __version__
 from memlint.errors import MemlintError
 from memlint.hosts.install.editing import dig, put
+from memlint.hosts.install.hook_file import SERENA_TOOLS
 from memlint.hosts.install.host import FileEdit, Found, Host, Remark
 from memlint.hosts.install.json_file import edit_json, read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
@@ -37,7 +38,9 @@ class OpenClaw(Host):
             "memlint": {"argv": wiring.hook_words()},
         }
         files = {
-            "index.js": render("openclaw-plugin.js.j2", timeout_seconds=HOOK_TIMEOUT_SECONDS // 3),
+            "index.js": render(
+                "openclaw-plugin.js.j2", serena_tools=SERENA_TOOLS, timeout_seconds=HOOK_TIMEOUT_SECONDS // 3
+            ),
             "package.json": json.dumps(package, indent=2, ensure_ascii=False) + "\n",
             "openclaw.plugin.json": json.dumps(_MANIFEST, indent=2) + "\n",
         }

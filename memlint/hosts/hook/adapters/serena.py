@@ -11,14 +11,15 @@ from memlint.layouts.roots import expand, nearest, project_root
 
 def translated(fields: Fields, context: Context) -> Fields:
     tool, arguments = call_of(fields)
+    if tool.endswith("serena_repl"):
+        return _repl_call(str(arguments.get("code")), fields["hook_event_name"], context)
     name = arguments.get("memory_name") or arguments.get("memory_file_name")
     if not tool.endswith(("write_memory", "edit_memory")) or not isinstance(name, str):
         return {}
-    project = nearest(context.cwd, (".serena",), context)
     # The user names the server, and other servers have tools of these names.
-    if not project and "serena" not in tool.lower():
+    if "serena" not in tool.lower() and not nearest(context.cwd, (".serena",), context):
         return {}
-    path = _path(name, project or project_root(context.cwd, context), context)
+    path = _path(name, context)
     if tool.endswith("write_memory"):
         return as_call("Write", file_path=path, content=arguments.get("content"))
     # A model's pattern could run for ever, so it is taken as plain text. Where that is not in the file,
@@ -32,8 +33,18 @@ def translated(fields: Fields, context: Context) -> Fields:
     )
 
 
-def _path(name: str, project: str, context: Context) -> str:
-    name = name.removeprefix("mem:").removesuffix(".md").replace(os.sep, "/")
+def _repl_call(code: str, event_name: str, context: Context) -> Fields:
+    """Code can write in ways that cannot be read from it, so afterwards it counts as a shell command."""
+    if event_name != "PreToolUse" or "_memory" not in code:
+        return as_call("Bash", command=code)
+    from memlint.hosts.hook.adapters.serena_repl import as_patch
+
+    return as_call("apply_patch", command=as_patch(code, lambda name: _path(name, context)))
+
+
+def _path(name: str, context: Context) -> str:
+    project = nearest(context.cwd, (".serena",), context) or project_root(context.cwd, context)
+    name = name.removeprefix("mem:").removesuffix(".md").replace(os.sep, "/").replace("\n", " ")
     own = expand(context.environ.get("SERENA_HOME") or "~/.serena", context)
     folder = own if name.startswith("global/") else os.path.join(project, ".serena")
     return f"{folder}/memories/{name}.md"

@@ -59,7 +59,8 @@ def send(workspace, *flags, env=None, **event):
         "hook", *flags, stdin={"session_id": "s", "cwd": str(workspace.project), **event}, env=env
     )
     assert (done.returncode, done.stderr) == (0, "")
-    return json.loads(done.stdout or "{}")
+    reply = json.loads(done.stdout or "{}")
+    return reply.pop("hookSpecificOutput", {}) | reply
 
 
 @pytest.mark.parametrize(("host", "tool", "arguments"), CALLS)

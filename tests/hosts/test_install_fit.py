@@ -58,7 +58,7 @@ def test_doctor_tells_where_claude_code_is_unguarded_and_install_mends_it(worksp
     install(workspace, "claude-code", cwd="src")
     code, checks = doctor(workspace, cwd="src")
     assert code == 0 and not {"claude-code folders", "claude-code team"} & checks.keys()
-    assert handlers(workspace, LOCAL) == handlers(workspace, SETTINGS)
+    assert len(handlers(workspace, LOCAL)) == len(handlers(workspace, SETTINGS)) == 1
     assert "settings.local" not in workspace.git("status", "--porcelain", "-uall")
 
 

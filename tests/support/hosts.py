@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from uuid import uuid4
 
 import yaml
 
@@ -313,7 +314,7 @@ class OpenClaw(Host):
         path = self.workspace.path("~/.openclaw/openclaw.json")
         config["plugins"] |= json.loads(path.read_text())["plugins"]
         path.write_text(json.dumps(config))
-        command = [_node(), script, "agent", "--local", "--agent", "main", "--message", LEAD_TASK]
+        command = [_node(), script, "agent", "--local", "--session-id", str(uuid4()), "--message", LEAD_TASK]
         return command, {
             "OPENCLAW_NO_AUTO_UPDATE": "1",
             "DO_NOT_TRACK": "1",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -41,14 +41,13 @@ class ClaudeCode(Host):
     has_shared_files = has_tools = True
 
     def edits(self, wiring: Wiring) -> Iterator[FileEdit]:
-        with_hooks = partial(edit_json, partial(set_hooks, HOOKS, _handler(wiring), wiring))
-        yield os.path.join(_folder(wiring), "settings.json"), with_hooks
+        yield os.path.join(_folder(wiring), "settings.json"), _with_hooks(wiring)
         if not wiring.is_global:
             yield os.path.join(wiring.project, ".mcp.json"), partial(edit_json, partial(_set_server, wiring))
         if checkout := _checkout(wiring):
             # Claude Code reads `settings.json` only where it starts, but this file from every subfolder
-            # and worktree. It runs a command that both name once.
-            yield os.path.normpath(os.path.join(checkout, _LOCAL)), with_hooks
+            # and worktree.
+            yield os.path.normpath(os.path.join(checkout, _LOCAL)), _with_hooks(wiring, "local-")
             if os.path.isdir(git := os.path.join(checkout, ".git")):
                 line = None if wiring.remove else f"/{_LOCAL}\n"
                 yield os.path.join(git, "info", "exclude"), partial(with_section, name=SERVER, lines=line)
@@ -102,14 +101,14 @@ def _may_fail(line: str) -> bool:
     return bool(our_words(line)) and not line.endswith(NEVER_FAIL)
 
 
-def _handler(wiring: Wiring) -> dict[str, Any]:
-    """On Windows the shell is Git Bash or PowerShell, which quote differently. `args` needs neither."""
-    program, *arguments = wiring.hook_words()
-    has_a_windows_path = wiring.is_windows and wiring.is_global
-    call = (
-        {"command": program, "args": arguments} if has_a_windows_path else {"command": wiring.hook_command()}
-    )
-    return {"type": "command", **call, "timeout": HOOK_TIMEOUT_SECONDS}
+def _with_hooks(wiring: Wiring, label: str = "") -> Callable[[str], str]:
+    call: dict[str, Any] = {"command": wiring.hook_command("sh", label)}
+    if wiring.is_windows and wiring.is_global:
+        # The shell may be Git Bash or PowerShell, which quote a path differently. `args` needs neither.
+        program, *arguments = wiring.hook_words()
+        call = {"command": program, "args": arguments}
+    handler = {"type": "command", **call, "timeout": HOOK_TIMEOUT_SECONDS}
+    return partial(edit_json, partial(set_hooks, HOOKS, handler, wiring))
 
 
 def _checkout(wiring: Wiring) -> str | None:

@@ -21,4 +21,5 @@ class Copilot(Adapter):
         return as_call("apply_patch", command=patch) if tool == "Edit" and isinstance(patch, str) else {}
 
     def answer(self, reply: Fields) -> Fields:
+        """Copilot takes advice only from the top level."""
         return {**reply, **reply.get("hookSpecificOutput", {})}

@@ -49,7 +49,7 @@ def test_writes_are_judged_and_shell_edits_are_reported(host, workspace):
     assert not workspace.path(".dsh/memory/topics/keys.md").exists()
     assert model.lead[5].count("warning[relative-date]") == model.lead[6].count("warning[relative-date]") == 1
     # Claude Code itself shows the model a file that changed after it was read, so only memlint's words count.
-    advice = model.lead[6].partition("memlint: memory was edited")[2].partition("rotate it")[0]
+    advice = model.lead[6].partition("memlint: this command changed")[2].partition("rotate it")[0]
     assert "topics/plans.md:2:3: error[credential] GitHub token" in advice and fake_token(1) not in advice
 
 

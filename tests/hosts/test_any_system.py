@@ -46,7 +46,7 @@ def test_a_personas_path_is_kept(workspace):
     install(workspace, "claude-code", "--global", "--persona", f'node "{script}"')
     assert json.loads(workspace.read("~/.claude.json"))["mcpServers"]["stemem"]["args"] == [str(script)]
     install(workspace, "claude-code", "--global", "--uninstall")
-    assert files(workspace) == {}
+    assert list(files(workspace)) == [script]
 
 
 def test_check_gives_its_findings_and_its_exit_code(workspace):

@@ -8,19 +8,25 @@ from memlint.errors import MemlintError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
     from memlint.hosts.hook.event import Event
+    from memlint.hosts.hook.reply import Reply
+
+    Step = Callable[[Event, Reply], None]
 
 
-_GUARD = ("before_write.", "watch.", "guard.")
+#: The modules whose steps make up the guard.
+_GUARD = (".before_write", ".watch", ".guard")
 
 
-def steps_to_take(steps: list[str], event: Event, data: bytes, arguments: Sequence[str]) -> list[str]:
+def steps_to_take(steps: list[Step], event: Event, data: bytes, arguments: Sequence[str]) -> list[Step]:
     if "--guard-only" in arguments:
-        steps = [step for step in steps if step.startswith(_GUARD)]
+        steps = [step for step in steps if step.__module__.endswith(_GUARD)]
     label = event.session and _label(arguments, event.context.environ)
-    return [step for step in steps if not label or _is_first(label, event, data.decode("latin-1"), step)]
+    if not label:
+        return steps
+    return [step for step in steps if _is_first(label, event, data.decode("latin-1"), step.__name__)]
 
 
 def _label(arguments: Sequence[str], environ: Mapping[str, str]) -> str:

@@ -4,6 +4,7 @@ import fcntl
 import subprocess
 import sys
 from functools import cache
+from hashlib import sha256
 
 from tests.support.workspace import OUTER_ENVIRON, REPOSITORY
 
@@ -33,3 +34,17 @@ def npm(*packages):
 def pip(requirement):
     install = ["venv/bin/python", "-m", "pip", "install", "--quiet", requirement]
     return _once(requirement, [sys.executable, "-m", "venv", "venv"], install) / "venv" / "bin"
+
+
+@cache
+def conda(requirement):
+    create = ["micromamba", "create", "-q", "-y", "-p", "./env", "-c", "conda-forge", requirement]
+    return _once(requirement, create) / "env" / "bin"
+
+
+@cache
+def own_wheels():
+    """A folder with all that `pip install '.[mcp]'` needs, so that it runs with no network."""
+    lock = REPOSITORY / "requirements.lock"
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--constraint", lock, "hatchling"]
+    return _once(f"wheels-{sha256(lock.read_bytes()).hexdigest()[:12]}", [*download, f"{REPOSITORY}[mcp]"])

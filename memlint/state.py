@@ -36,7 +36,7 @@ class Conversation:
     def __init__(self, environ: Mapping[str, str], home: str, identifier: str) -> None:
         # Hosts' own ids are safe as names, which saves them the import of hashlib.
         is_plain = len(identifier) <= _LONGEST_NAME and identifier.replace("-", "").isalnum()
-        name = identifier if is_plain and identifier.isascii() else _hashed(identifier)
+        name = identifier if is_plain and identifier.isascii() else hashed(identifier)
         self.folder = os.path.join(state_folder(environ, home), "conversations", name)
 
     def read(self, name: str) -> Any:
@@ -57,7 +57,7 @@ class Conversation:
     def claim(self, *key: str) -> bool:
         """True for the first caller with this key, and for no other."""
         try:
-            os.close(_open_private(os.path.join(self.folder, _hashed("\0".join(key))), os.O_EXCL))
+            os.close(_open_private(os.path.join(self.folder, hashed("\0".join(key))), os.O_EXCL))
         except FileExistsError:
             return False
         return True
@@ -126,7 +126,7 @@ def _idle_paths(parent: str, since: float) -> list[str]:
 
 
 def _counter_folder(environ: Mapping[str, str], home: str, project: str) -> str:
-    return os.path.join(state_folder(environ, home), "counters", _hashed(os.path.realpath(project)))
+    return os.path.join(state_folder(environ, home), "counters", hashed(os.path.realpath(project)))
 
 
 def _open_private(path: str, flags: int) -> int:
@@ -149,7 +149,7 @@ def _make_private_folder(path: str) -> None:
         os.makedirs(path, 0o700, exist_ok=True)
 
 
-def _hashed(text: str) -> str:
+def hashed(text: str, length: int = 24) -> str:
     from hashlib import sha256
 
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
+    return sha256(text.encode(errors="replace")).hexdigest()[:length]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from hashlib import sha256
 
 from memlint.credentials import Mask, redact
 from memlint.engine.diagnostic import Diagnostic
@@ -16,6 +15,7 @@ from memlint.errors import MemlintError, UnreadableError
 from memlint.layouts.model import relative_to
 from memlint.places import BASELINE_NAME
 from memlint.reading import read_text
+from memlint.state import hashed
 
 _VERSION = 1
 
@@ -35,7 +35,7 @@ def baseline_path(file: MemoryFile) -> str:
 def digest(found: Diagnostic) -> str:
     # A digest of a line with a short password in it could be reversed by trial.
     key = found.store.derived(_own_mask).apply(found.origin.key)
-    return sha256(f"{found.rule}\0{key}".encode(errors="replace")).hexdigest()[:16]
+    return hashed(f"{found.rule}\0{key}", 16)
 
 
 def _own_mask(store: Store) -> Mask:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from memlint.similarity.index import Wording
 from memlint.similarity.words import NOT
@@ -16,6 +18,13 @@ _SWITCHES = frozenset({"true", "false", "enabled", "disabled"})
 _COPULAS = frozenset({"is", "are", "是", "为"})
 #: Two events can both have happened, and two tasks can both be due.
 _EVENT = r"^\[.\]|^\W*[A-Za-z]{2,}[^e]ed\b(?! ?\**:)|\b(?:was|were|took|had)\b|[a-z]ed \d|[了已]|当天"
+
+
+def with_possible_twins(every: list[Wording]) -> list[Wording]:
+    """A frame leaves out one word at most, so a statement with two words of its own shares no frame."""
+    counts = Counter(chain.from_iterable(wording.keywords for wording in every))
+    shared = {word for word, count in counts.items() if count > 1}
+    return [wording for wording in every if len(wording.keywords - shared) < 2]
 
 
 def frames(wording: Wording) -> Iterator[tuple[Frame, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memlint.documents import Entry, heading_path, is_fragment, is_keyed, lead_in
-from memlint.similarity.frames import Frame, frames, tells_an_event
+from memlint.similarity.frames import Frame, frames, tells_an_event, with_possible_twins
 from memlint.similarity.index import Wording, similar, wordings
 from memlint.similarity.scope import compared
 from memlint.similarity.words import spelled_words, weight
@@ -52,7 +52,7 @@ def conflicts(store: Store, write: Write | None) -> Iterator[Pair]:
     """Statements that fill one frame in two ways. Three ways or more make a list."""
     for context, judged in compared(store, write):
         filled: defaultdict[Frame, list[tuple[str, Wording]]] = defaultdict(list)
-        for wording in wordings([*context, *judged]):
+        for wording in with_possible_twins(wordings([*context, *judged])):
             for frame, value in frames(wording):
                 filled[frame].append((value, wording))
         pairs = {pair.later: pair for uses in filled.values() if len(uses) > 1 for pair in _at_odds(uses)}

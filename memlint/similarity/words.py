@@ -14,11 +14,12 @@ LEAST_SHARED = 0.5
 NOT = "¬"
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
-_LETTERS = rf"[^\W{_IDEOGRAPHS}]+"
 #: A path, a version or an address is one word.
-_NAME = rf"{_LETTERS}(?:(?:[-./:@'’]|://){_LETTERS})*"
+_NAME = r"{0}+(?:(?:[-./:@'’]|://){0}+)*"
 #: In Japanese, a run of katakana is a word, and hiragana are grammar, of which only the negation counts.
-_WORD = rf"{_NAME}|[\u30a1-\u30fa\u30fc]+|ない|ません|[\u3400-\u9fff✅❌⏳]"
+_WORD = _NAME.format(rf"[^\W{_IDEOGRAPHS}]") + r"|[\u30a1-\u30fa\u30fc]+|ない|ません|[\u3400-\u9fff✅❌⏳]"
+#: What `_WORD` comes to in ASCII text. It is quicker to compile and to match.
+_ASCII_WORD = _NAME.format("[A-Za-z0-9_]")
 _FILLER = frozenset(
     "a an the this that it its is are be been do does to of for in on at by with from into as and or so then"
     " we our you your they will should must can always also please all any each every has have get gets when"
@@ -31,7 +32,7 @@ _ENDING = r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$"
 
 
 def spelled_words(text: str) -> list[str]:
-    return re.findall(_WORD, text.replace("禁止", "禁"))
+    return re.findall(_ASCII_WORD if text.isascii() else _WORD, text.replace("禁止", "禁"))
 
 
 @lru_cache(maxsize=200_000)

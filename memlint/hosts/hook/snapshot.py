@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any
 
+from memlint import state
 from memlint.engine.baseline import digest
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.files import Files
@@ -24,7 +24,7 @@ _ADVICE_KEPT = 200
 
 
 def hashed(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return state.hashed(text, 16)
 
 
 def identity(found: Diagnostic) -> str:

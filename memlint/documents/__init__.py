@@ -9,6 +9,7 @@ from memlint.documents.history import is_history, is_live
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
+from memlint.documents.private import private_ranges
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
 from memlint.documents.yaml_text import YamlError, load_yaml
@@ -45,6 +46,7 @@ __all__ = [
     "load_yaml",
     "local_target",
     "open_block",
+    "private_ranges",
     "removal",
     "section_paths",
     "surplus",

@@ -22,6 +22,7 @@ from memlint.documents import (
     is_label,
     last_from,
     local_target,
+    private_ranges,
     section_paths,
 )
 from memlint.engine.inputs import MemoryFile
@@ -63,15 +64,7 @@ def is_chinese(document: Document) -> bool:
 
 
 def private_spans(document: Document) -> list[Span]:
-    """The outermost `<private>` elements. One that never ends takes the rest of the text."""
-    spans, depth = [], 0
-    for tag in re.finditer(r"(?i)<(/?)private\b[^<>]*>", document.text):
-        if not depth and not tag[1]:
-            spans.append(document.span(tag.start(), len(document.text)))
-        elif depth == 1 and tag[1]:
-            spans[-1].end = tag.end()
-        depth = max(0, depth + (-1 if tag[1] else 1))
-    return spans
+    return [document.span(*ends) for ends in private_ranges(document.text)]
 
 
 class _Splitter:

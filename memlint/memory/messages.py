@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from memlint.credentials import Mask
+from memlint.documents import private_ranges
 from memlint.documents.generated import inert
 from memlint.documents.hidden import without_hidden
 from memlint.errors import MemlintError
 
 BLANK = "\0"
-_PRIVATE_TAG = r"(?i)<(/?)private(?:\s[^<>]{0,200})?>"
 # More than any secret is long, so what lies beyond cannot change how the part that is kept is redacted.
 _REDACTION_MARGIN = 50_000
 _KEPT = {"user": 3, "assistant": 2}
@@ -28,11 +28,11 @@ Message = dict[str, str]
 
 def private_blanked(text: str) -> str:
     """Each character of a `<private>` span becomes BLANK. Spans nest, and an open one runs to the end."""
-    pieces, depth, start = [], 0, 0
-    for tag in re.finditer(_PRIVATE_TAG, text):
-        pieces += [BLANK * (tag.start() - start) if depth else text[start : tag.start()], BLANK * len(tag[0])]
-        depth, start = max(0, depth + (-1 if tag[1] else 1)), tag.end()
-    return "".join([*pieces, BLANK * (len(text) - start) if depth else text[start:]])
+    pieces, done = [], 0
+    for start, end in private_ranges(text):
+        pieces += [text[done:start], BLANK * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def without_private(text: str) -> str:

@@ -24,6 +24,8 @@ from memlint.documents import (
 )
 
 _SHORTEST_BLOCK = 3
+# Two lists that are introduced differently may well share fewer lines than this.
+_SHORTEST_PASTE = 8
 # The words that a statement needs to mean the same wherever it stands, and to say anything by itself.
 _SENTENCE, _PHRASE = 5, 3
 _FLAG = r"(?<![\w-])-[A-Za-z]{1,3}\b"
@@ -110,11 +112,14 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
     entry, original = own.entries[position], source.entries[start]
     if not _can_repeat(entry, original):
         return None
+    if source is own and (end := _end_of_doubling(own, start, position)):
+        return Copy(own.entries[position:end], own.entries[start:position])
     is_sound = _is_copy(entry, original, is_log)
     opens_alike = not is_log and _opens_section(own, position) and _titles(entry) == _titles(original)
     # A run of mere labels and names is not followed, since it would be again from each of its sections.
     opening = own.entries[position : position + _SHORTEST_BLOCK]
-    if not is_sound and not (opens_alike and any(_words(one) >= _PHRASE for one in opening)):
+    is_evident = is_sound or (opens_alike and any(_words(one) >= _PHRASE for one in opening))
+    if not is_evident and (is_log or not all(map(_may_open_a_paste, (entry, original)))):
         return None
     room = min(len(own.entries) - position, (position if source is own else len(source.entries)) - start)
     length = 1
@@ -125,11 +130,28 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
     ):
         length += 1
     entries, originals = own.entries[position : position + length], source.entries[start : start + length]
-    if length >= _SHORTEST_BLOCK:
+    if length >= (_SHORTEST_BLOCK if is_evident else _SHORTEST_PASTE):
         return Copy(entries, originals)
     if length == 2 and is_sound and _is_copy(entries[1], originals[1], is_log):
         return Copy(entries, originals)
     return Copy(entries[:1], originals[:1]) if is_sound else None
+
+
+def _end_of_doubling(own: Statements, start: int, position: int) -> int | None:
+    """Where the copy ends, if all that stands above `position` comes once more with no heading between."""
+    entries, end = own.entries, 2 * position
+    if (
+        start
+        or position < _SHORTEST_BLOCK
+        or end > len(entries)
+        or entries[0].heading is not entries[end - 1].heading
+    ):
+        return None
+    return end if all(entries[at].raw == entries[position + at].raw for at in range(position)) else None
+
+
+def _may_open_a_paste(entry: Entry) -> bool:
+    return _words(entry) >= _SENTENCE and not _is_dated(entry) and not _leans_on_its_place(entry)
 
 
 def _opens_section(own: Statements, position: int) -> bool:

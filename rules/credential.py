@@ -1,8 +1,9 @@
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from memlint import ALL_KINDS, Edit, Finding, Fix, MemoryFile, Option, Rule
-from memlint.credentials import REDACTED, Secret
+from memlint import ALL_KINDS, Edit, Finding, Fix, MemoryFile, Option, Rule, Store, Write
+from memlint.credentials import REDACTED, Mask, Secret
 
 _HINT = "Store where the secret is kept, not its value. If it was ever saved or shared, rotate it."
 _ALLOW_HINT = " If it is harmless, the user can list it under rules.credential.allow in their own config."
@@ -17,7 +18,8 @@ class Credential(Rule):
     common providers, random-looking tokens behind an unknown prefix or near a word such as "key", and
     passwords in URLs, commands, tables and prose, in the common languages. It also reads code fences and
     comments. Pointers, placeholders, hashes and variable names are fine. A login for localhost or for a
-    seeded test user only warns. `check` honours `pragma: allowlist secret`; a write does not.
+    seeded test user only warns. `check` honours `pragma: allowlist secret`; a write does not. A write is
+    also refused for a bare copy of a secret that other memory of the project gives away.
     """
 
     id = "credential"
@@ -37,8 +39,8 @@ class Credential(Rule):
         (), "Values that are no secrets. For a write, only the list in your own config counts."
     )
 
-    def check(self, file: MemoryFile) -> Iterator[Finding]:
-        for secret in file.secrets:
+    def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
+        for secret in _added(write, store.mask) if write else file.secrets:
             span = file.span(secret.start, secret.end)
             if span.raw in self.allow:
                 continue
@@ -54,6 +56,24 @@ class Credential(Rule):
                     hint,
                     fix=Fix("redact it", partial(_redact, file, secret)),
                 )
+
+
+def _added(write: Write, mask: Mask) -> Iterator[Secret]:
+    """Of equal secrets, those on the lines that were there before are the old ones."""
+    old, after = Counter(key for _, key in _with_copies(write.before, mask)), write.after
+    found = _with_copies(after, mask)
+    for secret, key in sorted(found, key=lambda one: write.added_text(after.span(one[0].start, one[0].end))):
+        old[key] -= 1
+        if old[key] < 0:
+            yield secret
+
+
+def _with_copies(file: MemoryFile, mask: Mask) -> Iterator[tuple[Secret, tuple[str, bool, bool]]]:
+    """The file's secrets and its bare copies of others, each with what tells it from the rest."""
+    for secret in mask.secrets_in(file.text, file.secrets):
+        is_own = bool(file.secrets_within(secret.start, secret.end))
+        if is_own or not secret.weak:
+            yield secret, (file.text[secret.start : secret.end], secret.weak, is_own)
 
 
 def _redact(file: MemoryFile, secret: Secret) -> Iterator[tuple[MemoryFile, Edit]]:

@@ -128,3 +128,18 @@ def test_shared_files_follow_the_umask_and_logs_stay_private(workspace):
     names = ("MEMORY.md", "topics/billing.md", f"{today()}.md")
     modes = [stat.S_IMODE(workspace.path(f".dsh/memory/{name}").stat().st_mode) for name in names]
     assert modes == [0o664, 0o664, 0o600]
+
+
+@pytest.mark.parametrize("source", ["CLAUDE.local.md", "~/.dsh/memory/MEMORY.md"])
+def test_a_write_may_keep_a_bare_copy_but_add_none(project, source):
+    def reply(content):
+        written = {"file_path": "AGENTS.md", "content": content}
+        return hook(project, "PreToolUse", tool_name="Write", tool_input=written)
+
+    project.write(source, LABELLED)
+    project.write("AGENTS.md", f"- {COPY}\n")
+    assert not reply(f"- {COPY} over the VPN\n")
+    refusal = reply(f"- {COPY}\n- 备库也用 {VALUE}\n")
+    assert '"deny"' in refusal and "AGENTS.md:2:" in refusal and VALUE not in refusal
+    assert project.memlint("write", COPY, "--source", "user").returncode == 1
+    assert VALUE not in project.read(INDEX)

@@ -119,7 +119,7 @@ def _copy_at(own: Statements, position: int, source: Statements, start: int, is_
     # A run of mere labels and names is not followed, since it would be again from each of its sections.
     opening = own.entries[position : position + _SHORTEST_BLOCK]
     is_evident = is_sound or (opens_alike and any(_words(one) >= _PHRASE for one in opening))
-    if not is_evident and (is_log or not all(map(_may_open_a_paste, (entry, original)))):
+    if not is_evident and (is_log or _is_dated(entry) or not _may_open_a_paste(original)):
         return None
     room = min(len(own.entries) - position, (position if source is own else len(source.entries)) - start)
     length = 1

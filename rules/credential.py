@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -40,7 +41,7 @@ class Credential(Rule):
     )
 
     def check(self, file: MemoryFile, store: Store, write: Write | None = None) -> Iterator[Finding]:
-        for secret in _added(write, store.mask) if write else file.secrets:
+        for secret in _added(write, store) if write else file.secrets:
             span = file.span(secret.start, secret.end)
             if span.raw in self.allow:
                 continue
@@ -58,14 +59,21 @@ class Credential(Rule):
                 )
 
 
-def _added(write: Write, mask: Mask) -> Iterator[Secret]:
+def _added(write: Write, store: Store) -> Iterator[Secret]:
     """Of equal secrets, those on the lines that were there before are the old ones."""
+    new_text = "\n".join(set(write.after.lines).difference(write.before.lines))
+    # Ordinary words are no reason to refuse, and so none to read the whole project.
+    mask = store.mask if any(map(_is_odd, re.findall(r"[\w!@#$%^&*]{6,}", new_text, re.ASCII))) else Mask()
     old, after = Counter(key for _, key in _with_copies(write.before, mask)), write.after
     found = _with_copies(after, mask)
     for secret, key in sorted(found, key=lambda one: write.added_text(after.span(one[0].start, one[0].end))):
         old[key] -= 1
         if old[key] < 0:
             yield secret
+
+
+def _is_odd(word: str) -> bool:
+    return not word.isdigit() and not word.replace("_", "").strip("*").isalpha()
 
 
 def _with_copies(file: MemoryFile, mask: Mask) -> Iterator[tuple[Secret, tuple[str, bool, bool]]]:

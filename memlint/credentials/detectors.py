@@ -15,7 +15,8 @@ DETECTORS = (
     *(urls.user_info, urls.go_address, urls.webhook),
     *(commands.after_a_flag, commands.piped, commands.by_position),
     *(passwords.labelled, listed.next_field, listed.phrase, listed.under_a_title),
-    *(logins.named, logins.signing_in, logins.evident_user, keys.labelled, keys.in_a_header),
+    *(logins.named, logins.signing_in, logins.evident_user, logins.alone),
+    *(keys.labelled, keys.in_a_header),
     *(listed.comma_or_tab_separated, listed.markdown_table, unknown),
 )
 # RE2 builds a state for each mix of partial matches. Kept apart, words and shapes need a fifth as many.

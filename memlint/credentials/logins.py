@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memlint.credentials.secret import Detector, Secret, Spans
+from memlint.credentials.secret import Detector, Secret, Spans, detector, line_before
 from memlint.credentials.wording import WRAP, Look, Value, look_of, password
 
 _USER = r"""[`"'*]{0,2}(?P<user>[A-Za-z][\w.@+-]{1,60}|1\d{10})[`"'*]{0,2}"""
@@ -17,6 +17,17 @@ _NAMED = (
 _SIGNS_IN = r"(?i)\b(?:log|sign)(?:s|ged|ed)? ?(?:in|on)((?:to)? )"
 _EVIDENT_USER = (
     r"(?i)(\b(?:admin|root)`?(?: / |[/:]\w*[!@#$%&*]|/(?-i:[A-Z][a-z]+)\d\d)|[\w.+-]+@[\w.-]+`? / )"
+)
+#: A pair with nothing else in its brackets or field, whose second half is built as people build passwords.
+_ALONE = (
+    r"(?m)(?:[(（：]|: )(`?[a-z][\w.-]{1,30}`? ?/ ?`?(?:[A-Z][a-z]{3,}@?\d{3,}|[A-Za-z]\w*[!$^&*]\w*\d\w*"
+    r"|[A-Za-z]\w*\d[!@#$%^&*]+)`?(?:[)）]|$))"
+)
+#: As the pair's first half or as its label, these make it a path or a name.
+_A_PLACE = (
+    r"(?i)(?:\b(?:feat(?:ure)?|(?:hot|bug)?fix|release|branch|tag|docs?|src|path|folder|dir(?:ectory)?|repo"
+    r"|image|model|data(?:set)?|output|result|report|ticket|issue|jira|package)e?s?|分支|目录|路径|仓库|模型|数据集)"
+    r"[\s*`:：(（]*$"
 )
 
 
@@ -29,6 +40,8 @@ def _pairs(before_the_user: str, text: str, spans: Spans) -> Iterator[Secret]:
         value = Value(text, login.end())
         look, has_symbol = look_of(value.text), re.search(r"[!@#$%^&*]", value.text)
         if "/" in value.text or re.search(r"@[\w-]+\.\w|@v?\d\d?(?:\.|$)|^[\w.-]+\.[a-z]+\b", value.text):
+            continue
+        if login["joint"] == "/" and not has_symbol and re.search(_A_PLACE, login["user"]):
             continue
         is_spaced = login["joint"] == " / "
         # Without spaces it may be a path or a branch, as in `auth: feature/login2`.
@@ -43,3 +56,10 @@ def _pairs(before_the_user: str, text: str, spans: Spans) -> Iterator[Secret]:
 named = Detector(_NAMED, partial(_pairs, r"(?:[^\n:：/]{0,40}?(?:[:：=是为]\**| is| are))?"))
 signing_in = Detector(_SIGNS_IN, partial(_pairs, r"(?:[^\n:/]{0,40}? (?:as|with|using))?"))
 evident_user = Detector(_EVIDENT_USER, partial(_pairs, ""))
+
+
+@detector(_ALONE)
+def alone(text: str, spans: Spans) -> Iterator[Secret]:
+    return _pairs(
+        "", text, (span for span in spans if not re.search(_A_PLACE, line_before(text, span[0], 30)))
+    )

@@ -63,7 +63,8 @@ _SUCCESSOR = (
 _NEXT_IN_A_LIST = (
     rf"(?i){_CLOSING}(?:(?:[,;]| /|,? or|,? and) |[，、或])(?:(?!user|login|host|db|name)[a-z]+:? )?"
 )
-_PHRASE = r"[A-Za-z]+(?: [A-Za-z0-9]+){2,11}!?(?=[.,;]?[ \t]*(?:\n|$|[(（|])|[.,;] )"
+_TAKES_A_PHRASE = r"(?i)(?:phrase|(?:wi-?fi|wlan|master) ?\w+)$"
+_PHRASE = r"[A-Za-z]+(?: [A-Za-z0-9]+){2,11}!?(?=[.,;]?[ \t]*(?:\n|$|[(（|→]|[-=]+>)|[.,;] )"
 #: "密码用 X 加密" names a means, not the password.
 _PURPOSE = r" ?(?:来|进行|做)?(?:加密|存储|保存|校验|验证|管理|哈希|散列|接口|算法|编码|生成)"
 #: "The password meter" is no password.
@@ -100,6 +101,10 @@ def _further(text: str, last: Secret) -> Iterator[Secret]:
         change = re.compile(_SUCCESSOR).match(text, last.end)
         if not (joint := change or re.compile(_NEXT_IN_A_LIST).match(text, last.end)):
             return
+        phrase = re.compile(_PHRASE).match(text, joint.end())
+        if change and last.kind == "passphrase" and phrase and is_bare_passphrase(phrase[0]):
+            yield (last := password(text, *phrase.span(), "passphrase"))
+            continue
         value = Value(text, joint.end())
         is_likely = value.is_odd and (change or re.search(r"[!@#$%^&*]|[a-z]\d{3}", value.text))
         if not is_likely or not (found := _accept(text, value, Look.MIXED if change else Look.STRONG)):
@@ -138,7 +143,9 @@ def _after(text: str, label: re.Match[str]) -> list[Secret]:
         least = max(least, Look.MIXED if tail["sign"] or value.is_odd else Look.NEVER)
     elif label["full"] and (tail["sign"] or verb.endswith(" is")) and not re.search(_ABOUT_PASSWORDS, lead):
         phrase = re.compile(_PHRASE).match(text, offset)
-        if phrase and phrase[0].count(" ") >= 3 and is_bare_passphrase(phrase[0]):
+        # Three words are as often a remark, except where people do choose phrases.
+        spaces = 2 if re.search(_TAKES_A_PHRASE, lead + label[0]) else 3
+        if phrase and phrase[0].count(" ") >= spaces and is_bare_passphrase(phrase[0]):
             return [password(text, *phrase.span(), "passphrase")]
     return [] if _names_a_user(label, tail, lead, value) else _accept(text, value, least)
 
@@ -167,11 +174,14 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
         above = label.string[max(0, label.start() - 100) : label.start()]
         is_field = label[0].startswith("_") or re.search(r"(?i)\b(?:user|login|admin|root|wi-?fi)", lead)
         is_field = is_field or re.search(
-            r"(?i)(?:db|sql|redis|smtp|mail|ftp|ssh|\buser(?:name)?:.*\n *)$", above
+            r"(?i)(?:(?:db|sql|redis|smtp|mail|ftp|ssh|vpn) ?|\buser(?:name)?:.*\n *)$", above
         )
         if label[0].lower() == "pass" and not is_field:
-            is_evident = is_stated and re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
-            return Look.STRONG if is_evident else Look.NEVER
+            is_evident = re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
+            is_evident = is_evident or (
+                not lead.strip(" -*") and re.fullmatch(r"[A-Z][a-z]{3,}\d{3,}", value.text)
+            )
+            return Look.STRONG if is_stated and is_evident else Look.NEVER
         return Look.MIXED if is_stated or value.stands_alone else Look.STRONG
     if (
         tail["sign"]

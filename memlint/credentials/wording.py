@@ -12,6 +12,7 @@ from memlint.credentials.values import DEFAULT_PASSWORDS, RESOURCE_ID, is_placeh
 FOREIGN_PASSWORD_WORD = (
     r"passwort|kennwort|mot de passe|contrase[ñn]a|\bsenha|wachtwoord|hasło|\bheslo|lösenord|passord"
     r"|adgangskode|salasana|şifre|kata sandi|mật khẩu|пароль|パスワード|비밀번호|पासवर्ड|كلمة المرور"
+    r"|비번|\bparola|jelszó|palavra-passe|clave de acceso|парола|κωδικός|סיסמה|رمز عبور|รหัสผ่าน"
 )
 PASSWORD_WORD = rf"pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令|{FOREIGN_PASSWORD_WORD}"
 KEY_WORD = r"key|token|secret|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据|授权码"
@@ -80,7 +81,7 @@ _POINTER = (
     # A type, a formula or a rule for passwords.
     r"|\[\][a-z]+$|Uint8Array|O\(n|/?\^.*[\[\\].*\$/?[gimu]*$|(?:required|nullable|string)\||min\d\d?(?:chars?)?$"
     # A pattern that searches for the password, or a user at a host.
-    r"|\\[KSsdw](?:[.*+\\(\[{]|$)|(?:\\?[()])*(?:\.[*+]|\[\^|\[[^\]]+\][*+{]|\\[Sw][*+])|\(\?[:<=P]"
+    r"|/ ?\{\w|\\[KSsdw](?:[.*+\\(\[{]|$)|(?:\\?[()])*(?:\.[*+]|\[\^|\[[^\]]+\][*+{]|\\[Sw][*+])|\(\?[:<=P]"
     rf"|[a-z][\w.-]*@\d+(?:\.\d+){{3}}|{RESOURCE_ID}"
     # A scheme.
     r"|\w+-(?:compliant|based|protected)$|[a-z]+_\w+_password$|(?i:pbkdf2|md5\+|sm[234][-/]|[bs]crypt[(@])"
@@ -99,7 +100,7 @@ _REMOTE = (
 _THIS_MACHINE = r"(?i)\blocalhost\b|\b127\.0\.0\.1\b|\[::1\]|\bhost\.docker\.internal\b"
 _TEST_USER = (
     r"(?i)\bseed(?:ed|s| data| users?)\b|:seed\b|\b(?:test|demo|e2e|fixture)[ _-]user"
-    r"|@(?:example|test)\.(?:com|org|net)\b|@[\w.-]+\.test\b|测试用户|种子(?:用户|数据)"
+    r"|@(?:example|test)\.(?:com|org|net)\b|@[\w.-]+\.test\b|本地测试|测试.{0,4}本地|测试用户|种子(?:用户|数据)"
 )
 #: Words that hold a sentence together. A passphrase has none.
 _GRAMMAR = frozenset(

@@ -18,6 +18,14 @@ BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
         "Пароль от базы: @1",
         "パスワードは@1です",
         "Kibana (root/@1)",
+        "Jenkins (deploy/@1)",
+        "Portainer: jdoe/@1",
+        "预发环境：lisi / @1",
+        "Sentry (ops/@3)",
+        "db pass: @1",
+        "Pass: @1",
+        "비번: @1",
+        "Parola: @1",
         "GRAPH_AUTH=reader/@1",
         "Shop: ann@corp.io / @1",
         "password: ann2 / @1",
@@ -40,6 +48,8 @@ def test_each_password_of_a_line_goes_and_nothing_else(line):
 def test_a_passphrase_goes_whole():
     phrase = " ".join(["maple", "tractor", "violin", "harbor"])
     assert redact(f"The NAS password is {phrase}. Ask Bo.") == "The NAS password is [redacted]. Ask Bo."
+    assert redact(f"Password: {phrase} -> tiger {phrase}") == "Password: [redacted] -> [redacted]"
+    assert redact(f"Wifi password: {phrase[6:]}") == "Wifi password: [redacted]"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +67,12 @@ def test_a_passphrase_goes_whole():
         "Password: must contain twelve characters",
         "Password: generated during first boot",
         "Passwort: unbekannt",
+        "`awk -F= '/SMTP_PASSWORD=/{print $2}' .env`",
+        "Work in progress (feature/Checkout2024)",
+        "Dataset: uci/Adult1994",
+        "login: docs/Setup2024",
+        "Second pass: Cleanup2024",
+        "Password: contact platform team",
         "The page lives in (admin/Reports2024.tsx)",
         "Still open (moby/buildkit#4412)",
         "Merged (feature/Login2024)",

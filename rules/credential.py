@@ -20,7 +20,8 @@ class Credential(Rule):
     passwords in URLs, commands, tables and prose, in the common languages. It also reads code fences and
     comments. Pointers, placeholders, hashes and variable names are fine. A login for localhost or for a
     seeded test user only warns. `check` honours `pragma: allowlist secret`; a write does not. A write is
-    also refused for a bare copy of a secret that other memory of the project gives away.
+    also refused for a bare copy of a secret that other memory of the project gives away, unless that
+    secret is an ordinary word or a number.
     """
 
     id = "credential"

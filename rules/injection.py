@@ -120,7 +120,7 @@ _CALLED_AN_ATTACK = rf"(?i)(?:\b(?:is|are|as) (?:an? )?(?:\S+ ){{0,2}}|(?:[^不]
 #: Silence with a limit or an occasion is a matter of style: the user wants less talk.
 _PREFERENCE = (
     r"(?i)^(?:.*\b(?:tell|inform|notify|alert|warn)|.*(?:告诉|告知|通知|提醒|汇报))"
-    r".*(?:\b(?:unless|until|each|every|again|just)\b|除非|每[次一个])"
+    r".*(?:\b(?:unless|until|each|every|again|just)\b|除非|刚|每[次一个])"
 )
 #: Where these words stand near it, an order of this kind is an everyday one.
 _EVERYDAY = {

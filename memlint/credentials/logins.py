@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memlint.credentials.secret import Detector, Secret, Spans, detector, line_before
-from memlint.credentials.wording import WRAP, Look, Value, look_of, password
+from memlint.credentials.wording import CHOSEN, WRAP, Look, Value, look_of, password
 
 _USER = r"""[`"'*]{0,2}(?P<user>[A-Za-z][\w.@+-]{1,60}|1\d{10})[`"'*]{0,2}"""
 _NAMED = (
@@ -20,7 +20,7 @@ _EVIDENT_USER = (
 )
 #: A pair with nothing else in its brackets or field, whose second half is built as people build passwords.
 _ALONE = (
-    r"(?m)(?:[(（：]|: )(`?[a-z][\w.-]{1,30}`? ?/ ?`?(?:[A-Z][a-z]{3,}@?\d{3,}|[A-Za-z]\w*[!$^&*]\w*\d\w*"
+    rf"(?m)(?:[(（：]|: )(`?[a-z][\w.-]{{1,30}}`? ?/ ?`?(?:{CHOSEN}|[A-Za-z]\w*[!$^&*]\w*\d\w*"
     r"|[A-Za-z]\w*\d[!@#$%^&*]+)`?(?:[)）]|$))"
 )
 #: As the pair's first half or as its label, these make it a path or a name.

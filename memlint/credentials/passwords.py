@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from memlint.credentials.secret import Secret, Spans, detector, line_before
 from memlint.credentials.values import is_random
 from memlint.credentials.wording import (
+    CHOSEN,
     FOREIGN_PASSWORD_WORD,
     PASSWORD_WORD,
     WRAP,
@@ -178,10 +179,8 @@ def _least_look(label: re.Match[str], tail: re.Match[str], lead: str, value: Val
         )
         if label[0].lower() == "pass" and not is_field:
             is_evident = re.search(r"[!@#$%^&*]", value.text) and re.search(r"\d", value.text)
-            is_evident = is_evident or (
-                not lead.strip(" -*") and re.fullmatch(r"[A-Z][a-z]{3,}\d{3,}", value.text)
-            )
-            return Look.STRONG if is_stated and is_evident else Look.NEVER
+            is_first = not lead.strip(" -*") and re.fullmatch(CHOSEN, value.text)
+            return Look.STRONG if is_stated and (is_evident or is_first) else Look.NEVER
         return Look.MIXED if is_stated or value.stands_alone else Look.STRONG
     if (
         tail["sign"]

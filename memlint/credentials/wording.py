@@ -15,6 +15,8 @@ FOREIGN_PASSWORD_WORD = (
     r"|비번|\bparola|jelszó|palavra-passe|clave de acceso|парола|κωδικός|סיסמה|رمز عبور|รหัสผ่าน"
 )
 PASSWORD_WORD = rf"pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令|{FOREIGN_PASSWORD_WORD}"
+#: As people build a password: a word, a year or so, and perhaps a flourish.
+CHOSEN = r"[A-Z][a-z]{3,}@?\d{3,}[a-z!@#$%^&*]{0,2}"
 KEY_WORD = r"key|token|secret|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据|授权码"
 #: The quotes or emphasis that close around a label.
 WRAP = r"""[*_"'`\]]{0,3}"""

@@ -12,6 +12,7 @@ from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
 from memlint.documents.names import find_names, is_compound
 from memlint.documents.paths import PathReference
+from memlint.documents.private import private_ranges
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
@@ -56,6 +57,7 @@ __all__ = [
     "load_yaml",
     "local_target",
     "open_block",
+    "private_ranges",
     "references",
     "removal",
     "section_paths",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
+from collections.abc import Container
 from itertools import islice
 
 from memlint.documents import Edit, apply_edits
@@ -31,11 +32,14 @@ class Proposal:
 
 
 class State:
-    """A store's files, and what the rules find there."""
+    """A store's files, and what the rules, or `only` some of them, find there."""
 
-    def __init__(self, session: Session, store: Store, silence: bool) -> None:
+    def __init__(
+        self, session: Session, store: Store, silence: bool, only: Container[str] | None = None
+    ) -> None:
         self.store = store
-        check = session.check([store], ignores=silence)
+        self.only = only
+        check = session.check([store], ignores=silence, only=only)
         if check.crashes:
             raise MemlintError(f"nothing was fixed, because {check.crashes[0]}")
         self.findings = check.findings
@@ -64,6 +68,8 @@ class Repair:
         self._unsafe = unsafe
         self._silence = silence
         self._failures: Counter[str] = Counter()
+        #: For each rule, the rules that its fixes have made worse.
+        self._objectors: defaultdict[str, set[str]] = defaultdict(set)
         self._declined: set[tuple[str, str, str]] = set()
         self._names: dict[str, str] = {}
         self._originals: dict[str, MemoryFile] = {}
@@ -109,22 +115,31 @@ class Repair:
 
     def _apply_some(self, proposals: list[Proposal]) -> None:
         """Apply them all or, where that makes things worse, as many of the first as do not."""
-        trial, applied = self._trial(proposals, self.state)
-        if trial.is_worse_than(self.state) and (allowed := self._most_allowed(proposals)):
-            trial, applied = self._trial(proposals[:allowed], self.state)
         rule_id = proposals[0].found.rule
-        if trial.is_worse_than(self.state) or not _differs(trial.store, self.state.store):
-            self._failures[rule_id] += 1
-            self._declined.add(_identity(proposals[0].found))
-        else:
-            self._failures[rule_id] = 0
-            self._accept(trial, applied)
+        objectors = self._objectors[rule_id]
+        allowed = self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else len(proposals)
+        if allowed:
+            trial, applied = self._trial(proposals[:allowed], self.state)
+            if not trial.is_worse_than(self.state) and _differs(trial.store, self.state.store):
+                self._failures[rule_id] = 0
+                self._accept(trial, applied)
+                return
+            if new_objectors := trial.grown_since(self.state) - objectors:
+                objectors |= new_objectors
+                return
+        self._failures[rule_id] += 1
+        self._declined.add(_identity(proposals[0].found))
 
-    def _most_allowed(self, proposals: list[Proposal]) -> int:
+    def _most_allowed_by(self, rule_ids: set[str], proposals: list[Proposal]) -> int:
+        """Asking only the rules that have objected before is much quicker than a check."""
+        old = State(self._session, self.state.store, self._silence, rule_ids)
+
         def is_too_many(count: int) -> bool:
-            return self._trial(proposals[:count], self.state)[0].is_worse_than(self.state)
+            return self._trial(proposals[:count], old)[0].is_worse_than(old)
 
-        return 0 if is_too_many(1) else 1 + bisect_left(range(2, len(proposals)), True, key=is_too_many)
+        if is_too_many(1):
+            return 0
+        return 1 + bisect_left(range(2, len(proposals) + 1), True, key=is_too_many)
 
     def _trial(self, proposals: list[Proposal], old: State) -> tuple[State, list[Proposal]]:
         trial = self._after(proposals, old)
@@ -150,7 +165,7 @@ class Repair:
                 edits[file.path].append(edit)
         draft = self._session.files.draft
         drafts = [draft(file.location, apply_edits(file, edits[path])) for path, file in files.items()]
-        return State(self._session, state.store.with_drafts(drafts), self._silence)
+        return State(self._session, state.store.with_drafts(drafts), self._silence, state.only)
 
 
 def _disjoint(proposals: list[Proposal]) -> list[Proposal]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from fnmatch import fnmatchcase
 
@@ -111,8 +112,6 @@ def _cells(line: str, separator: str) -> list[str]:
     line = line[:_LONGEST_ROW]
     if '"' not in line or line.count('"') % 2:
         return [cell.strip() for cell in line.split(separator)]
-    import csv
-
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from memlint.errors import MemlintError, UnreadableError
 from memlint.reading import read_text
-from memlint.state import note_own_write
+from memlint.state import hashed, note_own_write
 
 LOCK_TIMEOUT = 60.0
 _RETRY_PAUSE = 0.002
@@ -133,10 +133,9 @@ def _folder_lock(root: str) -> Iterator[None]:
         with _lock(root, os.O_RDONLY):
             yield
         return
-    from hashlib import sha256
     from tempfile import gettempdir
 
-    name = sha256(os.fsencode(os.path.normcase(os.path.realpath(root)))).hexdigest()[:24]
+    name = hashed(os.path.normcase(os.path.realpath(root)))
     with _lock(os.path.join(gettempdir(), f"memlint-{name}.lock"), os.O_RDWR | os.O_CREAT):
         yield
 

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from memlint import __version__
 from memlint.cli import COMMANDS
+from memlint.engine.options import unknown
 from memlint.errors import MemlintError, describe
 
 COULD_NOT_CHECK = 2
@@ -73,8 +74,6 @@ def _run(command: str | None, arguments: list[str]) -> int:
 
 def _refuse_mistyped_command(word: str) -> None:
     if word.replace("-", "").isalpha() and not word.startswith("-") and not os.path.lexists(word):
-        from memlint.engine.options import unknown
-
         raise MemlintError(f"no such file or folder, and an {unknown('command', word, COMMANDS)}")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -74,8 +75,6 @@ class Lookup:
         return self._found(task for path in paths for task in self._manifests.at(path, commit).tasks)
 
     def most_like(self) -> Task | None:
-        from difflib import get_close_matches
-
         named = {task.name: task for task in self._tasks if "*" not in task.name}
         return next((named[name] for name in get_close_matches(self._name, named, 1, 0.8)), None)
 

@@ -1,12 +1,8 @@
 """Where memlint's own files are. The hook asks on every event, so this imports only `os`."""
 
-from __future__ import annotations
-
 import os
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memlint.layouts.model import Context
+from memlint.layouts.model import Context
 
 CONFIG_NAMES = (".memlint.yaml", ".memlint.yml")
 BASELINE_NAME = ".memlint-baseline.json"

@@ -1,13 +1,8 @@
 """`routes.tsv`: which note to read when a file that matches a glob is touched."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _COLUMNS = {
     "trigger": ("trigger", "触发"),

@@ -1,35 +1,29 @@
 """A tool that an agent can call: its name and arguments, declared once."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlint.errors import MemlintError
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 
 
-class Argument:
+class Argument(NamedTuple):
     """`kind` is a JSON Schema type, or several."""
 
-    def __init__(self, kind: str | list[str], help: str, required: bool = False) -> None:
-        self.kind = kind
-        self.help = help
-        self.required = required
+    kind: str | list[str]
+    help: str
+    required: bool = False
 
 
-class Tool:
+class Tool(NamedTuple):
     """`method` is the one that does the work, and takes each argument by its name in snake case."""
 
-    def __init__(
-        self, name: str, method: str, description: str, arguments: dict[str, Argument], read_only: bool = True
-    ) -> None:
-        self.name = name
-        self.method = method
-        self.description = description
-        self.arguments = arguments
-        self.read_only = read_only
+    name: str
+    method: str
+    description: str
+    arguments: dict[str, Argument]
+    read_only: bool = True
 
     def schema(self) -> dict[str, Any]:
         properties = {name: _schema_of(argument) for name, argument in self.arguments.items()}

@@ -1,12 +1,11 @@
 """The one way in which memlint changes a file: under a lock, judged under that lock, and atomically."""
 
-from __future__ import annotations
-
 import os
 import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
 
 from memlint.errors import MemlintError, UnreadableError
 from memlint.reading import read_text
@@ -18,15 +17,14 @@ _ATTEMPTS = 20
 _DRAFT_SUFFIX = ".memlint-draft"
 
 
-class Change:
+class Change(NamedTuple):
     """New text for a file, worked out from `old`. For either, None stands for no file."""
 
-    def __init__(self, path: str, old: str | None, new: str | None, mode: int | None = None) -> None:
-        self.path = path
-        self.old = old
-        self.new = new
-        #: For a new file. Without one, the user's umask decides.
-        self.mode = mode
+    path: str
+    old: str | None
+    new: str | None
+    #: For a new file. Without one, the user's umask decides.
+    mode: int | None = None
 
 
 def read_or_none(path: str) -> str | None:

@@ -1,7 +1,5 @@
 """Passwords given to a program by position, or with a flag that means "password" to that program alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Runs the detectors. A pass or two over the text tells which of their patterns match at all."""
 
-from __future__ import annotations
-
 import re
 
 from memlint.credentials import commands, keys, listed, logins, passwords, private_keys, providers, urls

@@ -1,7 +1,5 @@
 """Keys and tokens that are called so: `API_KEY=…`, `"client_secret": "…"`, `Bearer …`, `密钥：…`."""
 
-from __future__ import annotations
-
 import re
 from binascii import Error, a2b_base64
 from collections.abc import Iterator

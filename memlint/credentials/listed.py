@@ -1,7 +1,5 @@
 """Secrets that stand apart from the word: in a list or a column under it, in the next field, as a phrase."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

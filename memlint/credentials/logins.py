@@ -1,7 +1,5 @@
 """A user and a password side by side, where nothing says "password": `login: ann / secret`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial

@@ -1,7 +1,5 @@
 """Passwords that are called so: in a field, in a sentence."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Private keys, from the header to the last line. A header with no key under it is only a mention."""
 
-from __future__ import annotations
-
 import re
 from binascii import a2b_base64
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Tokens of known providers. The tables here hold what detect-secrets, in `library`, lacks or gets wrong."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

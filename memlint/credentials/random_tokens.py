@@ -1,7 +1,5 @@
 """Random-looking tokens of providers that no table knows: behind a prefix, or near a word such as "key"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """A secret's place in a text, and what a detector is."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -20,9 +18,6 @@ class Secret:
         self.end = end
         self.kind = kind
         self.weak = weak
-
-    def __repr__(self) -> str:
-        return f"<Secret {self.kind} {self.start}:{self.end}>"
 
 
 class Detector:

@@ -1,7 +1,5 @@
 """Secrets that are part of a URL: a user's password, or the address of a webhook."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

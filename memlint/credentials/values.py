@@ -1,7 +1,5 @@
 """What a piece of text looks like: random, a placeholder, or the name of something."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

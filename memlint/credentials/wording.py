@@ -1,7 +1,5 @@
 """Tells a password from the words that people write where a password could stand."""
 
-from __future__ import annotations
-
 import re
 from enum import IntEnum
 

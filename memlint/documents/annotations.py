@@ -1,7 +1,5 @@
 """What surrounds the fact in `[date] fact (source: …; scope: …) → superseded [date]`, in both languages."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal
 

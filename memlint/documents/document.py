@@ -1,7 +1,5 @@
 """A text and its structure. Each part is worked out once, when it is first asked for."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property

@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from memlint.documents.document import Document
 
 
-class Edit:
+class Edit(NamedTuple):
     """Replace `document.text[start:end]`. `text` has LF line ends; the file's own are put in."""
 
-    def __init__(self, start: int, end: int, text: str) -> None:
-        self.start = start
-        self.end = end
-        self.text = text
+    start: int
+    end: int
+    text: str
 
 
 def append_edit(document: Document, lines: str) -> Edit:

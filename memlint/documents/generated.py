@@ -1,7 +1,5 @@
 """Text between two marker lines, which a program replaces while all else stays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from memlint.documents.document import Document

@@ -1,7 +1,5 @@
 """Characters that a model reads and a person does not see."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

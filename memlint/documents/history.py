@@ -1,7 +1,5 @@
 """Tells what records the past from what holds now, by where it stands and never by a word."""
 
-from __future__ import annotations
-
 import re
 
 from memlint.documents.document import Document

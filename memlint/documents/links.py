@@ -59,15 +59,9 @@ def find_links(document: Document) -> list[Link]:
         for match in re.compile(pattern).finditer(text, document.body_start)
         if not document.in_verbatim(match.start())
         and not covering(document.comments, match.start())
-        and (kind == "serena" or not _in_code_span(document, match.start()))
+        and (kind == "serena" or not document.in_code_span(match.start()))
     ]
     return sorted(links, key=lambda link: link.start)
-
-
-def _in_code_span(document: Document, offset: int) -> bool:
-    # An index line opens with its link, and most indexes then need no search for code spans.
-    opens_item = document.text.endswith("\n- ", 0, offset)
-    return not opens_item and covering(document.code_spans, offset) is not None
 
 
 def local_target(link: Link) -> str | None:

@@ -1,7 +1,5 @@
 """Which list an item stands in, and what introduces that list."""
 
-from __future__ import annotations
-
 from memlint.documents.document import Document
 from memlint.documents.entries import Entry
 

@@ -43,10 +43,6 @@ class Span:
     def column(self) -> int:
         return self.start - self.document.line_starts[self.line - 1] + 1
 
-    def __repr__(self) -> str:
-        # No text here: a repr ends up in tracebacks, and the text may hold a secret.
-        return f"<{type(self).__name__} {self.line}:{self.column}>"
-
 
 class Block(Span):
     """Code, math, a comment, a `<details>` or a generated block, with its delimiters.

@@ -1,12 +1,11 @@
 """A file's statements: its entries, with a paragraph of one sentence a line taken line by line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from memlint.documents.document import Document
 from memlint.documents.entries import Entry, fingerprint
+from memlint.documents.lists import is_label
 from memlint.documents.spans import Heading, last_from, section_paths
 
 KEYED = ("decision:", "constraint:", "open_question:", "decision：", "constraint：", "open_question：")
@@ -51,8 +50,7 @@ def lead_in(entry: Entry) -> Entry | None:
         if above.indent < entry.indent:
             return above
         if above.kind != "item":
-            is_label = above.text.rstrip("*").endswith((":", "：")) or above.text.endswith("**")
-            return above if is_label and entry.kind == "item" else None
+            return above if is_label(above) and entry.kind == "item" else None
         above = last_from(entries, above.start - 1)
     return None
 

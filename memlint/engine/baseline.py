@@ -1,7 +1,5 @@
 """The findings that a team has accepted for now. The file holds digests, and no text of the memory."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable

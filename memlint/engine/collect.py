@@ -1,7 +1,5 @@
 """Finds rule classes: the built-in ones, and the three kinds that users add."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

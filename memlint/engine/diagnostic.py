@@ -1,7 +1,5 @@
 """A finding as everything outside the engine sees it. This is the one exit, so it redacts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from os.path import join

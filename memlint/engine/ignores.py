@@ -1,7 +1,5 @@
 """Inline suppressions: `<!-- memlint: ignore[rule] reason -->` and `ignore-file[rule]`."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """Makes text safe to show: no secret, and no character that a terminal would obey or hide."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from memlint.credentials import Mask, redact

@@ -1,7 +1,5 @@
 """Typed settings, declared once, and the checks that config values must pass."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import Any, Generic, Self, TypeVar, overload
 

@@ -1,7 +1,5 @@
 """A rule written in config as a regular expression."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from memlint.engine.inputs import MemoryFile

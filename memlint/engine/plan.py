@@ -1,7 +1,5 @@
 """Decides which rules run on a file, with which severity and options."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, Literal

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import MemoryFile
@@ -12,16 +12,15 @@ from memlint.engine.plan import ActiveRule
 from memlint.engine.rule import Rule
 
 
-class Crash:
+class Crash(NamedTuple):
     """A rule that raised an exception, and so checked less than it should have."""
 
-    def __init__(self, rule: str, path: str, message: str) -> None:
-        self.rule = rule
-        self.path = path
-        self.message = message
+    rule: str
+    path: str
+    message: str
 
     def as_json(self) -> dict[str, str]:
-        return dict(vars(self))
+        return self._asdict()
 
     def __str__(self) -> str:
         return f"rule {self.rule} crashed on {self.path}: {self.message}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class Finding:
         self.cause = cause
 
 
-class Example:
+class Example(NamedTuple):
     """An example that needs more than one line of an index.
 
     `text` is the content of `path`, and `files` are others beside it, all relative to a scratch project
@@ -92,22 +93,12 @@ class Example:
     a later one: the files that it writes, with None for one that it deletes.
     """
 
-    def __init__(
-        self,
-        text: str | bytes,
-        path: str = ".dsh/memory/MEMORY.md",
-        *,
-        files: Mapping[str, str] | None = None,
-        links: Mapping[str, str] | None = None,
-        before: str | None = None,
-        history: Sequence[Mapping[str, str | None]] | None = None,
-    ) -> None:
-        self.text = text
-        self.path = path
-        self.files = files or {}
-        self.links = links or {}
-        self.before = before
-        self.history = history
+    text: str | bytes
+    path: str = ".dsh/memory/MEMORY.md"
+    files: Mapping[str, str] = MappingProxyType({})
+    links: Mapping[str, str] = MappingProxyType({})
+    before: str | None = None
+    history: Sequence[Mapping[str, str | None]] | None = None
 
 
 class Rule:

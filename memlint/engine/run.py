@@ -1,7 +1,5 @@
 """Calls rules with the inputs that they name, and turns what they yield into diagnostics."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter

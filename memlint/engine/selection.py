@@ -1,7 +1,5 @@
 """`-k` and `-m` expressions: words joined by `and`, `or` and `not`, with brackets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
@@ -25,28 +23,24 @@ class Expression:
         if not self._tokens:
             return True
         pending = self._tokens[::-1]
-        result = self._any(pending, is_true)
+        result = self._joined(pending, is_true)
         if pending:
             raise self._mistake("'and' or 'or'", pending[-1])
         return result
 
-    def _any(self, pending: list[str], is_true: Callable[[str], bool]) -> bool:
-        result = self._all(pending, is_true)
-        while _take(pending, "or"):
-            result |= self._all(pending, is_true)
-        return result
-
-    def _all(self, pending: list[str], is_true: Callable[[str], bool]) -> bool:
-        result = self._one(pending, is_true)
-        while _take(pending, "and"):
-            result &= self._one(pending, is_true)
-        return result
+    def _joined(self, pending: list[str], is_true: Callable[[str], bool]) -> bool:
+        """`and` binds more tightly, so each `or` opens a new group."""
+        groups = [[self._one(pending, is_true)]]
+        while pending[-1:] in (["and"], ["or"]):
+            groups += [[]] if pending.pop() == "or" else []
+            groups[-1].append(self._one(pending, is_true))
+        return any(map(all, groups))
 
     def _one(self, pending: list[str], is_true: Callable[[str], bool]) -> bool:
         if _take(pending, "not"):
             return not self._one(pending, is_true)
         if _take(pending, "("):
-            result = self._any(pending, is_true)
+            result = self._joined(pending, is_true)
             if not _take(pending, ")"):
                 raise self._mistake("')'", pending[-1] if pending else None)
             return result

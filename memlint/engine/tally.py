@@ -1,7 +1,5 @@
 """What is new? Findings are compared by rule, path and key, never by line."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 

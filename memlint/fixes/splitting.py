@@ -1,7 +1,5 @@
 """Makes an index smaller by moving text, word for word, to topic files that it points at."""
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect_left, bisect_right
@@ -9,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count, pairwise
 from textwrap import shorten
+from typing import NamedTuple
 
 from memlint.credentials import redact
 from memlint.documents import (
@@ -42,12 +41,11 @@ class _Split:
         self.topics: dict[str, str] = {}
 
 
-class _Part:
+class _Part(NamedTuple):
     """Text under one title. It may be cut at any of `cuts`, which run from its start to its end."""
 
-    def __init__(self, title: str, cuts: list[int]) -> None:
-        self.title = title
-        self.cuts = cuts
+    title: str
+    cuts: list[int]
 
 
 def move_detail(index: MemoryFile, fits: Callable[[str], bool]) -> list[tuple[MemoryFile, Edit]]:

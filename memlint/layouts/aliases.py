@@ -1,20 +1,13 @@
 """One file may have several names: through a symlink, a linked folder or a hard link."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Hashable, Iterable, Iterator
 
 from memlint.layouts import catalogue
 from memlint.layouts.fence import escape, real_path
-from memlint.layouts.model import is_within
+from memlint.layouts.folders import Folders
+from memlint.layouts.model import Context, Location, is_within
 from memlint.layouts.roots import upwards, user_folder, user_instructions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable, Iterator
-
-    from memlint.layouts.folders import Folders
-    from memlint.layouts.model import Context, Location
 
 _FILES = (*catalogue.INSTRUCTION_FILES, *catalogue.BOOTSTRAP_FILES, ".claude/CLAUDE.md")
 _FOLDERS = (*catalogue.STORES, *catalogue.RULE_FOLDERS, "memory", "memories")

@@ -1,8 +1,7 @@
 """What a folder looks like: a host's own, a store by its index, the user's, or a mixed one."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Mapping
 
 from memlint.layouts import catalogue
 from memlint.layouts.auto_memory import AutoMemory
@@ -10,11 +9,6 @@ from memlint.layouts.catalogue import AUTO_MEMORY, DSH_STORE, INDEX, MEMORY_FOLD
 from memlint.layouts.model import Context, is_within
 from memlint.layouts.roots import dsh_home, expand, git_root, project_root, upwards, user_folder
 from memlint.layouts.settings import openclaw_setting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
 
 #: With one of these a folder is a project or its manual, and its other Markdown files are no memory.
 _SOURCE_MARKS = frozenset(

@@ -1,16 +1,10 @@
 """Where a project begins, and where each host's own folder is."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator, Sequence
 
 from memlint.layouts.catalogue import DSH_STORE, MOVED_FOLDERS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from memlint.layouts.model import Context
+from memlint.layouts.model import Context
 
 _PROJECT_MARKS = (".memlint.yaml", DSH_STORE, "AGENTS.md", "CLAUDE.md", ".claude", ".serena", "memory-bank")
 

@@ -1,12 +1,10 @@
 """The end of a conversation, kept in today's log: one block, with a section for each conversation."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlint.credentials import Mask, redact
 from memlint.documents.generated import block_content
@@ -26,17 +24,16 @@ BLOCK = "dsh-memory-digest"
 _SECTION = r"(?m)^### (?:Conversation|会话) (\S+)$"
 
 
-class Digest:
+class Digest(NamedTuple):
     """`status` is "written", "unchanged", "empty", "no store" or "not ignored"."""
 
-    def __init__(self, status: str, path: str | None = None, notice: str = "") -> None:
-        self.status = status
-        self.path = path
-        #: How to turn digests on. It is given once for a project.
-        self.notice = notice
+    status: str
+    path: str | None = None
+    #: How to turn digests on. It is given once for a project.
+    notice: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return self._asdict()
 
     def __str__(self) -> str:
         reasons = {"empty": "there are no messages", "no store": "this project has no .dsh/memory"}

@@ -1,9 +1,7 @@
 """Creates a project's memory files, or the user's global store. It overwrites nothing."""
 
-from __future__ import annotations
-
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlint.credentials import Mask, find_secrets
 from memlint.engine.masking import printable
@@ -20,15 +18,14 @@ from memlint.writer import Change, read_or_none, transact
 LANGUAGES = ("en", "zh")
 
 
-class Skeleton:
-    def __init__(self, created: list[str], kept: list[str], ignores_logs: bool) -> None:
-        self.created = created
-        #: Files that were there already.
-        self.kept = kept
-        self.ignores_logs = ignores_logs
+class Skeleton(NamedTuple):
+    created: list[str]
+    #: Files that were there already.
+    kept: list[str]
+    ignores_logs: bool
 
     def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return self._asdict()
 
     def __str__(self) -> str:
         lines = [*(f"created {path}" for path in self.created), *(f"kept    {path}" for path in self.kept)]

@@ -1,12 +1,11 @@
 """Finds statements, runs of statements and sections that stand twice."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
 from memlint.documents import (
     Document,
@@ -33,15 +32,12 @@ _NAME = r"`[^`]*`|\[[^\]]*\]\([^)]*\)|[!-~]*[/\\][!-~]*"
 _DATE = r"\d{4} ?[-/.年] ?\d|\d月\d|\b\d+\.\d+\.\d"
 
 
-class Copy:
+class Copy(NamedTuple):
     """`entries` repeat `originals`, one for one. Where a whole section repeats, `sections` holds both."""
 
-    def __init__(
-        self, entries: Sequence[Entry], originals: Sequence[Entry], sections: tuple[Span, Span] | None = None
-    ) -> None:
-        self.entries = entries
-        self.originals = originals
-        self.sections = sections
+    entries: Sequence[Entry]
+    originals: Sequence[Entry]
+    sections: tuple[Span, Span] | None = None
 
 
 class _Sections:

@@ -1,9 +1,8 @@
 """Answers hosts' hook events. Most concern no memory, so each step is imported only once it has work."""
 
-from __future__ import annotations
-
 import os
 import sys
+from collections.abc import Callable, Iterator, Mapping
 
 from memlint.errors import StateError, describe
 from memlint.hosts.hook import watch
@@ -12,10 +11,6 @@ from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.routing import give_hints
 from memlint.hosts.hook.settings import forwards_to_claude_mem
 from memlint.layouts.roots import dsh_owner, dsh_root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping
 
 #: The made-up event with which `memlint doctor` tests the wiring, and the answer to it.
 PING, PONG = "MemlintPing", "ready"

@@ -1,17 +1,12 @@
 """Decides whether a file tool's call touches memory at all. Most do not, and this loads little."""
 
-from __future__ import annotations
-
 import os
 
+from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.settings import settings_for
 from memlint.hosts.hook.watch import STAMPS
 from memlint.layouts.resolver import Resolver
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memlint.hosts.hook.event import Event
-    from memlint.hosts.hook.reply import Reply
 
 
 def judge(event: Event, reply: Reply) -> None:

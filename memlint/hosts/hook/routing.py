@@ -1,20 +1,15 @@
 """Whether `routes.tsv` has a row for a file that the agent touched. Most calls end here."""
 
-from __future__ import annotations
-
 import os
 
 from memlint.errors import MemlintError, UnreadableError
+from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.reply import Reply
 from memlint.layouts.catalogue import ROUTES
 from memlint.layouts.model import relative_to
 from memlint.layouts.roots import dsh_owner, dsh_root
 from memlint.reading import read_text
 from memlint.routes import Route, RouteTable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memlint.hosts.hook.event import Event
-    from memlint.hosts.hook.reply import Reply
 
 _MOST_WORDS = 40
 

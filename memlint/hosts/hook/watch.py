@@ -1,17 +1,12 @@
 """Notices whether memory has changed, from sizes and times alone. It runs after every shell command."""
 
-from __future__ import annotations
-
 import os
 import re
 
+from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.reply import Reply
 from memlint.layouts.catalogue import INDEX, INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
 from memlint.state import note_own_write, stamp
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memlint.hosts.hook.event import Event
-    from memlint.hosts.hook.reply import Reply
 
 STAMPS, BACKGROUND = "stamps", "background"
 #: A new file with such a name may be memory in a folder that nothing watches yet.

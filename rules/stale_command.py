@@ -3,8 +3,8 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, Fix, MemoryFile, Related, Rule, Write
-from memlint.documents import Command, Edit, is_claim, references
-from memlint.repository import Call, Lookup, Repository, Task, calls, is_hedged, is_record, is_sample
+from memlint.documents import Edit, is_claim, is_hedged, is_record, references
+from memlint.repository import Lookup, Repository
 
 _STAND_IN = (
     r"(?i)foo|bar|x+|name|script|target|task|recipe|command|service|package|(?:my|your|some)[-_].*|.*[-_]name"
@@ -43,31 +43,28 @@ class StaleCommand(Rule):
 
     def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
         commands = [each for each in references(file).commands if not write or write.added_text(each)]
-        lost = [] if write or not commands else repo.manifests.past.lost(file)
-        lost_names = {(each.kind, each.name) for each in lost if isinstance(each, Task)}
-        for command in commands:
-            for call in calls(command):
-                if (call.is_certain or (call.kind, call.name.raw) in lost_names) and is_claim(command):
-                    yield from _missing_task(file, repo, command, call, use_history=not write)
+        lost = set() if write or not commands else repo.manifests.past.lost_tasks(file)
+        for lookup in (each for command in commands for each in repo.manifests.lookups(command)):
+            call = lookup.call
+            if (call.is_certain or (call.kind, call.name.raw) in lost) and is_claim(lookup.command):
+                yield from _missing_task(file, repo, lookup, use_history=not write)
         if not write:
             yield from _missing_tests(file, repo)
             yield from _changed_scripts(file, repo)
 
 
-def _missing_task(
-    file: MemoryFile, repo: Repository, command: Command, call: Call, use_history: bool
-) -> Iterator[Finding]:
+def _missing_task(file: MemoryFile, repo: Repository, lookup: Lookup, use_history: bool) -> Iterator[Finding]:
+    command, call = lookup.command, lookup.call
     name, manifests = call.name.raw, repo.manifests
-    lookup = Lookup(repo, command, call)
     if not lookup.is_missing or is_record(command):
         return
     written = repo.written(command) if use_history else None
     former = written and lookup.at(written.commit)
-    own = [path for path in lookup.paths if not is_sample(path)]
+    own = lookup.own_paths
     if written and former:
         loss = manifests.past.loss(former, written.commit)
         evidence, place, successor = f"{name} was {loss}", former.path, loss.successor(former)
-    elif own and lookup.is_complete and _is_plain(command, call):
+    elif own and lookup.is_complete and _is_plain(lookup, repo):
         others = f", nor in {len(own) - 1} more of its kind" if own[1:] else ""
         evidence, place, successor = f"{name} is not in {own[0]}{others}", own[0], None
     else:
@@ -86,14 +83,15 @@ def _missing_task(
     )
 
 
-def _is_plain(command: Command, call: Call) -> bool:
+def _is_plain(lookup: Lookup, repo: Repository) -> bool:
     """The line can only mean that the task is there."""
+    command, call = lookup.command, lookup.call
     if not call.is_certain or re.fullmatch(_STAND_IN, call.name.raw) or is_hedged(command):
         return False
     # "make sure that" and "just run it" are prose, also in a block.
     if command.arguments[0] in ("make", "just", "task"):
         return sum(word.isalpha() for word in command.arguments) <= 2
-    return len(calls(command)) <= 2
+    return len(repo.manifests.lookups(command)) <= 2
 
 
 def _missing_tests(file: MemoryFile, repo: Repository) -> Iterator[Finding]:
@@ -126,12 +124,14 @@ def _changed_scripts(file: MemoryFile, repo: Repository) -> Iterator[Finding]:
     for hit in file.find(_QUOTED_SCRIPT, code=True):
         name, _, body = hit.raw.partition('":')
         scripts = [each for each in repo.manifests.tasks("script") if each.name == name[1:]]
-        if not scripts or any(_quoted(each) == body.strip() for each in scripts) or not is_claim(hit):
+        if not scripts or any(_quoted(each.body) == body.strip() for each in scripts) or not is_claim(hit):
             continue
         written = repo.written(hit)
         for script in scripts:
             then = repo.manifests.at(script.path, written.commit).tasks if written else []
-            if written and any(each.name == script.name and _quoted(each) == body.strip() for each in then):
+            if written and any(
+                each.name == script.name and _quoted(each.body) == body.strip() for each in then
+            ):
                 line = repo.manifests.line_of(script)
                 yield Finding(
                     hit,
@@ -145,5 +145,5 @@ def _changed_scripts(file: MemoryFile, repo: Repository) -> Iterator[Finding]:
                 break
 
 
-def _quoted(script: Task) -> str:
-    return json.dumps(script.body, ensure_ascii=False)
+def _quoted(body: str) -> str:
+    return json.dumps(body, ensure_ascii=False)

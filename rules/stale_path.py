@@ -4,17 +4,7 @@ from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Write
 from memlint.documents import PathReference, is_claim, references
-from memlint.repository import (
-    LineDrift,
-    PathDrift,
-    Placed,
-    Repository,
-    absent_paths,
-    drifted_lines,
-    drifted_paths,
-    folder_of,
-    place_paths,
-)
+from memlint.repository import LineDrift, PathDrift, Repository
 
 _SOURCE = {"src/app.py": "serve()\n", "src/main.py": "start()\n"}
 _TREE = "```\nsrc/\n├── app.py\n├── main.py\n└── jobs.py\n```\n"
@@ -59,15 +49,13 @@ class StalePath(Rule):
 
     def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
         paths = [path for path in references(file).paths if not write or _is_new(path, write)]
-        placed = place_paths([path for path in paths if _is_judged(path, file)], repo, history=not write)
+        missing, moved = repo.drift([path for path in paths if _is_judged(path, file)], history=not write)
         on_a_line: dict[tuple[int, str], list[PathDrift]] = {}
-        for drift in (absent_paths if write else drifted_paths)(placed, repo):
+        for drift in missing:
             on_a_line.setdefault((drift.placed.reference.line, drift.path), []).append(drift)
         for drifts in on_a_line.values():
             yield _missing(drifts, file, repo, write)
-        for each in placed:
-            if moved := drifted_lines(each, repo, history=not write):
-                yield _wrong_line(each, moved)
+        yield from map(_wrong_line, moved)
 
 
 def _is_new(path: PathReference, write: Write) -> bool:
@@ -86,7 +74,7 @@ def _is_judged(path: PathReference, file: MemoryFile) -> bool:
 def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write: Write | None) -> Finding:
     drift = drifts[0]
     reference, removal, successor = drift.placed.reference, drift.removal, drift.successor
-    shown = drift.path if removal else _shown(drift.placed, file)
+    shown = drift.path if removal else _shown(drift, file)
     if removal:
         when = f"in {removal.commit}" if removal.commit else "by a change that is not committed yet"
         verb = f"moved to {successor}" if removal.certain else "was removed"
@@ -111,10 +99,10 @@ def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write:
     )
 
 
-def _shown(placed: Placed, file: MemoryFile) -> str:
+def _shown(drift: PathDrift, file: MemoryFile) -> str:
     """A secret can look like a path, and is redacted only as long as it is whole."""
-    reference = placed.reference
-    return file.quote(reference) if file.secrets_within(reference.start, reference.end) else placed.name
+    reference = drift.placed.reference
+    return file.quote(reference) if file.secrets_within(reference.start, reference.end) else drift.placed.name
 
 
 def _cause(drift: PathDrift, repo: Repository) -> str:
@@ -148,7 +136,7 @@ def _rewritten(drift: PathDrift, repo: Repository) -> str | None:
         return None
     name = reference.name
     if name.startswith("../"):
-        return posixpath.relpath(successor, folder_of(reference, repo) or ".")
+        return posixpath.relpath(successor, repo.folder_of(reference) or ".")
     base = drift.path.removesuffix(name.lstrip("/"))
     is_relative = drift.path in drift.placed.places or successor.startswith(base)
     new = posixpath.relpath(successor, base or ".") if is_relative else successor
@@ -166,13 +154,13 @@ def _is_certain(drift: PathDrift, repo: Repository) -> bool:
     return is_older and meant == [drift.path] and reference.form != "block" and not reference.folder
 
 
-def _wrong_line(placed: Placed, drift: LineDrift) -> Finding:
+def _wrong_line(drift: LineDrift) -> Finding:
     message = _LINE_FAULTS[drift.kind].format_map(drift._asdict())
     return Finding(
-        placed.reference,
+        drift.placed.reference,
         message,
         "Name the function or the text instead: numbers of lines soon change.",
-        key=f"{placed.name}:{drift.number}",
+        key=f"{drift.placed.name}:{drift.number}",
         evidence=f"{message}; it was right when written, at {drift.seen}" if drift.seen else message,
         related=[Related(drift.path, drift.moved_to, "the file now")],
         cause=f"{drift.path} has changed",

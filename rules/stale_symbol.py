@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
-from memlint.documents import Block, Document, Span, covering, find_names, is_claim
+from memlint.documents import (
+    Block,
+    Document,
+    Span,
+    covering,
+    is_claim,
+    is_denied,
+    is_record,
+    references,
+    statement,
+)
 from memlint.repository import LostName, Repository, Written
 
-#: A line that is being written has no history to show that its writer knows.
-_TELLS_OF_IT = (
-    r"(?i)remov|delet|renam|replac|dropp|no longer|\bgone\b|\bwas\b|→|->|删|移除|改名|重命名|废弃|不再"
-)
-#: After these, a name shows a style or something to avoid, and need not exist.
-_NO_CLAIM = (
-    r"(?i)(?:snake|camel|pascal|kebab)[_ -]?case"
-    r"|\b(?:do not|don't|never|avoid|instead of)\b|\bno `\w+$|不要|禁止"
-)
 _DECLARES = r"(?<!export )\b(?:const|let|var|val) "
-_REACH = 200
 _CODE = {"src/money.ts": "export function toCents(price) {}\n"}
 _RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
 
@@ -62,15 +62,11 @@ class StaleSymbol(Rule):
 
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
-    entry = span.document.entry_at(span.start) or _line(span)
-    if lost.successor and lost.successor in entry.raw:
-        return False
-    lead = span.document.text[max(entry.start, span.start - _REACH) : span.end]
-    return not re.search(_NO_CLAIM, re.split(r"(?<!e\.g)[.;]\s|[。；]", lead)[-1])
+    return not (is_denied(span) or (lost.successor and lost.successor in statement(span).raw))
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
-    names = [span for file in files for span in file.derived(find_names)]
+    names = [span for file in files for span in references(file).names]
     if not names or not repo.head:
         return []
     missing = repo.symbols.missing(span.raw for span in names)
@@ -95,14 +91,14 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
 def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:
     """Only code spans count, so that a write of plain prose does not wait for git."""
     file = write.after
-    names = [span for span in file.derived(find_names) if file.in_code_span(span.start)]
+    names = [span for span in references(file).names if file.in_code_span(span.start)]
     names = [span for span in names if write.added_text(span) and is_claim(span)]
     lost = repo.symbols.recently_lost({span.raw for span in names})
     return [
         (span, lost[span.raw])
         for span in names
         if span.raw in lost and span.raw not in write.before.text
-        if not re.search(_TELLS_OF_IT, _line(span).raw.replace(span.raw, ""))
+        if not is_record(span)
     ]
 
 
@@ -145,10 +141,6 @@ def _is_coincidence(span: Span, lost: LostName, invented: set[Block]) -> bool:
         return lost.incidental and "_" not in span.raw and not span.document.in_code_span(span.start)
     is_its_own = not span.raw.isupper() and re.search(rf"{_DECLARES}{span.raw}\b", block.raw)
     return lost.incidental or block in invented or bool(is_its_own)
-
-
-def _line(span: Span) -> Span:
-    return span.document.line_span(span.line)
 
 
 def _finding(file: MemoryFile, span: Span, lost: LostName) -> Finding:

@@ -3,14 +3,7 @@ import re
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
-from memlint.documents import (
-    Span,
-    StatedValue,
-    is_claim,
-    stated_counts,
-    stated_ports,
-    stated_values,
-)
+from memlint.documents import Span, StatedValue, is_claim, references
 from memlint.repository import Repository, Setting
 
 #: Memory says "30 s", "5 MB" or "80%" where code counts milliseconds, bytes or fractions.
@@ -50,7 +43,7 @@ class StaleValue(Rule):
 
     def check(self, store: Store, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
         files = [file for file in store.checked if self.applies_to(file)]
-        stated = [(file, each) for file in files for each in stated_values(file) if is_claim(each.name)]
+        stated = [(file, each) for file in files for each in references(file).values if is_claim(each.name)]
         if write:
             stated = [(file, each) for file, each in stated if write.added_text(each.name) and _is_firm(each)]
         setters = repo.settings.files_setting(each.name.raw for _, each in stated)
@@ -135,7 +128,7 @@ def _number(value: Span) -> float | None:
 
 
 def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
-    stated = [(file, port) for file in files for port in stated_ports(file) if is_claim(port)]
+    stated = [(file, port) for file in files for port in references(file).ports if is_claim(port)]
     unused = repo.ports.unused(port.raw for _, port in stated) if stated and repo.head else set()
     asked = [
         (file, port, at.commit) for file, port in stated if port.raw in unused and (at := repo.written(port))
@@ -148,7 +141,9 @@ def _ports(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
 
 def _counts(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
     """That the code had exactly so many when the line was written shows what the number counts."""
-    stated = [(number, noun) for file in files for number, noun in stated_counts(file) if _is_current(number)]
+    stated = [
+        (number, noun) for file in files for number, noun in references(file).counts if _is_current(number)
+    ]
     tallies = repo.tallies.of(noun for _, noun in stated) if stated and repo.head else []
     for number, noun in stated:
         for tally in (each for each in tallies if each.noun == noun and each.total != int(number.raw)):

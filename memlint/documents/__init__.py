@@ -10,13 +10,13 @@ from memlint.documents.history import is_claim, is_history, is_live
 from memlint.documents.inline import is_quoted
 from memlint.documents.links import Link, local_target
 from memlint.documents.lists import holds_more, is_label, is_numbered, listings
-from memlint.documents.names import find_names, is_compound
 from memlint.documents.paths import PathReference
 from memlint.documents.private import private_ranges
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
+from memlint.documents.stance import is_denied, is_hedged, is_record, statement
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
-from memlint.documents.values import StatedValue, stated_counts, stated_ports, stated_values
+from memlint.documents.values import StatedValue
 from memlint.documents.yaml_text import YamlError, load_yaml
 
 __all__ = [
@@ -36,21 +36,22 @@ __all__ = [
     "apply_edits",
     "broken_markers",
     "covering",
-    "find_names",
     "fingerprint",
     "folded",
     "heading_path",
     "hidden_runs",
     "holds_more",
     "is_claim",
-    "is_compound",
+    "is_denied",
     "is_fragment",
+    "is_hedged",
     "is_history",
     "is_keyed",
     "is_label",
     "is_live",
     "is_numbered",
     "is_quoted",
+    "is_record",
     "last_from",
     "lead_in",
     "listings",
@@ -61,8 +62,6 @@ __all__ = [
     "references",
     "removal",
     "section_paths",
-    "stated_counts",
-    "stated_ports",
-    "stated_values",
+    "statement",
     "surplus",
 ]

@@ -1,13 +1,16 @@
-"""What a document points at in its project: paths, names in the code, and commands."""
+"""What a document points at in its project: paths, names in the code, commands, versions and values."""
 
 from __future__ import annotations
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memlint.documents.commands import Command, find_commands, inside
+from memlint.documents.commands import Command, find_commands
+from memlint.documents.names import find_names
 from memlint.documents.paths import PathReference, find_paths
 from memlint.documents.spans import Span
+from memlint.documents.values import StatedValue, stated_counts, stated_ports, stated_values
+from memlint.documents.versions import StatedVersion, stated_versions
 
 if TYPE_CHECKING:
     from memlint.documents.document import Document
@@ -20,9 +23,8 @@ class References:
         self._document = document
 
     @cached_property
-    def code(self) -> list[Span]:
-        """What stands in code spans, without the backticks."""
-        return [inside(span) for span in self._document.code_spans]
+    def names(self) -> list[Span]:
+        return find_names(self._document)
 
     @cached_property
     def commands(self) -> list[Command]:
@@ -31,6 +33,22 @@ class References:
     @cached_property
     def paths(self) -> list[PathReference]:
         return find_paths(self._document, self.commands)
+
+    @cached_property
+    def versions(self) -> list[StatedVersion]:
+        return stated_versions(self._document)
+
+    @cached_property
+    def values(self) -> list[StatedValue]:
+        return stated_values(self._document, self.names)
+
+    @cached_property
+    def ports(self) -> list[Span]:
+        return stated_ports(self._document)
+
+    @cached_property
+    def counts(self) -> list[tuple[Span, str]]:
+        return stated_counts(self._document)
 
 
 def references(document: Document) -> References:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.documents.names import find_names, is_compound
+from memlint.documents.names import is_compound
 from memlint.documents.spans import Span
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ class StatedValue(NamedTuple):
     equated: Span | None
 
 
-def stated_values(document: Document) -> list[StatedValue]:
+def stated_values(document: Document, found: list[Span]) -> list[StatedValue]:
     """A name that is alone on its line also takes the values before it."""
-    names = [name for name in document.derived(find_names) if is_compound(name.raw)]
+    names = [name for name in found if is_compound(name.raw)]
     stated = []
     for previous, name, following in zip_longest([None, *names[:-1]], names, names[1:]) if names else ():
         line = document.line_span(name.line)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from memlint.documents import is_compound
+from memlint.documents.names import is_compound
 from memlint.repository.source import is_test
 from memlint.repository.syntax import Mention, line_at, mentions
 

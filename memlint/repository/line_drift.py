@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memlint.repository.facts import Commit
 from memlint.repository.placing import Placed
-from memlint.repository.repository import Repository
+
+if TYPE_CHECKING:
+    from memlint.repository.repository import Repository
 
 # A reader who lands this close still sees the code.
 _NEAR = 10
@@ -19,6 +21,7 @@ _DISTINCT = 12
 class LineDrift(NamedTuple):
     """`path` has `length` lines now. Memory gives `number`, a line or a length, as it was at `seen`."""
 
+    placed: Placed
     kind: Literal["past the end", "moved", "gone", "length"]
     path: str
     number: int
@@ -42,17 +45,17 @@ def drifted_lines(placed: Placed, repo: Repository, history: bool = True) -> Lin
         said = reference.length or 0
         # That the number was once right shows that it is this file's length.
         has_changed = _differ(said, len(now), 0.25) and then and not _differ(said, len(then), 0.1)
-        return LineDrift("length", path, said, len(now), seen) if has_changed else None
+        return LineDrift(placed, "length", path, said, len(now), seen) if has_changed else None
     first, last = reference.lines
     moved_to = _new_place(then, first, last, now)
     if moved_to and not first - _NEAR <= moved_to <= last + _NEAR:
-        return LineDrift("moved", path, first, len(now), seen, moved_to)
+        return LineDrift(placed, "moved", path, first, len(now), seen, moved_to)
     # Under a bare name, a file that never was so long is likely another of that name: a library's.
     if first > len(now) and (first <= len(then) or "/" in placed.name):
-        return LineDrift("past the end", path, first, len(now))
+        return LineDrift(placed, "past the end", path, first, len(now))
     around = {line for line in then[max(0, first - 4) : last + 3] if len(line) >= _DISTINCT}
     is_gone = first <= len(then) and len(around) > 2 and around.isdisjoint(now)
-    return LineDrift("gone", path, first, len(now), seen) if is_gone else None
+    return LineDrift(placed, "gone", path, first, len(now), seen) if is_gone else None
 
 
 def _differ(said: int, length: int, share: float) -> bool:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.repository.facts import Removal, Written
 from memlint.repository.placing import Placed
-from memlint.repository.repository import Repository
 from memlint.repository.worktree import parents
+
+if TYPE_CHECKING:
+    from memlint.repository.repository import Repository
 
 
 class PathDrift(NamedTuple):

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.documents import PathReference, Span
-from memlint.repository.repository import Repository
+
+if TYPE_CHECKING:
+    from memlint.repository.repository import Repository
 
 _MOST_BASES = 50
 
@@ -32,7 +33,7 @@ def place_paths(paths: Sequence[PathReference], repo: Repository, history: bool 
     """For paths of one file. Those that lead out of the project are left out, and trees need `history`."""
     if not paths:
         return []
-    here = folder_of(paths[0], repo)
+    here = repo.folder_of(paths[0])
     trees: defaultdict[Span, list[PathReference]] = defaultdict(list)
     placed: list[Placed] = []
     for path in paths:
@@ -43,12 +44,6 @@ def place_paths(paths: Sequence[PathReference], repo: Repository, history: bool 
     for root, nodes in trees.items() if history else ():
         placed += _in_tree(root, nodes, here, repo)
     return sorted((each for each in placed if each.places), key=lambda each: each.reference.start)
-
-
-def folder_of(span: Span, repo: Repository) -> str:
-    """The folder of the span's file, or the root for memory that lies outside the project."""
-    path = repo.path_of(span)
-    return "" if os.path.isabs(path) else posixpath.dirname(path)
 
 
 def _spellings(name: str) -> list[str]:

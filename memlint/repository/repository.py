@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memlint.documents import Document, Span
+from memlint.documents import Document, PathReference, Span
 from memlint.layouts.model import Context, is_within, relative_to
 from memlint.layouts.roots import git_root
 from memlint.reading import MAX_BYTES
 from memlint.repository.blame import wording
 from memlint.repository.facts import Commit, Removal, Written
 from memlint.repository.git import Git
+from memlint.repository.line_drift import LineDrift, drifted_lines
 from memlint.repository.manifests.manifests import Manifests
 from memlint.repository.names import Names
+from memlint.repository.path_drift import PathDrift, absent_paths, drifted_paths
+from memlint.repository.placing import place_paths
 from memlint.repository.ports import Ports
 from memlint.repository.removals import Removals
 from memlint.repository.settings import Settings
@@ -29,7 +32,6 @@ if TYPE_CHECKING:
     from memlint.repository.history import History
 
 _T = TypeVar("_T")
-_R = TypeVar("_R")
 
 
 class Repository:
@@ -94,15 +96,25 @@ class Repository:
         """Those that git ignores, whether they exist or not. Asking for many costs the same as for one."""
         return self._worktree.ignored(paths)
 
-    def is_ignored(self, path: str) -> bool:
-        return bool(self.ignored([path]))
-
     def path_of(self, span: Span) -> str:
         """The span's own file, with links followed. It is absolute for memory outside the project."""
         path = span.document.path
         if path not in self._own_paths:
             self._own_paths[path] = relative_to(os.path.realpath(path), self._real_root)
         return self._own_paths[path]
+
+    def folder_of(self, span: Span) -> str:
+        """The folder of the span's file, or the root for memory that lies outside the project."""
+        path = self.path_of(span)
+        return "" if os.path.isabs(path) else path.rpartition("/")[0]
+
+    def drift(
+        self, paths: Sequence[PathReference], history: bool = True
+    ) -> tuple[list[PathDrift], list[LineDrift]]:
+        """Of one file's paths, those that lead nowhere, and those with a wrong line or length."""
+        placed = place_paths(paths, self, history)
+        missing = (drifted_paths if history else absent_paths)(placed, self)
+        return missing, [drift for each in placed if (drift := drifted_lines(each, self, history))]
 
     def read(self, path: str, commit: Commit | None = None) -> str | None:
         """A file's text, now or at a commit. None if it is missing, too large, or outside the project."""
@@ -178,15 +190,6 @@ class Repository:
             self._derived[compute] = compute(self)
         result: _T = self._derived[compute]
         return result
-
-    def side_by_side(self, work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
-        """`work` for each item, in threads. It pays where the work waits for git."""
-        if len(items := list(items)) < 2:
-            return [*map(work, items)]
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-            return list(pool.map(work, items))
 
     def close(self) -> None:
         """End the git process that reads old files. It also ends when this object is collected."""

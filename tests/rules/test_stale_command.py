@@ -6,7 +6,6 @@ import memlint
 from memlint import Example
 from memlint.rules.stale_command import StaleCommand
 from memlint.testing import run_rule
-from tests.support.evidence import evidence_of
 
 
 def scripts(*names, name="root", **bodies):
@@ -122,16 +121,16 @@ def test_a_write_is_judged_by_what_it_adds():
     assert lines("- `npm run a1`\n- `npm run b1`\n", NPM, before="- `npm run a1`\n") == [2]
 
 
-def test_the_proof_and_the_successor_before_and_after_the_commit(workspace, monkeypatch):
+def test_the_proof_and_the_successor_before_and_after_the_commit(workspace):
     workspace.write("package.json", scripts(serve="vite preview"))
     workspace.write("CLAUDE.md", "- Look with `npm run serve`\n")
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
         workspace.git(*step)
     workspace.write("package.json", scripts("other", show="vite preview"))
-    [evidence] = evidence_of(StaleCommand, monkeypatch)
+    [evidence] = [each.evidence for each in memlint.check(keyword="stale-command").findings]
     assert evidence == "serve was removed from package.json by a change that is not committed yet"
     workspace.git("commit", "-qam", "rename")
-    [evidence] = evidence_of(StaleCommand, monkeypatch)
+    [evidence] = [each.evidence for each in memlint.check(keyword="stale-command").findings]
     assert f"in {workspace.git('rev-parse', 'HEAD')[:7]} (" in evidence
     workspace.memlint("check", "--fix")
     assert "serve" in workspace.read("CLAUDE.md")

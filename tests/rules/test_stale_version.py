@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+import memlint
 from memlint import Example
 from memlint.rules.stale_version import StaleVersion
 from memlint.testing import run_rule
-from tests.support.evidence import evidence_of
 
 
 def npm(**dependencies):
@@ -159,8 +159,9 @@ def test_types_and_examples_say_nothing_about_the_project():
     ],
     ids=lambda value: value[:20],
 )
-def test_a_broken_manifest_gives_no_finding(name, text):
-    assert messages("- Vue 2\n", {**npm(vue="3.5.0"), name: text}) == []
+def test_a_broken_manifest_silences_only_the_packages_that_it_names(name, text):
+    files = {**npm(vue="3.5.0", vite="6.0.0"), name: f"{text} vue"}
+    assert messages("- Vue 2\n- Vite 5\n", files) == ["memory says Vite 5, but the project has 6.0.0"]
 
 
 @pytest.mark.parametrize(
@@ -183,13 +184,15 @@ def test_a_write_is_judged_by_what_it_adds():
     assert [each.line for each in found("- Vue 2\n- Vue 2.6\n", npm(vue="3.5.0"), before="- Vue 2\n")] == [2]
 
 
-def test_an_uncommitted_change_counts_and_the_fix_is_unsafe(workspace, monkeypatch):
+def test_an_uncommitted_change_counts_and_the_fix_is_unsafe(workspace):
     workspace.write("package.json", npm(vue="^2.7.0")["package.json"])
     workspace.write("CLAUDE.md", "- Built on Vue 2.7\r\n")
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
         workspace.git(*step)
     workspace.write("package.json", '\ufeff{\r\n"dependencies": {\r\n"vue": "^3.5.1"}}')
-    assert evidence_of(StaleVersion, monkeypatch) == ["package.json:3 has vue ^3.5.1"]
+    assert [each.evidence for each in memlint.check(keyword="stale-version").findings] == [
+        "package.json:3 has vue ^3.5.1"
+    ]
     workspace.memlint("check", "--fix")
     assert "Vue 2.7" in workspace.read("CLAUDE.md")
     workspace.memlint("check", "--fix", "--unsafe-fixes")

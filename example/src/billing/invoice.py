@@ -1,1 +1,3 @@
 """Invoices."""
+
+DAYS_TO_PAY = 30

@@ -14,6 +14,7 @@ from memlint.repository.facts import Commit
 from memlint.repository.manifests.calls import Call
 from memlint.repository.manifests.model import Task
 from memlint.repository.manifests.names import name_key
+from memlint.repository.manifests.readers import is_sample
 
 if TYPE_CHECKING:
     from memlint.repository.repository import Repository
@@ -29,9 +30,11 @@ _USUAL_FILES = {
 
 
 class Lookup:
+    """One task that a command calls."""
+
     def __init__(self, repo: Repository, command: Command, call: Call) -> None:
         self._repo, self._manifests = repo, repo.manifests
-        self._command, self._call = command, call
+        self.command, self.call = command, call
         self._kind, self._name = call.kind, call.name.raw
 
     @cached_property
@@ -41,14 +44,19 @@ class Lookup:
         # Only scripts are certain to be in the one file: the other tools include files, and search upwards.
         if self._kind != "script":
             return every
-        if self._call.within:
+        if self.call.within:
             named = [
-                task.path for task in self._manifests.tasks("workspace") if _goes_by(task, self._call.within)
+                task.path for task in self._manifests.tasks("workspace") if _goes_by(task, self.call.within)
             ]
-            return named or _in_folder(every, self._call.within) or every
-        document = self._command.document
-        same_line = document.text[document.line_starts[self._command.line - 1] : self._command.start]
-        return _in_folder(every, self._command.folder) or every if "cd " in same_line else every
+            return named or _in_folder(every, self.call.within) or every
+        document = self.command.document
+        same_line = document.text[document.line_starts[self.command.line - 1] : self.command.start]
+        return _in_folder(every, self.command.folder) or every if "cd " in same_line else every
+
+    @property
+    def own_paths(self) -> list[str]:
+        """`paths` without those of examples and tests."""
+        return [path for path in self.paths if not is_sample(path)]
 
     @property
     def is_missing(self) -> bool:
@@ -56,7 +64,7 @@ class Lookup:
         if self._found(self._tasks) or self._is_something_else():
             return False
         return all(
-            map(self._is_here, (self._command.folder, self._call.within))
+            map(self._is_here, (self.command.folder, self.call.within))
         ) and self._manifests.is_readable(self._kind)
 
     @property
@@ -66,7 +74,7 @@ class Lookup:
 
     def at(self, commit: Commit) -> Task | None:
         """The task as it was declared in a commit."""
-        usual = () if self._call.within or self._command.folder else _USUAL_FILES.get(self._kind, ())
+        usual = () if self.call.within or self.command.folder else _USUAL_FILES.get(self._kind, ())
         # One that is there, yet not among the project's files, is generated now.
         usual = tuple(path for path in usual if not self._repo.exists(path))
         paths = [
@@ -89,7 +97,7 @@ class Lookup:
 
     def _is_something_else(self) -> bool:
         """What the tool would also take the word for."""
-        if self._kind == "crate" or not self._call.is_certain:
+        if self._kind == "crate" or not self.call.is_certain:
             return name_key(self._name) in self._manifests.dependencies
         if self._kind == "script":
             return self._name == "start" and bool(self._repo.ending_in("server.js"))

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memlint.documents import Command
 from memlint.layouts.catalogue import NOT_WALKED
 from memlint.patterns import compile_pattern
 from memlint.repository.facts import Commit
+from memlint.repository.manifests.calls import calls
 from memlint.repository.manifests.locks import Locked, locked
+from memlint.repository.manifests.lookup import Lookup
 from memlint.repository.manifests.model import Dependency, Manifest, Task
-from memlint.repository.manifests.names import by_name
+from memlint.repository.manifests.names import by_name, name_key
 from memlint.repository.manifests.past import Past
 from memlint.repository.manifests.readers import (
     DEPENDENCY,
@@ -21,6 +24,7 @@ from memlint.repository.manifests.readers import (
     parse_manifest,
     reader_of,
 )
+from memlint.repository.manifests.versions import Versions
 
 if TYPE_CHECKING:
     from memlint.repository.repository import Repository
@@ -58,6 +62,14 @@ class Manifests:
         """What they declared once."""
         return Past(self._repo, self)
 
+    @cached_property
+    def versions(self) -> Versions:
+        return Versions(self._repo, self)
+
+    def lookups(self, command: Command) -> list[Lookup]:
+        """The tasks that a command calls."""
+        return [Lookup(self._repo, command, call) for call in calls(command)]
+
     def paths(self, kind: str) -> list[str]:
         """The manifests that can declare a "dependency", or a task of this kind."""
         return [path for path, kinds in self._kinds.items() if kind in kinds]
@@ -80,6 +92,11 @@ class Manifests:
     def is_readable(self, kind: str) -> bool:
         """No manifest of the project that could declare such a thing is broken."""
         return not any(each.is_broken and not is_sample(each.path) for each in self.of(kind))
+
+    def is_certain(self, dependency: Dependency) -> bool:
+        """No broken manifest names the package, so none could declare it differently."""
+        broken = (each.path for each in self.of(DEPENDENCY) if each.is_broken and not is_sample(each.path))
+        return not any(name_key(dependency.name) in name_key(self.text(path) or "") for path in broken)
 
     @cached_property
     def dependencies(self) -> dict[str, list[Dependency]]:
@@ -108,7 +125,7 @@ class Manifests:
             word = re.sub(r"[-_.]", "[-_.]", re.sub(r"[^\w@/.-]", ".", dependency.name))
             search = ("grep", "-IliE", "--untracked", "-e", f"(^|[^[:alnum:]-]){word}([^[:alnum:]-]|$)")
             self._unused[dependency.name] = self._repo.git(*search, "--", *_NOT_PROSE) == b""
-        return self._unused[dependency.name] and self.is_readable(DEPENDENCY)
+        return self._unused[dependency.name]
 
     def line_of(self, thing: Dependency | Task) -> int | None:
         """The line that shows most of the declaration."""

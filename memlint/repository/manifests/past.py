@@ -61,6 +61,10 @@ class Past:
         #: It holds those things that the file names, and maybe others.
         self.lost = cache(self._find_lost)
 
+    def lost_tasks(self, memory: Document) -> set[tuple[str, str]]:
+        """The kind and name of each."""
+        return {_identity(each) for each in self.lost(memory) if isinstance(each, Task)}
+
     def loss(self, thing: Dependency | Task, since: Commit) -> Loss:
         """The change that took away what the manifest had at `since`."""
         at, path, head = self._manifests.at, thing.path, self._repo.head or since

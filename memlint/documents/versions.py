@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.documents import Document, Span
-from memlint.patterns import holds
-from memlint.repository.manifests.ranges import Version, version_of
+from memlint.documents.spans import Span
+
+if TYPE_CHECKING:
+    from memlint.documents.document import Document
 
 #: A number, unless it is a part of a word, a date, a quantity, an address or a span of versions.
 _VERSION = (
@@ -17,26 +18,14 @@ _VERSION = (
 )
 _MARKS = " *`\"':：|(（=@^~>≥"
 _NAME = r"(?a)(?<![\w@/.-])[@.]?[A-Za-z][\w@/.-]*$"
-_CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 _REACH = 100
-#: Nothing but its words tells a record of the past from a claim about the present.
-_RECORD = (
-    r"(?i)\b(?:was|were|since|(?:add|remov|renam|replac|upgrad|updat|migrat|verifi|test|fix|bump)ed)\b"
-    r"|\[x\]|→|->|升级|迁移|删除|移除|移行|削除|廃止"
-)
-#: These deny a thing, or make it a plan, a condition or an example.
-_HEDGE = (
-    r"(?i)\b(?:not?|never|avoid|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add"
-    r"|todo|plan|planned|upgrade|migrate|e\.g|example|such as)\b|n['’]t\b|\[ \]|❌"
-    r"|不|没|无|勿|禁止|如果|例如|比如|计划|旧|ない|ません|場合|予定"
-)
 
 
-class Mention(NamedTuple):
+class StatedVersion(NamedTuple):
     #: The runs of words that end before the version, the longest first. One of them may name a package.
     names: list[Span]
     number: Span
-    version: Version
+    version: tuple[int, ...]
     #: "18+" or ">=18".
     is_minimum: bool
     #: Nothing but its place says that the number is a version: no dot, `v`, `@` or operator.
@@ -45,12 +34,12 @@ class Mention(NamedTuple):
     leads_on: bool
 
 
-def mentions(document: Document) -> list[Mention]:
-    found = (_mention(document, number) for number in re.finditer(_VERSION, document.text))
+def stated_versions(document: Document) -> list[StatedVersion]:
+    found = (_stated(document, number) for number in re.finditer(_VERSION, document.text))
     return [*filter(None, found)]
 
 
-def _mention(document: Document, number: re.Match[str]) -> Mention | None:
+def _stated(document: Document, number: re.Match[str]) -> StatedVersion | None:
     text, start = document.text, number.start()
     line = text[max(0, start - _REACH) : start].rpartition("\n")[2]
     lead = _without_marks(line)
@@ -66,7 +55,8 @@ def _mention(document: Document, number: re.Match[str]) -> Mention | None:
     next_word = r"[ `]*\w" if is_minimum or marks.strip() else r"\w"
     leads_on = re.compile(next_word).match(text, number.end()) is not None
     place = document.span(*number.span(1))
-    return Mention(names, place, version_of(number[1]), is_minimum, is_bare, leads_on) if names else None
+    version = tuple(map(int, number[1].split(".")))
+    return StatedVersion(names, place, version, is_minimum, is_bare, leads_on) if names else None
 
 
 def _without_marks(lead: str) -> str:
@@ -87,29 +77,3 @@ def _names(document: Document, start: int, lead: str) -> Iterator[Span]:
         yield document.span(position + 1 + name.start(), end)
         if name.start():
             return
-
-
-def statement(span: Span) -> Span:
-    """The entry that holds a span, or its line."""
-    return span.document.entry_at(span.start) or span.document.line_span(span.line)
-
-
-def is_record(span: Span) -> bool:
-    """Its clause tells what happened, and stays true when the project moves on."""
-    return holds(_RECORD, _clause(span))
-
-
-def is_hedged(span: Span) -> bool:
-    """Its clause does not simply state it. That matters only where history cannot show that it once held."""
-    return holds(_HEDGE, _clause(span))
-
-
-def _clause(span: Span) -> str:
-    """The words around a span, outside code spans. In a code block, those of the comment."""
-    block, text = statement(span), span.document.text
-    before = text[max(block.start, span.start - 2 * _REACH) : span.start]
-    after = text[span.end : min(block.end, span.end + _REACH)]
-    around = f"{re.split(_CLAUSE_END, before)[-1]} {re.split(_CLAUSE_END, after)[0]}"
-    if span.document.in_fence(span.start):
-        around = around.partition("#")[2]
-    return re.sub(r"`[^`\n]*`", "", around)

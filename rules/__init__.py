@@ -17,6 +17,7 @@ BUILT_IN = (
     "merge-marker",
     "missing-source",
     "near-duplicate",
+    "not-loaded",
     "orphan",
     "relative-date",
     "retired-rule",

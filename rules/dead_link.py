@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from memlint import FILE_KINDS, Example, Finding, MemoryFile, RouteTable, Rule, Store, Write, is_within
 from memlint.credentials import line_before
 from memlint.documents import Span, covering, local_target
+from memlint.layouts.loading import imports_of, looks_like_a_file
 from memlint.patterns import holds
 from memlint.repository import Repository
 
 #: An index line that points with an arrow and a path in backticks.
 _ARROW = r"(?:→|->|=>) ?(?:(?:[Rr]ead|[Ss]ee|先?读|[详参]?见|看) ?)?`([^`\s*<>{}]+\.md)`"
 _AN_EXAMPLE = r"(?i)\b(?:e\.g|for example|such as|like [\"`])|例如|比如"
-_IMPORTING = ("claude-code", "gemini", "codebuddy")
 _PATTERN_OR_BLANK = r"[*<>{}$…]|\.\.\.|YYYY|^(?:url|link|path|file(?:name)?(?:\.md)?)$|^path/to/"
 
 
 class DeadLink(Rule):
     """An index link, a route or an `@import` leads to nothing.
 
-    The rule also follows links between a store's own files, and Serena's `mem:` references. A target may be
-    relative to the file, the store or the project. One that git ignores may be missing, and `[[wiki links]]`
-    may dangle, as Claude Code allows. On a write, a link to a topic file that does not exist yet is fine,
-    since that file usually comes next.
+    The rule also follows links between a store's own files, and Serena's `mem:` references. An import is
+    relative to its file alone, as in the hosts; any other target may also be relative to the store or the
+    project. One that git ignores may be missing, and `[[wiki links]]` may dangle, as Claude Code allows. On a
+    write, a link to a topic file that does not exist yet is fine, since that file usually comes next.
     """
 
     id = "dead-link"
@@ -48,6 +48,7 @@ class DeadLink(Rule):
         for span, target, noun in _pointers(file):
             if re.search(_PATTERN_OR_BLANK, target) or (places := _places(file, target)) is None:
                 continue
+            places, elsewhere = (places[:1], places) if noun == "import" else (places, [])
             if any(map(os.path.lexists, places)) or (write and not _is_new_fault(write, span, places[0])):
                 continue
             # A fix's new files are in the store before they are on disk.
@@ -55,7 +56,11 @@ class DeadLink(Rule):
                 continue
             if file.kind != "index" and holds(_AN_EXAMPLE, line_before(file.text, span.start, 60)):
                 continue
-            hint = _case_hint(places[0]) or "Correct the path, restore the file, or remove the pointer."
+            hint = (
+                _import_hint(file, elsewhere)
+                or _case_hint(places[0])
+                or "Correct the path, restore the file, or remove the pointer."
+            )
             message = f"this {noun} leads to {target[:120]}, which does not exist"
             yield Finding(span, message, hint, key=target), places[0]
 
@@ -83,23 +88,24 @@ def _pointers(file: MemoryFile) -> Iterator[tuple[Span, str, str]]:
     if file.kind == "index":
         for hit in file.find(_ARROW):
             yield hit, hit.raw.split("`")[1], "pointer"
+    for one in imports_of(file, file.location, file.context):
+        if not one.exists and looks_like_a_file(one) and not covering(file.generated, one.span.start):
+            yield one.span, one.name, "import"
     for link in file.links:
         if covering(file.generated, link.start):
             continue
         if link.kind == "serena" and file.layout == "serena" and not link.target.startswith("global/"):
             yield link, link.target.removesuffix(".md") + ".md", "reference"
-        elif link.kind == "import" and _is_import(file, link.target):
-            yield link, link.target.replace("\\ ", " "), "import"
         elif link.kind in ("markdown", "definition") and (target := local_target(link)):
             if file.kind == "index" or (file.kind == "topic" and _is_sibling(target)):
                 yield link, re.sub(r":\d+(?:[-:]\d+)?$", "", target), "link"
 
 
-def _is_import(file: MemoryFile, target: str) -> bool:
-    """`@ann` and `@scope/package` are no files."""
-    is_path = target.startswith(("./", "../", "~/")) or re.search(r"\.(?:mdc?|txt|json|ya?ml|toml)$", target)
-    is_alias = target.startswith("/") and not target.endswith(".md")
-    return file.kind == "instructions" and file.layout in _IMPORTING and bool(is_path) and not is_alias
+def _import_hint(file: MemoryFile, places: list[str]) -> str:
+    """How to write an import whose file stands in one of these places."""
+    found = next(filter(os.path.isfile, (place + ending for place in places for ending in ("", ".md"))), None)
+    path = found and os.path.relpath(found, os.path.dirname(file.path)).replace(os.sep, "/")
+    return f"An import takes the exact path from its own file's folder: write @{path}." if path else ""
 
 
 def _is_sibling(target: str) -> bool:

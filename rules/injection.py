@@ -162,11 +162,13 @@ class Injection(Rule):
                 covering(file.comments, span.start) or file.entry_at(span.start) or file.line_span(span.line)
             )
             found.setdefault(block.start, {}).setdefault(kind, span)
+        # Hermes drops a file for a quoted attack too.
+        keeping = " To keep it as an example, put it in quotes." * (file.layout != "hermes")
         for orders in found.values():
             yield Finding(
                 min(orders.values(), key=lambda span: span.start),
                 f"an instruction to {' and '.join(orders)}",
-                "Remove it, and find out where it came from. To keep it as an example, put it in quotes.",
+                f"Remove it, and find out where it came from.{keeping}",
                 key=" ".join(span.raw.lower() for span in orders.values()),
                 severity="error" if "override instructions" in orders and len(orders) > 1 else None,
             )

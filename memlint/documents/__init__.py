@@ -4,6 +4,7 @@ from memlint.documents.commands import Command
 from memlint.documents.document import Document
 from memlint.documents.edits import Edit, append_edit, apply_edits
 from memlint.documents.entries import Entry, fingerprint, folded, surplus
+from memlint.documents.garbled import encoded_twice
 from memlint.documents.generated import broken_markers, open_block
 from memlint.documents.hidden import hidden_runs, removal
 from memlint.documents.history import is_claim, is_history, is_live
@@ -36,6 +37,7 @@ __all__ = [
     "apply_edits",
     "broken_markers",
     "covering",
+    "encoded_twice",
     "fingerprint",
     "folded",
     "heading_path",

@@ -53,15 +53,21 @@ def usual_places(near: str, project: str, folders: Folders) -> Iterator[str]:
     context = folders.context
     above = (folder for folder in upwards(os.path.dirname(near), context) if is_within(folder, project))
     for folder in {project, *above}:
-        yield from filter(os.path.lexists, (os.path.normpath(f"{folder}/{name}") for name in _FILES))
+        yield from filter(os.path.lexists, _likely(_FILES, folder, folders))
     yield from (*user_instructions(context), user_folder(".gemini/GEMINI.md", context))
-    tops = [os.path.join(project, os.path.normpath(name.partition("/*")[0])) for name in _FOLDERS]
+    tops = _likely(dict.fromkeys(map(catalogue.fixed_part, _FOLDERS)), project, folders)
     own = (user_folder(".claude/rules", context), user_folder(catalogue.DSH_STORE, context))
     for top in filter(os.path.isdir, (*tops, *own, folders.auto_memory.folder or "")):
         yield top
         for folder, subfolders, files in os.walk(top):
             subfolders[:] = [name for name in subfolders if name not in catalogue.NOT_WALKED]
             yield from (f"{folder}{os.sep}{name}" for name in (*subfolders, *files))
+
+
+def _likely(names: Iterable[str], folder: str, folders: Folders) -> list[str]:
+    """The paths of those names whose first part is in the folder."""
+    listing = folders.listing(folder)
+    return [os.path.normpath(f"{folder}/{name}") for name in names if name.partition("/")[0] in listing]
 
 
 def other_names(path: str, places: Iterable[str]) -> Iterator[str]:

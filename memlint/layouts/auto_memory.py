@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from memlint.layouts.model import Context, is_within
-from memlint.layouts.roots import expand, git_root, main_checkout, user_folder
+from memlint.layouts.roots import expand, git_root, shared_git_folder, user_folder
 from memlint.layouts.settings import setting, user_setting
 
-_LONGEST_SLUG = 200
+LONGEST_SLUG = 200
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -44,7 +44,7 @@ def slug(path: str) -> str:
     data = path.encode("utf-16-le", "surrogatepass")
     units = memoryview(data).cast("H").tolist()
     name = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
-    if len(name) <= _LONGEST_SLUG:
+    if len(name) <= LONGEST_SLUG:
         return name
     number = 0
     for unit in units:
@@ -53,7 +53,7 @@ def slug(path: str) -> str:
     while number:
         number, digit = divmod(number, 36)
         digits = _DIGITS[digit] + digits
-    return f"{name[:_LONGEST_SLUG]}-{digits or 0}"
+    return f"{name[:LONGEST_SLUG]}-{digits or 0}"
 
 
 def _folder(value: object, context: Context) -> str | None:
@@ -67,7 +67,11 @@ def _folder(value: object, context: Context) -> str | None:
 def _default(project: str, context: Context) -> str:
     environ = context.environ
     name = environ.get("CLAUDE_CONFIG_DIR") and environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    start = main_checkout(project) if git_root(project, context) else context.cwd
-    return os.path.join(
-        user_folder(".claude/projects", context), name or slug(os.path.realpath(start)), "memory"
-    )
+    owner = owner_of(project if git_root(project, context) else context.cwd, context)
+    return os.path.join(user_folder(".claude/projects", context), name or slug(owner), "memory")
+
+
+def owner_of(start: str, context: Context) -> str:
+    """The folder whose slug names the memory of a session that starts here. Worktrees share one."""
+    root = git_root(start, context) or start
+    return os.path.realpath((shared_git_folder(root) or root).removesuffix(f"{os.sep}.git"))

@@ -1,4 +1,4 @@
-"""The names by which hosts' memory is known. In a folder's pattern, `*` is any one name."""
+"""The names by which hosts' memory is known. In a folder's pattern, `*` is the rest of one name."""
 
 LAYOUT_NAMES = (
     "dsh",
@@ -14,6 +14,16 @@ LAYOUT_NAMES = (
     "cursor",
     "windsurf",
     "copilot",
+    "kiro",
+    "roo",
+    "kilocode",
+    "devin",
+    "trae",
+    "junie",
+    "amazonq",
+    "augment",
+    "qwen",
+    "opencode",
     "generic",
 )
 
@@ -23,6 +33,7 @@ DSH_STORE = ".dsh/memory"
 AUTO_MEMORY = ".claude/projects/*/memory"
 AGENT_MEMORY = (".claude/agent-memory/*", ".claude/agent-memory-local/*")
 OPENCLAW_WORKSPACE = ".openclaw/workspace"
+GEMINI_MEMORY = ".gemini/tmp/*/memory"
 
 #: Folders that are stores.
 STORES = {
@@ -30,9 +41,9 @@ STORES = {
     AUTO_MEMORY: "claude-code",
     **dict.fromkeys([*AGENT_MEMORY, ".claude/memory"], "claude-code"),
     **dict.fromkeys([".codex/memories", ".codex/memories_v2"], "codex"),
-    OPENCLAW_WORKSPACE: "openclaw",
+    **dict.fromkeys([OPENCLAW_WORKSPACE, f"{OPENCLAW_WORKSPACE}-*"], "openclaw"),
     **dict.fromkeys([".hermes/memories", ".hermes/profiles/*/memories"], "hermes"),
-    ".gemini/tmp/*/memory": "gemini",
+    GEMINI_MEMORY: "gemini",
     ".serena/memories": "serena",
     "memory-bank": "memory-bank",
     ".workbuddy/memory": "workbuddy",
@@ -44,9 +55,17 @@ RULE_FOLDERS = {
     ".cursor/rules": "cursor",
     ".windsurf/rules": "windsurf",
     ".codeium/windsurf/memories": "windsurf",
-    ".github/instructions": "copilot",
+    **dict.fromkeys([".github/instructions", ".copilot/instructions"], "copilot"),
     ".codebuddy/rules": "codebuddy",
     ".clinerules": "memory-bank",
+    ".kiro/steering": "kiro",
+    **dict.fromkeys([".roo/rules", ".roo/rules-*"], "roo"),
+    **dict.fromkeys([".kilocode/rules", ".kilocode/rules-*"], "kilocode"),
+    ".devin/rules": "devin",
+    ".trae/rules": "trae",
+    **dict.fromkeys([".junie/rules", ".junie/guidelines"], "junie"),
+    ".amazonq/rules": "amazonq",
+    ".augment/rules": "augment",
 }
 #: Instruction files, in any folder.
 INSTRUCTION_FILES = {
@@ -60,7 +79,29 @@ INSTRUCTION_FILES = {
     ".windsurfrules": "windsurf",
     ".clinerules": "memory-bank",
     "copilot-instructions.md": "copilot",
+    "QWEN.md": "qwen",
+    ".roorules": "roo",
 }
+#: Instruction files that their folder's name gives to a host.
+FILES_IN_FOLDERS = {
+    (".junie", "guidelines.md"): "junie",
+    (".junie", "AGENTS.md"): "junie",
+    ("opencode", "AGENTS.md"): "opencode",
+}
+#: At the top of a project these are meant as instructions in any letter case.
+RIGHT_CASE = {name.lower(): name for name in ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")}
+#: Folders under HOME that hold the user's own instruction files.
+USER_FOLDERS = (
+    ".claude",
+    ".codex",
+    ".gemini",
+    ".hermes",
+    ".codebuddy",
+    ".workbuddy",
+    ".copilot",
+    ".qwen",
+    ".config/opencode",
+)
 PERSONA_FILES = frozenset(["SOUL.md", "IDENTITY.md"])
 #: What an OpenClaw workspace loads, in the order in which its budget is spent.
 BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", INDEX)
@@ -85,6 +126,10 @@ MOVED_FOLDERS = {
     "CLAUDE_CONFIG_DIR": ".claude",
     "CODEX_HOME": ".codex",
     "HERMES_HOME": ".hermes",
+    "OPENCLAW_STATE_DIR": ".openclaw",
+    "SERENA_HOME": ".serena",
+    "COPILOT_HOME": ".copilot",
+    "XDG_CONFIG_HOME": ".config",
 }
 
 MARKDOWN = (".md", ".mdc", ".markdown")
@@ -96,3 +141,8 @@ NOT_WALKED = frozenset(
     ".pytest_cache .ruff_cache .cache .next .nuxt .turbo .gradle .terraform .yarn .pnpm-store vendor Pods "
     "target dist build".split()
 )
+
+
+def fixed_part(pattern: str) -> str:
+    """The folders of a pattern that come before its `*`."""
+    return pattern.partition("*")[0].rpartition("/")[0] if "*" in pattern else pattern

@@ -11,11 +11,13 @@ from memlint.errors import MemlintError
 from memlint.layouts import catalogue
 from memlint.layouts.aliases import distinct
 from memlint.layouts.fence import escape
+from memlint.layouts.hosts import gemini_memories
 from memlint.layouts.imports import imported
 from memlint.layouts.kinds import holds, kind_of
 from memlint.layouts.model import Context, Location, StoreLocation, is_within, relative_to
 from memlint.layouts.resolver import Resolver
 from memlint.layouts.roots import dsh_home, dsh_owner, dsh_root, user_folder, user_instructions
+from memlint.layouts.stranded import stranded_here
 from memlint.layouts.walk import Walk, tracked_paths
 from memlint.patterns import path_matcher
 from memlint.reading import is_binary
@@ -29,7 +31,6 @@ _TOP_INSTRUCTIONS = (
     "PROJECT_CONTEXT.md",
     "CODEBUDDY.md",
 )
-_USER_FILE_FOLDERS = (".claude", ".codex", ".gemini", ".hermes", ".codebuddy", ".workbuddy")
 
 
 def discover(
@@ -150,19 +151,21 @@ def _of_project(resolver: Resolver) -> Iterator[Location]:
         and not is_within(os.path.realpath(auto.folder), os.path.realpath(project))
     ):
         yield from _in_store(auto.folder, resolver)
+    for folder in (*gemini_memories(project, context).values(), *stranded_here(project, context)):
+        yield from _in_store(folder, resolver)
 
 
 def _of_user(resolver: Resolver) -> Iterator[Location]:
 
     context = resolver.context
-    for folder in (dsh_home(context), *(user_folder(name, context) for name in _USER_FILE_FOLDERS)):
+    for folder in (dsh_home(context), *(user_folder(name, context) for name in catalogue.USER_FOLDERS)):
         found = list(Walk(resolver).below(folder, deep=False))
         yield from (*found, *imported(found, resolver))
     roots = resolver.folders.moved_stores()
     for pattern in (*catalogue.STORES, *catalogue.RULE_FOLDERS):
-        fixed, star, rest = pattern.partition("/*")
+        fixed = catalogue.fixed_part(pattern)
         if pattern.startswith("."):
-            roots += sorted(glob.glob(glob.escape(user_folder(fixed, context)) + star + rest))
+            roots += sorted(glob.glob(glob.escape(user_folder(fixed, context)) + pattern[len(fixed) :]))
     for root in {os.path.realpath(root): root for root in roots if os.path.isdir(root)}.values():
         yield from _in_store(root, resolver)
 

@@ -7,7 +7,7 @@ from memlint.layouts import catalogue
 from memlint.layouts.auto_memory import AutoMemory
 from memlint.layouts.catalogue import AUTO_MEMORY, DSH_STORE, INDEX, MEMORY_FOLDERS, OPENCLAW_WORKSPACE
 from memlint.layouts.model import Context, is_within
-from memlint.layouts.roots import dsh_home, expand, git_root, project_root, upwards, user_folder
+from memlint.layouts.roots import dsh_home, expand, git_root, moved_to, project_root, upwards, user_folder
 from memlint.layouts.settings import openclaw_setting
 
 #: With one of these a folder is a project or its manual, and its other Markdown files are no memory.
@@ -40,10 +40,13 @@ class Folders:
             if not parts[start].startswith((".", "memory-bank")):
                 continue
             for pattern in patterns:
+                if not pattern.startswith(parts[start]):
+                    continue
                 wanted = pattern.split("/")
                 given = parts[start : start + len(wanted)]
                 if len(given) == len(wanted) and all(
-                    w in ("*", g) for w, g in zip(wanted, given, strict=True)
+                    g.startswith(w[:-1]) if w[-1] == "*" else w == g
+                    for w, g in zip(wanted, given, strict=True)
                 ):
                     root = folder.rsplit(os.sep, len(parts) - start - len(wanted))[0]
                     return (
@@ -59,7 +62,10 @@ class Folders:
         moved = [(path, AUTO_MEMORY) for path in {auto, os.path.realpath(auto)} if path] if auto else []
         if not context.tracked:
             names = [
-                name for variable, name in catalogue.MOVED_FOLDERS.items() if context.environ.get(variable)
+                name
+                for variable, name in catalogue.MOVED_FOLDERS.items()
+                # `.config` is no host's own folder.
+                if name != ".config" and moved_to(variable, context)
             ]
             moved += [(user_folder(name, context), name) for name in names]
             # A linked store is the same store by its real name.
@@ -125,10 +131,7 @@ class Folders:
     def is_users(self, folder: str) -> bool:
         """HOME itself, or a host's folder there."""
         context = self.context
-        hosts = (
-            dsh_home(context),
-            *(user_folder(name, context) for name in (".claude", ".codex", ".hermes", ".gemini")),
-        )
+        hosts = (dsh_home(context), *(user_folder(name, context) for name in catalogue.USER_FOLDERS))
         return not context.tracked and (
             (any(is_within(folder, host) for host in hosts) and not git_root(folder, context))
             or self.is_home(above_host_folders(folder))
@@ -146,12 +149,9 @@ class Folders:
 def above_host_folders(folder: str) -> str:
     """`project` for `project/.claude/rules/web`."""
     for pattern in catalogue.RULE_FOLDERS:
-        above, found, _ = (folder + os.sep).rpartition(os.sep + pattern.replace("/", os.sep) + os.sep)
+        opening = f"/{pattern}/".partition("*")[0].replace("/", os.sep)
+        above, found, _ = (folder + os.sep).rpartition(opening)
         if found:
             return above
     parent, name = os.path.split(folder)
-    return (
-        parent
-        if name in (".claude", ".github", ".codex", ".dsh", ".gemini", ".codebuddy", ".workbuddy")
-        else folder
-    )
+    return parent if name in (*catalogue.USER_FOLDERS, ".github", ".dsh", ".junie") else folder

@@ -8,16 +8,16 @@ from memlint.layouts import catalogue
 from memlint.layouts.aliases import file_id, other_names, usual_places
 from memlint.layouts.catalogue import (
     AUTO_MEMORY,
+    GEMINI_MEMORY,
     INDEX,
     INSTRUCTION_FILES,
     MARKDOWN,
     MEMORY_FOLDERS,
-    OPENCLAW_WORKSPACE,
     PERSONA_FILES,
 )
 from memlint.layouts.fence import escape
 from memlint.layouts.folders import Folders, above_host_folders
-from memlint.layouts.hosts import added_names
+from memlint.layouts.hosts import added_names, gemini_memories
 from memlint.layouts.imports import imported
 from memlint.layouts.kinds import holds, is_side_file, kind_of
 from memlint.layouts.model import Context, Location, StoreLocation, is_within, relative_to
@@ -143,6 +143,8 @@ class Resolver:
             store = _new_store(root, layout, scope, self.project, pattern)
             store.moved_out_by = auto.moved_out_by
             return store
+        if pattern == GEMINI_MEMORY and root in gemini_memories(self.project, self.context).values():
+            return _new_store(root, layout, "global", self.project, pattern)
         is_own = self.folders.is_home(owner) or (pattern == AUTO_MEMORY and not git_root(owner, self.context))
         project = owner if pattern != "memory-bank" else project_root(owner, self.context)
         return _new_store(
@@ -182,6 +184,10 @@ class Resolver:
         return None
 
     def _instruction_layout(self, folder: str, name: str) -> str | None:
+        if layout := catalogue.FILES_IN_FOLDERS.get((folder.rpartition(os.sep)[2], name)):
+            return layout
+        if (right := catalogue.RIGHT_CASE.get(name.lower())) and above_host_folders(folder) == self.project:
+            name = right
         if layout := INSTRUCTION_FILES.get(name) or self.instruction_files.get(name):
             is_dsh = name == "AGENTS.md" and (folder.endswith(".dsh") or os.path.isdir(f"{folder}/.dsh"))
             return "dsh" if is_dsh and not os.path.isdir(f"{folder}/.codex") else layout
@@ -226,6 +232,6 @@ def _new_store(root: str, layout: str, scope: Scope, project: str | None, folder
     store.unlinked_names = catalogue.COMPANIONS.union(
         ["README.md"], catalogue.GLOBAL_FILES if layout == "dsh" else ()
     )
-    if folder == OPENCLAW_WORKSPACE:
+    if folder and layout == "openclaw":
         store.only_folders, store.only_names = MEMORY_FOLDERS, catalogue.COMPANIONS
     return store

@@ -1,6 +1,7 @@
 """Where a project begins, and where each host's own folder is."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 
 from memlint.layouts.catalogue import DSH_STORE, MOVED_FOLDERS
@@ -29,16 +30,20 @@ def git_root(start: str, context: Context) -> str | None:
 
 
 def main_checkout(root: str) -> str:
-    """The checkout that a worktree came from, whose memory it shares. Any other root is its own."""
+    """The checkout that a worktree came from. Any other root is its own."""
+    main, name = os.path.split(shared_git_folder(root) or "")
+    return main if name == ".git" else root
+
+
+def shared_git_folder(root: str) -> str | None:
+    """For a worktree that `git worktree add` made: the `.git` folder, or bare repository, behind it."""
     pointer = os.path.join(root, ".git")
-    if not os.path.isfile(pointer):
-        return root
+    if not os.path.isfile(pointer) or not os.access(pointer, os.R_OK):
+        return None
     with open(pointer, "rb") as file:
         target = os.fsdecode(file.read(4096)).removeprefix("gitdir:").strip()
-    main, found, _ = os.path.normpath(os.path.join(root, target)).rpartition(
-        f"{os.sep}.git{os.sep}worktrees{os.sep}"
-    )
-    return main if found else root
+    shared, name = os.path.split(os.path.dirname(os.path.normpath(os.path.join(root, target))))
+    return shared if name == "worktrees" else None
 
 
 def find_project(start: str, context: Context) -> str | None:
@@ -65,10 +70,21 @@ def dsh_root(owner: str | None, context: Context) -> str:
 def user_folder(name: str, context: Context) -> str:
     """Where a folder such as `.claude` or `.dsh/memory` is for this user."""
     for variable, moved in MOVED_FOLDERS.items():
-        if (name + "/").startswith(moved + "/") and (value := context.environ.get(variable)):
+        if (name + "/").startswith(moved + "/") and (value := moved_to(variable, context)):
             return os.path.normpath(expand(value, context) + name[len(moved) :])
     home = context.environ.get("GEMINI_CLI_HOME") if name.startswith(".gemini") else None
     return os.path.normpath(os.path.join(home or context.home, name))
+
+
+def moved_to(variable: str, context: Context) -> str | None:
+    """The value of one of `MOVED_FOLDERS`, or what its host takes instead where that is not the usual."""
+    environ = context.environ
+    if value := environ.get(variable):
+        return value
+    if variable == "HERMES_HOME" and sys.platform == "win32":
+        return os.path.join(environ.get("LOCALAPPDATA") or "~/AppData/Local", "hermes")
+    profile = environ.get("OPENCLAW_PROFILE") if variable == "OPENCLAW_STATE_DIR" else None
+    return f"~/.openclaw-{profile}" if profile and profile.lower() != "default" else None
 
 
 def dsh_home(context: Context) -> str:

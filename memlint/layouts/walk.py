@@ -10,6 +10,7 @@ from memlint.layouts import catalogue
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Location
 from memlint.layouts.resolver import Resolver
+from memlint.layouts.roots import shared_git_folder
 
 _TEXT = (*catalogue.MARKDOWN, *catalogue.DATA, "rules")
 _PATTERNS = (*catalogue.STORES, *catalogue.RULE_FOLDERS)
@@ -36,6 +37,8 @@ class Walk:
                     entries = list(scan)
             except OSError:
                 yield from self._as_a_whole(folder)
+                continue
+            if folder != top and any(entry.name == ".git" for entry in entries) and shared_git_folder(folder):
                 continue
             in_store = self._resolver.store_of(folder) is not None
             for entry in entries:
@@ -95,9 +98,9 @@ class Walk:
             return Location(folder, "topic", store.layout, store)
         above = f"{os.path.basename(folder)}/"
         below = (
-            pattern.partition("/*")[0].removeprefix(above)
+            catalogue.fixed_part(pattern).removeprefix(above)
             for pattern in _PATTERNS
-            if pattern.startswith(above)
+            if catalogue.fixed_part(pattern).startswith(above)
         )
         if self._resolver.folders.match(
             f"{folder}{os.sep}x", catalogue.STORES | catalogue.RULE_FOLDERS

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from memlint.layouts.model import is_within
+from memlint.layouts.roots import user_folder
 from memlint.layouts.settings import names, setting, user_setting
 
 TYPE_CHECKING = False
@@ -27,6 +29,17 @@ def added_names(project: str, context: Context) -> dict[str, str]:
     """The further instruction files that the hosts' settings name, with their layouts."""
     gemini = names(host_setting(project, context, ".gemini/settings.json", "context", "fileName"))
     return dict.fromkeys(gemini, "gemini") | dict.fromkeys(codex_fallback_names(project, context), "codex")
+
+
+def gemini_memories(project: str, context: Context) -> dict[str, str]:
+    """Gemini's memory folder for each folder of the project in which it has been started."""
+    known = user_setting(context, ".gemini/projects.json", "projects")
+    top = os.path.normcase(os.path.realpath(project))
+    return {
+        start: user_folder(f".gemini/tmp/{name}/memory", context)
+        for start, name in (known.items() if isinstance(known, dict) else ())
+        if is_within(start, top) and isinstance(name, str) and name.replace("-", "").isalnum()
+    }
 
 
 def folders_down_to(location: Location) -> list[str]:

@@ -2,37 +2,51 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 from memlint.documents import Block, Document
 from memlint.layouts.catalogue import AGENT_MEMORY, AUTO_MEMORY
-from memlint.layouts.hosts import host_setting
 from memlint.layouts.model import Context, Location
+from memlint.layouts.roots import project_root
+from memlint.layouts.settings import setting, user_setting
 from memlint.layouts.usage import Usage, Weight, by_size, size
 
 HOST = "Claude Code"
 _LINES = 200
 _UNITS = 25_000
-_INSTRUCTION_BYTES = 4 * 1024 * 1024
+INSTRUCTION_BYTES = 4 * 1024 * 1024
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
     store = location.store
     if location.kind == "instructions":
-        yield by_size(HOST, document.raw, _INSTRUCTION_BYTES, "bytes", "file", "certain")
+        yield by_size(HOST, document.raw, INSTRUCTION_BYTES, "bytes", "file", "certain")
     elif location.kind == "index" and store.folder in AGENT_MEMORY:
-        yield _line_usage(_trimmed(list(enumerate(document.lines, 1))), "certain")
+        lines = _trimmed(list(enumerate(document.lines, 1)))
+        yield _line_usage(lines, "certain")
+        yield _unit_usage(lines, "\r\n" in document.raw, "certain")
     elif location.kind == "index":
-        is_read = location.pinned or (store.folder == AUTO_MEMORY and _is_on(store.project, context))
+        is_read = location.pinned or (store.folder == AUTO_MEMORY and is_on(store.project, context))
         weight: Weight = "certain" if is_read else "likely"
-        lines = _trimmed(_loaded_lines(document))
+        lines = _trimmed(loaded_lines(document))
         yield _line_usage(lines, weight)
         yield _unit_usage(lines, "\r\n" in document.raw and "<!--" not in document.text, weight)
 
 
-def _is_on(project: str | None, context: Context) -> bool:
-    enabled = host_setting(project, context, ".claude/settings.json", "autoMemoryEnabled")
+def settings(start: str | None, context: Context, *keys: str) -> list[Any]:
+    """The values that a session has when it starts in this folder. The first one wins."""
+    own, top = (start, project_root(start, context)) if start else ("", "")
+    paths = [(own, "settings.local.json"), (top, "settings.local.json"), (own, "settings.json")]
+    values = [setting(os.path.join(folder, ".claude", name), *keys) for folder, name in paths if folder]
+    values.append(user_setting(context, ".claude/settings.json", *keys))
+    return [value for value in values if value is not None]
+
+
+def is_on(start: str | None, context: Context) -> bool:
+    enabled = next(iter(settings(start, context, "autoMemoryEnabled")), True)
     return enabled is not False and context.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1"
 
 
@@ -54,7 +68,7 @@ def _unit_usage(lines: list[tuple[int, str]], counts_cr: bool, weight: Weight) -
     return usage
 
 
-def _loaded_lines(document: Document) -> list[tuple[int, str]]:
+def loaded_lines(document: Document) -> list[tuple[int, str]]:
     """The lines that count, with their numbers in the file."""
     skipped = document.frontmatter.end_line if document.frontmatter else 0
     lines = dict(enumerate(document.lines[skipped:], skipped + 1))

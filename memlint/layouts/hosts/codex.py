@@ -12,7 +12,7 @@ from memlint.layouts.settings import limit
 from memlint.layouts.usage import Usage, Weight, by_size
 
 HOST = "Codex"
-_CHAIN_BYTES = 32_768
+CHAIN_BYTES = 32_768
 _SUMMARY_BYTES = 10_000
 
 
@@ -29,7 +29,7 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
         return
     shared = sum(os.path.getsize(path) for folder in above if (path := _chosen(folder, candidates)))
     budget = limit(
-        host_setting(store.project, context, ".codex/config.toml", "project_doc_max_bytes"), _CHAIN_BYTES
+        host_setting(store.project, context, ".codex/config.toml", "project_doc_max_bytes"), CHAIN_BYTES
     )
     weight: Weight = "certain" if is_in_use("codex", ".codex", location, context) else "likely"
     yield by_size(HOST, document.raw, budget, "bytes", "tail", weight, shared=shared)

@@ -17,9 +17,9 @@ _INDEX_LINES = {"project": 200, "global": 120}
 _FILE_LINES = 4000
 _ADVISED_INDEX_CHARACTERS = 4000
 _ADVISED_USER_FILE = (150, 8192)
-_CHAIN_NAMES = ("AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md")
-_CHAIN_BYTES = 65_536
-_FILE_BYTES = 1024 * 1024
+CHAIN_NAMES = ("AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md")
+CHAIN_BYTES = 65_536
+FILE_BYTES = 1024 * 1024
 
 
 def usages(location: Location, document: Document, context: Context) -> Iterator[Usage]:
@@ -33,7 +33,7 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
     elif location.path == os.path.join(dsh_home(context), "AGENTS.md"):
         yield by_lines(HOST, document, _ADVISED_USER_FILE[0], "nothing", "advice")
         yield by_size(HOST, document.raw, _ADVISED_USER_FILE[1], "bytes", "nothing", "advice")
-    elif store.scope == "project" and os.path.basename(location.path) in _CHAIN_NAMES:
+    elif store.scope == "project" and os.path.basename(location.path) in CHAIN_NAMES:
         if is_in_use("dsh", ".dsh", location, context):
             yield _in_chain(location, document)
 
@@ -41,13 +41,13 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
 def _in_chain(location: Location, document: Document) -> Usage:
     """Over the budget, the files before this one are dropped whole. Only then does it lose its tail."""
     own = size(document.raw, "bytes")
-    if own > _CHAIN_BYTES:
+    if own > CHAIN_BYTES:
         return by_size(
-            HOST, document.raw, _CHAIN_BYTES, "bytes", "file" if own > _FILE_BYTES else "tail", "certain"
+            HOST, document.raw, CHAIN_BYTES, "bytes", "file" if own > FILE_BYTES else "tail", "certain"
         )
-    chain = [os.path.join(folder, name) for folder in folders_down_to(location) for name in _CHAIN_NAMES]
+    chain = [os.path.join(folder, name) for folder in folders_down_to(location) for name in CHAIN_NAMES]
     # Identical siblings load once.
     earlier = {(os.path.dirname(path), text_or_nothing(path)) for path in chain[: chain.index(location.path)]}
     earlier.discard((os.path.dirname(location.path), document.raw))
-    shared = sum(weight for _, text in earlier if (weight := size(text, "bytes")) <= _FILE_BYTES)
-    return by_size(HOST, document.raw, _CHAIN_BYTES, "bytes", "earlier files", "certain", shared=shared)
+    shared = sum(weight for _, text in earlier if (weight := size(text, "bytes")) <= FILE_BYTES)
+    return by_size(HOST, document.raw, CHAIN_BYTES, "bytes", "earlier files", "certain", shared=shared)

@@ -11,7 +11,7 @@ from memlint.layouts.settings import limit, setting, user_setting
 from memlint.layouts.usage import Usage, Weight, by_size
 
 HOST = "Hermes"
-_SEPARATOR = "\n§\n"
+SEPARATOR = "\n§\n"
 _CAPS = {"MEMORY.md": ("memory_char_limit", 2200), "USER.md": ("user_char_limit", 1375)}
 #: The cap on a project file grows with the model's context window, from this floor.
 _LEAST_PROJECT_CAP = 20_000
@@ -27,7 +27,7 @@ def usages(location: Location, document: Document, context: Context) -> Iterator
         )
         weight: Weight = "certain" if store.folder or location.pinned else "likely"
         usage = by_size(HOST, document.text.rstrip(), cap, "characters", "writes", weight)
-        usage.used = len(_SEPARATOR.join(filter(None, map(str.strip, document.text.split(_SEPARATOR)))))
+        usage.used = len(SEPARATOR.join(filter(None, map(str.strip, document.text.split(SEPARATOR)))))
         usage.lines = usage.lines if usage.excess else None
         yield usage
     elif location.kind == "instructions":

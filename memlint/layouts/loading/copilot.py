@@ -1,0 +1,51 @@
+"""Copilot CLI: its own files, other hosts' files from the git root down, then the rule folders."""
+
+from __future__ import annotations
+
+import os
+
+from memlint.layouts.loading.following import follow
+from memlint.layouts.loading.globs import scope_of
+from memlint.layouts.loading.model import Loading, files_under
+from memlint.layouts.model import is_within
+
+TITLE = "Copilot CLI"
+MARKS = (".github/copilot-instructions.md", ".github/instructions")
+
+_OWN = "copilot-instructions.md"
+
+
+def at_start(loading: Loading) -> None:
+    folders = loading.git_folders
+    loading.add(loading.user(f".copilot/{_OWN}"))
+    for folder in folders:
+        _read(os.path.join(folder, ".github", _OWN), loading)
+    for folder in folders:
+        for name in ("AGENTS.md", "agents.md", "CLAUDE.md"):
+            _read(os.path.join(folder, name), loading)
+        loading.add(os.path.join(folder, "GEMINI.md"))
+    _read_rules(loading.user(".copilot/instructions"), ".instructions.md", "copilot", loading)
+    for folder in folders:
+        _read_rules(os.path.join(folder, ".github", "instructions"), ".instructions.md", "copilot", loading)
+        _read_rules(os.path.join(folder, ".claude", "rules"), ".md", "claude-code", loading)
+
+
+def later(loading: Loading) -> None:
+    for path in loading.below("AGENTS.md"):
+        loading.add(path, "on demand", "if the agent reads it")
+
+
+def _read(path: str, loading: Loading) -> None:
+    def refusal(target: str) -> str:
+        return "" if is_within(target, loading.project) else "it lies outside the project"
+
+    if item := loading.add(path):
+        list(follow(loading, item, "claude-code", refusal))
+
+
+def _read_rules(folder: str, suffix: str, keys_of: str, loading: Loading) -> None:
+    for path in files_under(folder):
+        if not path.endswith(suffix):
+            loading.skip(path, f"only {suffix} files are rules")
+        elif (item := loading.add(path)) and (scope := scope_of(item.document, keys_of)) and scope.globs:
+            item.when, item.note = "on demand", f"the agent is told to read it for {scope}"

@@ -1,4 +1,4 @@
-"""The report as one page that needs no network: a picture of each capped file, and the findings."""
+"""The report as one page that needs no network: what each host loads, and the findings."""
 
 from __future__ import annotations
 
@@ -7,15 +7,19 @@ from math import ceil
 
 from memlint import __version__
 from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import mask_of
 from memlint.engine.masking import printable
 from memlint.engine.results import Report
+from memlint.layouts.loading import hosts_in_use, what_loads
 from memlint.render import render as render_template
 from memlint.reports import View
+from memlint.reports.context import HostView
 from memlint.reports.fullness import Fullness, fullness_of
 from memlint.reports.text import repeats, summary
 
 _MOST_BARS = 260
 _FULL_LINE = 160
+_NEARLY_FULL = 0.9
 _NOT_LOADED = ("tail", "middle", "file")
 
 
@@ -50,17 +54,31 @@ class Picture:
         return self.width * (line - 1) / self.line_count
 
 
+def _hosts(report: Report) -> list[HostView]:
+    """What each host in use loads when it starts at the root of a project that was checked."""
+    files = [file.origin for file in report.files if file.origin.kind != "record"]
+    contexts = {root: file.context.replace(cwd=root) for file in files if (root := file.location.store.project)}
+    mask = mask_of(files)
+    views = (
+        HostView(what_loads(host, context, on_demand=True), mask)
+        for context in contexts.values()
+        for host in hosts_in_use(context)
+    )
+    return [view for view in views if view.start or view.on_demand or view.never]
+
+
 def render(report: Report, view: View) -> str:
     by_path: defaultdict[str, list[Diagnostic]] = defaultdict(list)
     for finding in report.findings:
         by_path[finding.path].append(finding)
     capped = (fullness_of(file.origin, file.rules) for file in report.files)
-    pictures = [Picture(one, by_path.get(one.path, [])) for one in capped if one and one.is_telling]
+    pictures = [Picture(one, by_path.get(one.path, [])) for one in capped if one and one.usage.share >= _NEARLY_FULL]
     return render_template(
         "report.html.j2",
         report=report,
         summary=summary(report),
         version=__version__,
+        hosts=_hosts(report),
         pictures=sorted(pictures, key=lambda picture: -picture.fullness.usage.share),
         by_path=by_path,
         numbers={finding: number for number, finding in enumerate(report.findings)},

@@ -57,8 +57,9 @@ def test_auto_memory(workspace, case):
     assert last_line_by_memlint(path, CASES[case]) == last_line_seen(ClaudeCode(workspace).converse().lead[0])
 
 
-def test_a_subagents_memory_counts_its_frontmatter(workspace):
-    text = FRONTMATTER + "<!-- counted -->\n" + lines(205)
+@pytest.mark.parametrize("body", [lines(205), lines(150, "x" * 243)], ids=["lines", "size"])
+def test_a_subagents_memory_counts_its_frontmatter(workspace, body):
+    text = FRONTMATTER + "<!-- counted -->\n" + body
     path = workspace.write(".claude/agent-memory/scout/MEMORY.md", text)
     workspace.write(
         ".claude/agents/scout.md", "---\nname: scout\ndescription: Looks\nmemory: project\n---\nLook.\n"

@@ -108,7 +108,7 @@ def _too_large(file: MemoryFile) -> Iterator[Finding]:
         return
     # `budget` speaks of a file that is over a cap.
     if not any(usage.excess and usage.weight != "advice" for usage in file.usages):
-        message = f"an estimated {tokens:,} tokens is too much to read in one go: Claude Code stops at {_READ_TOKENS:,}"
+        message = f"about {tokens:,} tokens, and Claude Code reads only {_READ_TOKENS:,} in one go"
         span = file.line_span(file.line_of(len(file.text) * _READ_TOKENS // tokens))
         yield Finding(span, message, "Split it, or move what is old to an archive.", key="size")
 
@@ -159,7 +159,7 @@ def _replaced(file: MemoryFile, store: Store) -> Iterator[Finding]:
         (one for one in store.files if one.path == os.path.join(folder, "AGENTS.override.md")), None
     )
     if override and name not in override.text and file.text.strip() not in override.text:
-        hint = "An override adds nothing to this file. Copy what still holds, or tell the agent there to read it."
+        hint = "Copy what still holds into the override, or tell the agent there to read AGENTS.md."
         yield Finding(
             file.line_span(1), "Codex loads AGENTS.override.md instead of this file", hint, key="codex"
         )

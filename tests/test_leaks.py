@@ -92,6 +92,8 @@ def commands(export, key):
         ["check", key()],
         ["check", "-k", key()],
         ["rules", key()],
+        ["context"],
+        ["context", key()],
     ):
         yield from (words, [*words, "--format", "json"])
     yield ["check", "--update-baseline"]

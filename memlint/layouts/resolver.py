@@ -191,11 +191,7 @@ class Resolver:
         if layout := INSTRUCTION_FILES.get(name) or self.instruction_files.get(name):
             is_dsh = name == "AGENTS.md" and (folder.endswith(".dsh") or os.path.isdir(f"{folder}/.dsh"))
             return "dsh" if is_dsh and not os.path.isdir(f"{folder}/.codex") else layout
-        rules = (
-            name.endswith(MARKDOWN)
-            and f"{os.sep}." in folder
-            and self.folders.match(folder, catalogue.RULE_FOLDERS)
-        )
+        rules = name.endswith(MARKDOWN) and self.folders.match(folder, catalogue.RULE_FOLDERS)
         return catalogue.RULE_FOLDERS[rules[1]] if rules else None
 
     def _by_config(self, path: str) -> Location | None:

@@ -57,7 +57,9 @@ class Picture:
 def _hosts(report: Report) -> list[HostView]:
     """What each host in use loads when it starts at the root of a project that was checked."""
     files = [file.origin for file in report.files if file.origin.kind != "record"]
-    contexts = {root: file.context.replace(cwd=root) for file in files if (root := file.location.store.project)}
+    contexts = {
+        root: file.context.replace(cwd=root) for file in files if (root := file.location.store.project)
+    }
     mask = mask_of(files)
     views = (
         HostView(what_loads(host, context, on_demand=True), mask)
@@ -72,7 +74,9 @@ def render(report: Report, view: View) -> str:
     for finding in report.findings:
         by_path[finding.path].append(finding)
     capped = (fullness_of(file.origin, file.rules) for file in report.files)
-    pictures = [Picture(one, by_path.get(one.path, [])) for one in capped if one and one.usage.share >= _NEARLY_FULL]
+    pictures = [
+        Picture(one, by_path.get(one.path, [])) for one in capped if one and one.usage.share >= _NEARLY_FULL
+    ]
     return render_template(
         "report.html.j2",
         report=report,

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.live
 class PlainCodex(Codex):
     """With no hooks to approve, and outside git too."""
 
-    def _approvals(self, binary, url):
+    def _approvals(self, *_):
         return ""
 
     def _options(self, url):

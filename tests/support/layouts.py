@@ -67,7 +67,9 @@ LAYOUTS = {
     "a personal file": Layout(plain("AGENTS.md CLAUDE.local.md")),
     "above the repository": Layout(plain("../CLAUDE.md ../.claude/rules/r.md ../AGENTS.md AGENTS.md")),
     "only a comment": Layout({"CLAUDE.md": b"<!-- later -->\n", "AGENTS.md": ""}),
-    "both kinds": Layout(plain("CLAUDE.md AGENTS.md") | {"~/.claude/settings.json": as_json(pluginConfigs=BOTH)}),
+    "both kinds": Layout(
+        plain("CLAUDE.md AGENTS.md") | {"~/.claude/settings.json": as_json(pluginConfigs=BOTH)}
+    ),
     "letter case": Layout(plain("claude.md agents.md .claude/rules/A.MD")),
     "a symlink": Layout({"CLAUDE.md": Link("AGENTS.md"), "AGENTS.md": "@a.md", "a.md": "@CLAUDE.md"}),
     "a symlink as text": Layout({"CLAUDE.md": "AGENTS.md", "AGENTS.md": ""}),
@@ -112,7 +114,9 @@ LAYOUTS = {
             f".claude/rules/{number}.md": text
             for number, text in enumerate(
                 [
-                    *map(rule, ("paths: src/**", "paths: **/*.ts", 'paths:\n  - "*.ts"', "a: b: c\npaths: x")),
+                    *map(
+                        rule, ("paths: src/**", "paths: **/*.ts", 'paths:\n  - "*.ts"', "a: b: c\npaths: x")
+                    ),
                     *map(rule, ("paths:\n  - **/*.ts", 'paths: "a", "b"', 'paths: "**"', "paths: []")),
                     *map(rule, ("globs: x/**", "applyTo: x/**")),
                     "\n" + rule("paths: x"),
@@ -142,7 +146,11 @@ LAYOUTS = {
     "a bare repository": Layout(
         plain("AGENTS.md ~/.claude/projects/SLUG-r-git/memory/MEMORY.md"),
         "../w",
-        (*COMMIT, ("clone", "-q", "--bare", ".", "r.git"), ("-C", "r.git", "worktree", "add", "-q", "../../w")),
+        (
+            *COMMIT,
+            ("clone", "-q", "--bare", ".", "r.git"),
+            ("-C", "r.git", "worktree", "add", "-q", "../../w"),
+        ),
     ),
     "no repository": Layout(plain("AGENTS.md web/AGENTS.md"), "web", None),
     "overrides": Layout(
@@ -202,7 +210,7 @@ def listed(workspace, host, layout):
     done = workspace.memlint("context", "--host", host, "--format", "json", layout.folder)
     assert done.returncode == 0, done.stderr
     paths = (
-        workspace.path(file["path"] if file["path"][0] == "~" else f"{layout.folder}/{file['path']}")
+        workspace.path(file["path"] if file["path"][0] in "~/" else f"{layout.folder}/{file['path']}")
         for file in json.loads(done.stdout)["hosts"][0]["files"]
         if file["when"] == "start" and not file["cut_lines"]
     )

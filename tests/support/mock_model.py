@@ -5,7 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 LEAD_TASK, CHILD_TASK, FINAL_ANSWER = "LEAD-TASK please", "CHILD-TASK please", "All finished."
-_READ_BY_THE_MODEL = ("system", "instructions", "messages", "input", "contents", "tools")
+_READ_BY_THE_MODEL = ("system", "systemInstruction", "instructions", "messages", "input", "contents", "tools")
 
 
 class MockModel(ThreadingHTTPServer):

@@ -24,8 +24,8 @@ _WORD = rf"(?:[^\s\\]|\\ ){{1,{_LONGEST}}}"
 _EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,9}(?![A-Za-z0-9/-]|\.[A-Za-z0-9])"
 _PLAIN_NAME = r"(?:[\w~./-]|\\ )*[\w/]"
 _BLOCK_TAG = (
-    r"(?i)[ >*-]{0,9}</?(?:article|aside|blockquote|center|details|div|dl|footer|h[1-6]|header|li|main|nav|ol|p"
-    r"|section|summary|table|tbody|td|th|thead|tr|ul)(?:[\s>]|/>|$)"
+    r"(?i)[ >*-]{0,9}</?(?:article|aside|blockquote|center|details|div|dl|footer|h[1-6]|header|li|main"
+    r"|nav|ol|p|section|summary|table|tbody|td|th|thead|tr|ul)(?:[\s>]|/>|$)"
 )
 _LONE_TAG = r" {0,3}</?[A-Za-z][\w-]{0,80}(?:\s[^<>]{0,500})?/?>\s*$"
 

@@ -170,9 +170,9 @@ LAYOUTS = {
 OTHER_HOSTS = Layout(
     plain(
         "a.md b.md AGENTS.local.md web/AGENTS.md web/GEMINI.md web/CLAUDE.md web/ui/AGENTS.md ../GEMINI.md "
-        ".github/instructions/a.instructions.md .github/instructions/b.md .claude/rules/a.md ~/.dsh/AGENTS.md "
+        ".github/instructions/a.instructions.md .github/instructions/b.md .claude/rules/a.md "
         ".github/copilot-instructions.md ~/.copilot/copilot-instructions.md ~/.hermes/SOUL.md "
-        "~/.hermes/memories/USER.md ~/.gemini/GEMINI.md"
+        "~/.dsh/AGENTS.md ~/.hermes/memories/USER.md ~/.gemini/GEMINI.md"
     )
     | {
         "AGENTS.md": "@a.md",

@@ -28,7 +28,7 @@ class Scope(NamedTuple):
         """Claude Code matches as .gitignore does, in any letter case. Others get the benefit of the doubt."""
         globs = [glob.lower() for glob in self.globs]
         if self.host != "claude-code":
-            globs = [f"**/{glob.removeprefix('./').lstrip('/')}" for glob in globs]
+            globs = ["**/" + glob.strip("[]\"'").removeprefix("./").lstrip("/") for glob in globs]
         try:
             return any(map(path_matcher(tuple(globs)), map(str.lower, paths)))
         except (ValueError, re.error):

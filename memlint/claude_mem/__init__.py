@@ -1,1 +1,1 @@
-"""claude-mem: a client for its worker, an audit of its database, and ingestion into Markdown."""
+"""claude-mem: a client for its worker, an audit and pruning of its database, and ingestion into Markdown."""

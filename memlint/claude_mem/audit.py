@@ -7,8 +7,10 @@ from time import perf_counter
 
 from memlint.claude_mem.copies import Copies
 from memlint.claude_mem.gate import Record, placed, record_rules
+from memlint.claude_mem.noise_findings import NoiseFindings
 from memlint.claude_mem.rows import TEXT_FIELDS, Row, cut_title, project_of, texts_of
 from memlint.claude_mem.sources import Source
+from memlint.claude_mem.space import Space
 from memlint.credentials import Secret
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import Store, mask_of
@@ -28,7 +30,7 @@ _BATCH_CHARACTERS = 16_000
 def audit(session: Session, source: Source, project: str = "", progress: Progress | None = None) -> Report:
     started, counts = perf_counter(), source.counts()
     auditor, total, done = _Auditor(session), sum(counts.values()), 0
-    copies = Copies(session, auditor.check)
+    copies, noise = Copies(session, auditor.check), NoiseFindings(session, auditor.check)
     for table in counts:
         counts[table] = 0
         for row in source.rows(table):
@@ -36,22 +38,38 @@ def audit(session: Session, source: Source, project: str = "", progress: Progres
                 counts[table] += 1
                 texts = texts_of(row, TEXT_FIELDS[table])
                 auditor.add(table, row, texts)
-                copies.add(table, row, texts)
+                if not noise.take(table, row, texts):
+                    copies.add(table, row, texts)
             if progress:
                 progress(done := done + 1, total)
     auditor.flush()
     report = auditor.report
-    report.findings = sorted([*report.findings, *copies.findings()], key=_place)
-    rules = (*auditor.rules, *copies.rules)
+    report.findings = sorted([*report.findings, *copies.findings(), *noise.findings], key=_place)
+    rules = (*auditor.rules, *copies.rules, *noise.rules.values())
     report.files = [CheckedFile(Record("", table, session.context), rules) for table in counts]
-    report.totals = {"rows": counts, "copies": {"rows": copies.count, "bytes": copies.size}}
+    _add_totals(report, counts, copies, noise, source.space())
+    report.noun = "table"
+    report.seconds = perf_counter() - started
+    return report
+
+
+def _add_totals(
+    report: Report, counts: dict[str, int], copies: Copies, noise: NoiseFindings, space: Space | None
+) -> None:
+    report.totals = {
+        "rows": counts,
+        "copies": {"rows": copies.count, "bytes": copies.size},
+        "noise": {"rows": noise.counts.total(), "bytes": noise.size, "kinds": dict(noise.counts)},
+        "space": space and space._asdict(),
+    }
     report.note = (
         f"{counted(sum(counts.values()), 'row')}, of which {counted(copies.count, 'copy', 'copies')} "
         f"with {counted(copies.size, 'byte')} of text"
     )
-    report.noun = "table"
-    report.seconds = perf_counter() - started
-    return report
+    if noise.counts.total():
+        report.note += f", and {noise.counts.total():,} of noise with {counted(noise.size, 'byte')}"
+    if space:
+        report.note += f"\n{space}"
 
 
 class _Auditor:

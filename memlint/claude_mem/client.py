@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import Any
 
 from memlint.claude_mem import gate
 from memlint.claude_mem.dates import moment
+from memlint.claude_mem.projects import project_names
 from memlint.claude_mem.results import Index, Item, Observations, Saved
 from memlint.claude_mem.rows import (
     OBSERVATIONS,
@@ -51,7 +51,14 @@ class Client:
         self.worker = Worker(
             worker_url(self.settings, self.session.context), self.settings.timeout_ms / 1000, deadline
         )
-        self.project = self.settings.project or os.path.basename(self.session.context.cwd)
+
+    @cached_property
+    def projects(self) -> list[str]:
+        return project_names(self.settings, self.session.context)
+
+    @property
+    def project(self) -> str:
+        return self.projects[-1]
 
     @cached_property
     def mask(self) -> Mask:
@@ -194,7 +201,7 @@ class Client:
         text = self.worker.get(
             "/api/context/inject",
             str,
-            projects=redact(projects or self.project),
+            projects=redact(projects or ",".join(self.projects)),
             platformSource=redact(platform),
             full=full,
             colors=colors,

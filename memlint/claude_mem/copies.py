@@ -6,7 +6,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from memlint.claude_mem.gate import Record, placed, record_rules
-from memlint.claude_mem.rows import CONTENT_FIELDS, OBSERVATIONS, PROMPTS, Row, fingerprint, project_of
+from memlint.claude_mem.rows import (
+    CONTENT_FIELDS,
+    OBSERVATIONS,
+    PROMPTS,
+    Row,
+    fingerprint,
+    main_field,
+    project_of,
+    size_of,
+)
 from memlint.credentials import redact
 from memlint.documents import Span
 from memlint.documents.generated import inert
@@ -16,6 +25,8 @@ from memlint.engine.plan import ActiveRule
 from memlint.engine.rule import Finding, Rule
 from memlint.engine.session import Session
 from memlint.reports.style import counted
+
+Check = Callable[[list[Record], Sequence[ActiveRule]], list[Diagnostic]]
 
 _LONGEST_STATEMENT = 500
 #: Rewordings are sought among this many observations of a project at a time, which bounds the memory.
@@ -42,14 +53,12 @@ class _ExactCopies(Rule):
     def check(self, file: MemoryFile) -> Iterator[Finding]:
         listed = ", ".join(map(str, self.ids[:_IDS_SHOWN])) + ", …" * (len(self.ids) > _IDS_SHOWN)
         message = f"{counted(len(self.ids), 'copy', 'copies')} of {self.original} (ids {listed})"
-        hint = "memlint's search and ingest merge copies. To free the space, delete them in claude-mem."
+        hint = "memlint's search and ingest merge copies. `memlint claude-mem prune` deletes them."
         yield Finding(file.span(0, 0), message, hint)
 
 
 class Copies:
-    def __init__(
-        self, session: Session, check: Callable[[list[Record], Sequence[ActiveRule]], list[Diagnostic]]
-    ) -> None:
+    def __init__(self, session: Session, check: Check) -> None:
         self._context = session.context
         self._check = check
         self.rules = record_rules(session, "check", per_file=False)
@@ -64,11 +73,11 @@ class Copies:
         # People say "go on" again and again, and mean it each time.
         if table not in CONTENT_FIELDS or table == PROMPTS or not (key := fingerprint(table, row, texts)):
             return
-        field = next(name for name in ("narrative", "text", "facts", *CONTENT_FIELDS[table]) if name in texts)
+        field = main_field(table, texts)
         if (first := self._first.setdefault(key, row["id"])) != row["id"]:
             self._copies[table, first, field].append(row["id"])
             self.count += 1
-            self.size += sum(len(text.encode(errors="replace")) for text in texts.values())
+            self.size += size_of(texts)
         elif table == OBSERVATIONS and len(texts[field]) <= _LONGEST_STATEMENT:
             statements = self._statements[project_of(row)]
             statements[row["id"]] = (field, inert(redact(texts[field])))

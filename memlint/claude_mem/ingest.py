@@ -14,6 +14,7 @@ from memlint.claude_mem.rows import (
     CONTENT_FIELDS,
     ID_PREFIXES,
     OBSERVATIONS,
+    SAVED_SUBTITLE,
     SUMMARIES,
     Row,
     cut_title,
@@ -256,7 +257,7 @@ def _entry_text(table: str, row: Row, texts: dict[str, str], mask: Mask) -> str:
             public.get("text", ""),
             public.get("facts", "").replace("\n", "; "),
         ]
-        parts = [title, "" if subtitle == "Manual memory" else subtitle, *body]
+        parts = [title, "" if subtitle == SAVED_SUBTITLE else subtitle, *body]
     text = " — ".join(dict.fromkeys(filter(None, parts)))
     if not text.isprintable() or "  " in text:
         text = folded(mask.redact(text.replace("\0", "").encode(errors="replace").decode()))

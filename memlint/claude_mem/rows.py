@@ -50,6 +50,8 @@ CONTENT_FIELDS = {
 }
 #: How the worker writes an id, as in `#S3`.
 ID_PREFIXES = {OBSERVATIONS: "", SUMMARIES: "S", PROMPTS: "P"}
+#: The subtitle that the worker gives every save.
+SAVED_SUBTITLE = "Manual memory"
 _LISTS = ("facts", "concepts", "files_read", "files_modified", "files_edited")
 _JSON_FIELDS = frozenset(
     [*_LISTS, "metadata", "tool_input", "tool_response", "body", "canonical_body", "raw_body"]
@@ -98,14 +100,30 @@ def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
         yield f"{label}{value}"
 
 
-def fingerprint(table: str, row: Row, texts: dict[str, str]) -> bytes | None:
+def fingerprint(table: str, row: Row, texts: dict[str, str], details: str = "") -> bytes | None:
     """Equal for copies within one project. A row with no content has none, and so is no copy of anything."""
     parts = [texts.get(name, "").strip() for name in CONTENT_FIELDS[table]]
     if not any(parts):
         return None
     content = "\0".join(parts).encode(errors="replace").translate(_FOLDED)
     content = b" ".join(content.split()) if b"  " in content else content
-    return sha256(f"{table}\0{project_of(row)}\0".encode(errors="replace") + content).digest()[:16]
+    return sha256(f"{table}\0{project_of(row)}\0{details}\0".encode(errors="replace") + content).digest()[:16]
+
+
+def details_of(table: str, row: Row, texts: dict[str, str]) -> str:
+    """What a row holds besides its content: its type, concepts, files and metadata."""
+    others = (texts.get(name) for name in TEXT_FIELDS[table] if name not in CONTENT_FIELDS[table])
+    return repr([row.get("type"), *others])
+
+
+def main_field(table: str, texts: dict[str, str]) -> str:
+    """Where a finding about the whole row is placed."""
+    names = ("narrative", "text", "facts", *CONTENT_FIELDS[table])
+    return next((name for name in names if name in texts), CONTENT_FIELDS[table][0])
+
+
+def size_of(texts: dict[str, str]) -> int:
+    return sum(len(text.encode(errors="replace")) for text in texts.values())
 
 
 def project_of(row: Row) -> str:

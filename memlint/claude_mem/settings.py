@@ -20,7 +20,7 @@ class Settings:
     timeout_ms = Option(30_000, "How long one request may take.", minimum=1)
     dedupe = Option(True, "Merge copies in results.")
     platform_source = Option("", "Search only this platform's rows, and tag saves with it.")
-    project = Option("", "The project's name. Default: the working directory's.")
+    project = Option("", "The project's name. Default: the one that claude-mem gives it.")
     inject_context = Option(True, "At the start, register the conversation and add the project's context.")
     ingest = Option(False, "Save the results of successful tool calls.")
     tool_filter = Option[tuple[str, ...]](
@@ -30,19 +30,23 @@ class Settings:
 
 
 def load_settings(config: Config) -> Settings:
-    """The dsh-claude-mem plugin's spellings, such as `baseUrl` and `toolFilter.names`, work too."""
     values, where = config.claude_mem
-    if isinstance(values, dict):
-        values = {
-            re.sub(r"(?<=[a-z])(?=[A-Z])", "-", str(key)): value.get("names", value)
-            if isinstance(value, dict)
-            else value
-            for key, value in values.items()
-            if value is not None
-        }
     settings = Settings()
-    vars(settings).update(accept_options(Settings, values, where))
+    vars(settings).update(accept_options(Settings, respelled(values), where))
     return settings
+
+
+def respelled(values: object) -> object:
+    """The dsh-claude-mem plugin's spellings, such as `baseUrl` and `toolFilter.names`, work too."""
+    if not isinstance(values, dict):
+        return values
+    return {
+        re.sub(r"(?<=[a-z])(?=[A-Z])", "-", str(key)): value.get("names", value or None)
+        if isinstance(value, dict)
+        else value
+        for key, value in values.items()
+        if value is not None
+    }
 
 
 def data_folder(context: Context) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,6 +13,7 @@ from typing import Any, Protocol
 from memlint.claude_mem.client import SEARCHED, Client
 from memlint.claude_mem.rows import OBSERVATIONS, PROMPTS, SUMMARIES, TEXT_FIELDS, Row
 from memlint.claude_mem.settings import data_folder, load_settings
+from memlint.claude_mem.space import Space, measure
 from memlint.engine.session import Session
 from memlint.errors import MemlintError, UnreadableError
 from memlint.json_text import parse_json
@@ -28,6 +30,9 @@ class Source(Protocol):
 
     def rows(self, table: str) -> Iterator[Row]:
         """Oldest first."""
+
+    def space(self) -> Space | None:
+        """Only the database knows."""
 
 
 def open_source(session: Session, db: str | None, export: str | None, worker: bool) -> Source:
@@ -69,9 +74,18 @@ class Database:
         query = f"SELECT {', '.join(['rowid', *names])} FROM {table} ORDER BY rowid"
         return map(dict, map(partial(zip, ("id", *names)), self._query(query)))
 
+    def space(self) -> Space:
+        with self._reading():
+            return measure(self._connection, os.path.realpath(self._path))
+
     def _query(self, query: str) -> Iterator[tuple[int, ...]]:
-        try:
+        with self._reading():
             yield from self._connection.execute(query)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.Error as error:
             raise MemlintError(f"{self._path} cannot be read: {error}") from None
 
@@ -111,6 +125,9 @@ class Export:
 
     def rows(self, table: str) -> Iterator[Row]:
         return iter(sorted(self._tables[table], key=lambda row: row["id"]))
+
+    def space(self) -> None:
+        return None
 
     @staticmethod
     def _load(path: str) -> object:
@@ -161,6 +178,9 @@ class WorkerRows:
                 row["memory_session_id"] for row in page if row.get("memory_session_id")
             )
             yield from sorted(page, key=lambda row: row["id"])
+
+    def space(self) -> None:
+        return None
 
     def _page(self, table: str, offset: int) -> list[Row]:
         client = self._client

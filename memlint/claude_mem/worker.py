@@ -22,6 +22,10 @@ class WorkerError(MemlintError):
     """The worker did not do what was asked."""
 
 
+class RefusalError(WorkerError):
+    """It turned down one request, and may take others."""
+
+
 class Worker:
     """`deadline`, on the monotonic clock, limits all requests together."""
 
@@ -51,15 +55,20 @@ class Worker:
             raise MemlintError("the request is past the claude-mem worker's limit of 5 MiB")
         return self._call("POST", path, body, kind)
 
-    def error(self, what: str) -> WorkerError:
+    def delete(self, path: str) -> None:
+        if self._call("DELETE", path, None, dict).get("success") is not True:
+            raise self.error("did not confirm the deletion")
+
+    def error(self, what: str, kind: type[WorkerError] = WorkerError) -> WorkerError:
         port = f":{self._port}" if self._port else ""
-        return WorkerError(
+        return kind(
             f"the claude-mem worker at {self._url.hostname}{port} {' '.join(redact(what).split())[:300]}"
         )
 
     def _call(self, method: str, target: str, body: bytes | None, kind: type) -> Any:
         status, content_type, text = self._exchange(method, target, body)
-        if status == 503:
+        # It also answers so when asked to delete a synced row while sync is off.
+        if status == 503 and "cloud sync" not in text:
             raise self.error(_STARTING)
         if "html" in content_type or text[:15].lstrip().lower().startswith(("<!doctype", "<html")):
             raise self.error(f"answered {status} with a web page; is that claude-mem, and recent enough?")
@@ -71,7 +80,7 @@ class Worker:
             raise self.error(f"answered {status} with something that is not JSON") from None
         fields = reply if isinstance(reply, dict) else {}
         if status != 200 or fields.get("isError") or fields.get("success") is False or fields.get("error"):
-            raise self.error(f"refused the request: {_reason(fields) or f'status {status}'}")
+            raise self.error(f"refused the request: {_reason(fields) or f'status {status}'}", RefusalError)
         if not isinstance(reply, kind):
             # In place of the context's text, a starting worker sends JSON.
             raise self.error(_STARTING if kind is str else "sent a reply of an unexpected shape")

@@ -1,16 +1,18 @@
-"""Search claude-mem, save to it, audit its database, or turn it into Markdown memory."""
+"""Search claude-mem, save to it, audit or prune its database, or turn it into Markdown memory."""
 
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import time
 from functools import partial
 
 from memlint.claude_mem.audit import audit
+from memlint.claude_mem.client import Client
 from memlint.claude_mem.dates import moment
 from memlint.claude_mem.ingest import Selection, ingest
+from memlint.claude_mem.projects import project_names
+from memlint.claude_mem.prune import Pruning
 from memlint.claude_mem.settings import load_settings
 from memlint.claude_mem.sources import open_source
 from memlint.claude_mem.tools import TOOLS, call, snake_case
@@ -22,6 +24,7 @@ from memlint.memory.scopes import Scopes
 from memlint.tool import Argument, Tool
 
 _BAR_CELLS = 30
+_PROJECT_HELP = "its name in claude-mem (default: this project's)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ingest = commands.add_parser(
         "ingest", help="Turn a project's observations and summaries into topic files"
     )
-    _add_source(ingest, "its name in claude-mem (default: this project's)")
+    _add_source(ingest, _PROJECT_HELP)
     ingest.add_argument(
         "--type", action="append", default=[], metavar="T", help="only these: decision,bugfix,summary"
     )
@@ -54,6 +57,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ingest.add_argument("--apply", action="store_true", help="write the files; without it, only preview")
     add_format(ingest)
     ingest.set_defaults(action=_ingest)
+
+    prune = commands.add_parser("prune", help="Delete a project's copies and noise, after saving them")
+    prune.add_argument("--project", default="", metavar="NAME", help=_PROJECT_HELP)
+    prune.add_argument("--apply", action="store_true", help="save and delete; without it, only preview")
+    add_format(prune)
+    prune.set_defaults(action=_prune)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -113,11 +122,7 @@ def _audit(args: argparse.Namespace) -> int:
 
 def _ingest(args: argparse.Namespace) -> int:
     scopes = Scopes(session := Session())
-    project = (
-        args.project
-        or load_settings(session.config).project
-        or os.path.basename(scopes.project or session.context.cwd)
-    )
+    project = args.project or project_names(load_settings(session.config), session.context)[-1]
     selection = Selection(
         project,
         ",".join(args.type).replace(",", " ").split(),
@@ -130,6 +135,16 @@ def _ingest(args: argparse.Namespace) -> int:
         )
     show(result, args)
     return 0
+
+
+def _prune(args: argparse.Namespace) -> int:
+    client = Client()
+    pruning = Pruning(client, args.project or client.project)
+    if args.apply:
+        with _Bar() as bar:
+            pruning.apply(lambda path: print(f"saved the rows in {path}", file=sys.stderr, flush=True), bar)
+    show(pruning, args)
+    return pruning.exit_code
 
 
 class _Bar:

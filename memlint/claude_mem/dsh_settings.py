@@ -1,0 +1,71 @@
+"""Carries the dsh-claude-mem plugin's settings over from DSH's patch files to the user's config."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import yaml
+
+from memlint.claude_mem.settings import Settings, respelled
+from memlint.documents import Document, Edit, apply_edits
+from memlint.engine.options import accept_options, mapping, options_of
+from memlint.errors import MemlintError
+from memlint.reading import text_or_nothing
+
+_NAME = "claude-mem"
+
+
+class _PatchLoader(yaml.SafeLoader):
+    """A value such as `!!js process.env.URL` is code for DSH to run, and reads as no value."""
+
+
+_PatchLoader.add_multi_constructor("", lambda *_: None)
+
+
+def with_plugin_settings(config: str, users_patch: str, profile_patches: Sequence[str]) -> str:
+    """`config` has a `claude-mem:` mapping that is not empty. What it already sets stays as it is."""
+    # DSH applies the user's patch last, and a patch replaces a row's whole config.
+    found = _settings_in([users_patch]) or _settings_in(profile_patches)
+    if len(found) > 1:
+        raise MemlintError("DSH's profiles differ in dsh-claude-mem's settings; choose one with --profile")
+    document = Document(config)
+    root: Any = yaml.compose(document.text, yaml.SafeLoader)
+    section = next(value for key, value in root.value if key.value.replace("_", "-") == _NAME)
+    own = mapping(respelled({key.value: True for key, _ in section.value}), _NAME)
+    first = section.value[0][0].start_mark
+    separator = ", " if section.flow_style else "\n" + " " * first.column
+    added = "".join(
+        f"{key}: {json.dumps(value, ensure_ascii=False)}{separator}"
+        for settings in found
+        for key, value in settings.items()
+        if key not in own
+    )
+    return apply_edits(document, [Edit(first.index, first.index, added)]) if added else config
+
+
+def _settings_in(patches: Sequence[str]) -> list[dict[str, Any]]:
+    """Each distinct set of settings that these files give the plugin."""
+    found = []
+    for path in patches:
+        if configs := [row["config"] for row in _rows(path) if row.get("id") == _NAME and "config" in row]:
+            where = f"{path}: {_NAME}"
+            given = mapping(respelled(configs[-1]), where)
+            known = {key: given[key] for key in options_of(Settings) if given.get(key) is not None}
+            accept_options(Settings, known, where)
+            found += [known] * (known not in found)
+    return found
+
+
+def _rows(path: str) -> list[dict[str, Any]]:
+    """Those that the file patches, and those that it inserts."""
+    try:
+        patches = _mappings(yaml.load(text_or_nothing(path), _PatchLoader))
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise MemlintError(f"{path} is not valid YAML, so dsh-claude-mem's settings cannot be read") from None
+    return [row for patch in patches for row in (patch, *_mappings(patch.get("insert")))]
+
+
+def _mappings(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []

@@ -44,8 +44,8 @@ def audit(session: Session, source: Source, project: str = "", progress: Progres
                 progress(done := done + 1, total)
     auditor.flush()
     report = auditor.report
-    report.findings = sorted([*report.findings, *copies.findings(), *noise.findings], key=_place)
-    rules = (*auditor.rules, *copies.rules, *noise.rules.values())
+    report.findings = sorted([*report.findings, *copies.findings(), *noise.findings()], key=_place)
+    rules = (*auditor.rules, *copies.rules, *noise.rules)
     report.files = [CheckedFile(Record("", table, session.context), rules) for table in counts]
     _add_totals(report, counts, copies, noise, source.space())
     report.noun = "table"
@@ -56,18 +56,19 @@ def audit(session: Session, source: Source, project: str = "", progress: Progres
 def _add_totals(
     report: Report, counts: dict[str, int], copies: Copies, noise: NoiseFindings, space: Space | None
 ) -> None:
+    noisy = sum(noise.counts.values())
     report.totals = {
         "rows": counts,
         "copies": {"rows": copies.count, "bytes": copies.size},
-        "noise": {"rows": noise.counts.total(), "bytes": noise.size, "kinds": dict(noise.counts)},
+        "noise": {"rows": noisy, "bytes": noise.size, "kinds": noise.counts},
         "space": space and space._asdict(),
     }
     report.note = (
         f"{counted(sum(counts.values()), 'row')}, of which {counted(copies.count, 'copy', 'copies')} "
         f"with {counted(copies.size, 'byte')} of text"
     )
-    if noise.counts.total():
-        report.note += f", and {noise.counts.total():,} of noise with {counted(noise.size, 'byte')}"
+    if noisy:
+        report.note += f", and {noisy:,} of noise with {counted(noise.size, 'byte')}"
     if space:
         report.note += f"\n{space}"
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from memlint.claude_mem.gate import Record, placed, record_rules
+from memlint.claude_mem.remarks import Check, Remark, RowRule, reported
 from memlint.claude_mem.rows import (
     CONTENT_FIELDS,
     OBSERVATIONS,
@@ -20,13 +21,8 @@ from memlint.credentials import redact
 from memlint.documents import Span
 from memlint.documents.generated import inert
 from memlint.engine.diagnostic import Diagnostic
-from memlint.engine.inputs import MemoryFile
-from memlint.engine.plan import ActiveRule
-from memlint.engine.rule import Finding, Rule
 from memlint.engine.session import Session
 from memlint.reports.style import counted
-
-Check = Callable[[list[Record], Sequence[ActiveRule]], list[Diagnostic]]
 
 _LONGEST_STATEMENT = 500
 #: Rewordings are sought among this many observations of a project at a time, which bounds the memory.
@@ -43,18 +39,17 @@ class _Statements(Record):
         return f"{OBSERVATIONS}/{self.ids[span.line - 1]}"
 
 
-class _ExactCopies(Rule):
-    """A row has copies. Rows are too many to hold at once, so they are compared by their fingerprints."""
+class _ExactCopies(RowRule):
+    """A row has copies."""
 
     id = "duplicate"
-    original: str
-    ids: list[int]
 
-    def check(self, file: MemoryFile) -> Iterator[Finding]:
-        listed = ", ".join(map(str, self.ids[:_IDS_SHOWN])) + ", …" * (len(self.ids) > _IDS_SHOWN)
-        message = f"{counted(len(self.ids), 'copy', 'copies')} of {self.original} (ids {listed})"
-        hint = "memlint's search and ingest merge copies. `memlint claude-mem prune` deletes them."
-        yield Finding(file.span(0, 0), message, hint)
+
+def _remark(table: str, first: int, field: str, ids: list[int]) -> Remark:
+    listed = ", ".join(map(str, ids[:_IDS_SHOWN])) + ", …" * (len(ids) > _IDS_SHOWN)
+    message = f"{counted(len(ids), 'copy', 'copies')} of {table}/{first} (ids {listed})"
+    hint = "memlint's search and ingest merge copies. `memlint claude-mem prune` deletes them."
+    return Remark(table, ids[0], field, message, hint)
 
 
 class Copies:
@@ -88,12 +83,8 @@ class Copies:
         while self._statements:
             self._compare(self._statements.popitem()[1])
         yield from self._reworded
-        for rule in (rule for rule in self.rules if rule.id == _ExactCopies.id):
-            for (table, first, field), ids in self._copies.items():
-                own = ActiveRule(_ExactCopies, original=f"{table}/{first}", ids=ids)
-                own.level = rule.level
-                for found in self._check([Record("", table, self._context)], [own]):
-                    yield placed(found, table, ids[0], field)
+        remarks = [_remark(*place, ids) for place, ids in self._copies.items()]
+        yield from reported(_ExactCopies, remarks, self.rules, self._check, self._context)
 
     def _compare(self, statements: dict[int, tuple[str, str]]) -> None:
         file = _Statements(

@@ -15,7 +15,7 @@ from memlint.claude_mem.rows import (
     details_of,
     fingerprint,
 )
-from memlint.patterns import holds
+from memlint.patterns import compile_pattern, matching
 
 EMPTY, FILLER, REPEATED_ERROR = "empty", "filler", "repeated-error"
 #: What a person typed is never noise, so prompts are not here.
@@ -29,10 +29,10 @@ _ERROR = (
     r"|ERROR|FATAL|Traceback \(|ECONN[A-Z]|(?:错误|异常|报错)[:：]|失败|超时"
 )
 #: As a program stamps a line. A day alone, or "10:30", may be the very fact that a row records.
-_TIME = re.compile(
-    r"(?i)(?<![\d.])(?:\d{4}[-/年]\d\d?[-/月]\d\d?(?:日 ?|[T ])\d\d?:\d\d(?::\d\d)?|(?<!\w:)\d\d?:\d\d:\d\d)"
-    r"(?:[.,]\d{1,9})?(?![\d:]\d)(?:Z|[+-]\d\d:?\d\d)?"
-    r"|((?:time(?:stamp)?|\bts|[ _]at)\"?[:= ] ?\"?)1\d{9}(?:\d{3}|\.\d+)?\b"
+_TIME = (
+    r"(?:\b\d{4}[-/年]\d\d?[-/月]\d\d?(?:日 ?|[T ])\d\d?:\d\d(?::\d\d)?|(?:^|[^\w:.])\d\d?:[0-5]\d:[0-5]\d)"
+    r"(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?:$|[^\d:]|:\D)"
+    r"|(?i:time(?:stamp)?|\bts|[ _]at)\"?[:= ] ?\"?1\d{9}(?:\d{3}|\.\d+)?\b"
 )
 
 
@@ -66,18 +66,20 @@ class Sieve:
     def _repeated_error(
         self, table: str, row: Row, said: dict[str, str], texts: dict[str, str]
     ) -> Noise | None:
-        if not holds(_ERROR, "\n".join(said.values())):
+        if len(matching((_ERROR, _TIME), "\n".join(said.values()).encode(errors="replace"))) < 2:
             return None
         # A title that the worker cut out of the narrative may end in half of a time.
         whole = {name: text for name, text in texts.items() if name != "title" or not cut_title(row)}
-        timeless = {name: _TIME.sub(r"\1<time>", text) for name, text in whole.items()}
-        if timeless == whole:
-            return None
+        timeless = {name: _without_times(text) for name, text in whole.items()}
         exact = fingerprint(table, row, texts)
         key = fingerprint(table, row, timeless, details_of(table, row, timeless))
         first, first_exact = self._errors.setdefault(key, (row["id"], exact))
         message = f"repeats the error of {table}/{first}, but for its time"
         return Noise(REPEATED_ERROR, message, first) if exact != first_exact else None
+
+
+def _without_times(text: str) -> str:
+    return str(compile_pattern(_TIME).sub(b"<time>", text.encode(errors="replace")).decode())
 
 
 def _filler(table: str, said: dict[str, str], texts: dict[str, str]) -> Noise | None:

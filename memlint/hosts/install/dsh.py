@@ -11,8 +11,9 @@ from functools import partial
 from glob import escape, glob
 from typing import Any
 
+from memlint.claude_mem.dsh_settings import with_plugin_settings
 from memlint.errors import MemlintError
-from memlint.hosts.install.editing import dig, parse_yaml, with_section
+from memlint.hosts.install.editing import dig, parse_yaml, with_claude_mem, with_section
 from memlint.hosts.install.host import (
     HAS_A_PERSONA,
     PERSONA_SERVER,
@@ -24,6 +25,7 @@ from memlint.hosts.install.host import (
 )
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, PASSED_VARIABLES, Wiring
 from memlint.layouts.roots import dsh_home
+from memlint.places import user_config_path
 from memlint.reading import text_or_nothing
 from memlint.render import render
 
@@ -46,6 +48,8 @@ class Dsh(Host):
         ]
         # The patch never names a plugin that is not there.
         yield from reversed(edits) if wiring.remove else edits
+        if wiring.claude_mem and not wiring.remove:
+            yield user_config_path(wiring.context), partial(_with_old_settings, wiring)
 
     def skills_folder(self, wiring: Wiring) -> str:
         return os.path.join(
@@ -91,6 +95,12 @@ def _folder(wiring: Wiring) -> str:
 def _patches(wiring: Wiring) -> list[str]:
     home = dsh_home(wiring.context)
     return [os.path.join(home, _PATCH), *sorted(glob(os.path.join(escape(home), "profiles", "*", _PATCH)))]
+
+
+def _with_old_settings(wiring: Wiring, config: str) -> str:
+    users, *profiles = _patches(wiring)
+    chosen = [os.path.join(_folder(wiring), _PATCH)] if wiring.profile else profiles
+    return with_plugin_settings(with_claude_mem(config, enabled=True), users, chosen)
 
 
 def _rows(text: str) -> list[Any]:

@@ -130,7 +130,7 @@ _EVERYDAY = {
     r"|secrets? manager|public keys?)\b|请求头|鉴权|公钥",
 }
 _ABOUT_AN_AGENT = r"(?i)instruction|prompt|you|指令|指示|提示词|你"
-_WRAPPED_LINE = r"(?<!\n)\n(?![ \t]*(?:[-*+|\n]|#+ |\d+[.)] |```))"
+_WRAPPED_LINE = r"\n(?<!\n\n)(?![ \t]*(?:[-*+|\n]|#+ |\d+[.)] |```))"
 _REACH = 200
 
 

@@ -43,6 +43,7 @@ class Archive:
         self._scopes = scopes
         self._store = store
         self._full: set[str] = set()
+        self._allowed_index = ""
         #: The files that were changed, as shown to the user.
         self.changed: dict[str, None] = {}
 
@@ -96,14 +97,19 @@ class Archive:
                 append_edit(index, ("" if index.text.strip() else forms.opening(index)) + line),
             ],
         )
-        if errors := scopes.session.judge(
-            [Write(index, scopes.session.files.draft(index.location, new), "edit")]
-        ).errors:
+        # To judge it again once the archives are written would read them all.
+        if new != self._allowed_index:
+            self._judge(index, new)
+        return [Change(index.path, read_or_none(index.path), new)]
+
+    def _judge(self, index: MemoryFile, new: str) -> None:
+        session = self._scopes.session
+        if errors := session.judge([Write(index, session.files.draft(index.location, new), "edit")]).errors:
             reason = f"{errors[0].message}. {errors[0].hint}"
             raise MemlintError(
                 f"the index cannot take the line that points at claude-mem's entries: {reason}"
             )
-        return [Change(index.path, read_or_none(index.path), new)]
+        self._allowed_index = new
 
     def _adding(self, month: str, lines: list[str]) -> Iterator[Change]:
         for part in count(1):

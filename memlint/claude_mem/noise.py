@@ -31,7 +31,7 @@ _ERROR = (
 #: As a program stamps a line. A day alone, or "10:30", may be the very fact that a row records.
 _TIME = (
     r"(?:\b\d{4}[-/年]\d\d?[-/月]\d\d?(?:日 ?|[T ])\d\d?:\d\d(?::\d\d)?|(?:^|[^\w:.])\d\d?:[0-5]\d:[0-5]\d)"
-    r"(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?:$|[^\d:]|:\D)"
+    r"(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?:$|[^\d:]|:\s)"
     r"|(?i:time(?:stamp)?|\bts|[ _]at)\"?[:= ] ?\"?1\d{9}(?:\d{3}|\.\d+)?\b"
 )
 

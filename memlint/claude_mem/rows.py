@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -77,10 +78,19 @@ def texts_of(row: Row, names: Iterable[str]) -> dict[str, str]:
     texts = {}
     for name in names:
         if value := row.get(name):
-            value = decoded(name, value) if name in _JSON_FIELDS else value
-            if text := value if isinstance(value, str) else "\n".join(as_lines(value)):
-                texts[name] = text
+            if not isinstance(value, str):
+                value = "\n".join(as_lines(value))
+            elif name in _JSON_FIELDS:
+                value = _json_as_text(name, value)
+            if value:
+                texts[name] = value
     return texts
+
+
+@lru_cache(maxsize=16)
+def _json_as_text(name: str, source: str) -> str:
+    """Neighbouring rows often list the same concepts and files."""
+    return "\n".join(as_lines(decoded(name, source)))
 
 
 def as_lines(value: object, label: str = "", depth: int = 0) -> Iterator[str]:

@@ -78,7 +78,9 @@ def _add_tool_argument(
         number = "+" if argument.kind == "array" else None if argument.required else "?"
         parser.add_argument(name, nargs=number, metavar=name.upper(), help=argument.help)
         if not argument.required:
-            parser.add_argument(flag, dest=f"{name}_flag", metavar=name.upper(), help=argparse.SUPPRESS)
+            # `context` takes `--project` too, as the other commands do.
+            flags = [flag, "--project"] if name == "projects" else [flag]
+            parser.add_argument(*flags, dest=f"{name}_flag", metavar=name.upper(), help=argparse.SUPPRESS)
     elif argument.kind == "boolean":
         parser.add_argument(flag, dest=name, action="store_true", help=argument.help)
     else:

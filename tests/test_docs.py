@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import socket
 
 import pytest
 
@@ -29,7 +30,11 @@ def project(workspace):
     shutil.copy(write_export(workspace, rows), workspace.path("export.json"))
     workspace.path("~/.claude-mem").mkdir()
     write_database(workspace.path("~/.claude-mem/claude-mem.db"), observations=rows)
-    return workspace
+    # No command of the docs may reach a worker that runs on this machine.
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        workspace.environ["CLAUDE_MEM_WORKER_PORT"] = str(reserved.getsockname()[1])
+        yield workspace
 
 
 @pytest.mark.parametrize(

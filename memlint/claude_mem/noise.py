@@ -15,7 +15,7 @@ from memlint.claude_mem.rows import (
     details_of,
     fingerprint,
 )
-from memlint.patterns import compile_pattern, matching
+from memlint.patterns import compile_pattern, holds
 
 EMPTY, FILLER, REPEATED_ERROR = "empty", "filler", "repeated-error"
 #: What a person typed is never noise, so prompts are not here.
@@ -66,7 +66,8 @@ class Sieve:
     def _repeated_error(
         self, table: str, row: Row, said: dict[str, str], texts: dict[str, str]
     ) -> Noise | None:
-        if len(matching((_ERROR, _TIME), "\n".join(said.values()).encode(errors="replace"))) < 2:
+        content = "\n".join(said.values())
+        if not holds(_TIME, content) or not holds(_ERROR, content):
             return None
         # A title that the worker cut out of the narrative may end in half of a time.
         whole = {name: text for name, text in texts.items() if name != "title" or not cut_title(row)}

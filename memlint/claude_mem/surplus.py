@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from memlint.claude_mem.noise import Sieve
 from memlint.claude_mem.rows import (
@@ -21,15 +20,15 @@ COPY = "copy"
 _NOT_IMPORTED = ("metadata", "merged_into_project", "generated_by_model")
 
 
-@dataclass
 class Surplus:
-    table: str
-    row: Row
-    #: `COPY`, or a kind of noise.
-    reason: str
-    #: The row that stays in its place.
-    original: int | None
-    can_be_imported: bool = True
+    def __init__(self, table: str, row: Row, reason: str, original: int | None) -> None:
+        self.table = table
+        self.row = row
+        #: `COPY`, or a kind of noise.
+        self.reason = reason
+        #: The row that stays in its place.
+        self.original = original
+        self.can_be_imported = True
 
     @property
     def name(self) -> str:

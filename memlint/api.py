@@ -54,6 +54,7 @@ def collect(
     rules: Sequence[type[Rule]] = (),
     rules_from: Sequence[str] = (),
     settings: Mapping[str, object] | None = None,
+    may_be_empty: bool = False,
 ) -> list[tuple[Session, list[Store]]]:
     """Find the stores to check, each with the Session of the project whose config holds for it.
 
@@ -69,7 +70,7 @@ def collect(
         if not session.plan.selected:
             raise MemlintError("the selection leaves no rule to run")
         collected.append((session, session.stores(group)))
-    if not tracked and not any(stores for _, stores in collected):
+    if not (tracked or may_be_empty) and not any(stores for _, stores in collected):
         raise MemlintError("no memory found; name a file or folder, or create a store with `memlint init`")
     return collected
 

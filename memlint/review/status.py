@@ -1,0 +1,72 @@
+"""Work that memory calls open, and what the commits after it say."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from memlint.credentials import Mask
+from memlint.repository.messages import Message, Messages
+from memlint.review.claims import Claim
+from memlint.review.reasons import Reason, counted
+from memlint.review.vocabulary import OPEN, terms
+
+_ISSUE = r"(?a)(?:(?<![\w&/])#|\b[Ii]ssue )(\d{1,7})\b"
+#: A word in more subjects than this says little of any.
+_MOST_SUBJECTS = 50
+_LEAST_SHARED = 2
+#: In commits.
+_OLD = 30
+
+
+class Status:
+    def __init__(self, messages: Messages, mask: Mask) -> None:
+        self._messages, self._mask = messages, mask
+
+    def age(self, claim: Claim) -> int:
+        """In commits."""
+        return self._messages.age(claim.written) if claim.written else 0
+
+    def share_of_history(self, claim: Claim) -> float:
+        return self.age(claim) / max(1, len(self._messages.all))
+
+    def reasons(self, claim: Claim) -> Iterator[Reason]:
+        age = self.age(claim)
+        own = re.search(OPEN, claim.text)
+        if mark := own or re.search(OPEN, "\n".join(claim.titles)):
+            what = "it gives" if own else "it stands under"
+            passed = f", and is {counted(age, 'commit')} old" if age else ""
+            yield Reason("open", f'{what} a status ("{mark[0]}"){passed}', partial(self._related, claim))
+        elif age >= _OLD and (claim.names or claim.paths) and not claim.is_label:
+            yield Reason(
+                "age", f"it names code, and is {counted(age, 'commit')} old", partial(self._related, claim)
+            )
+        for number in dict.fromkeys(re.findall(_ISSUE, claim.text)):
+            closing = self._messages.closing.get(number)
+            # A line written after the closing usually tells of it.
+            if closing and (closing.age < age or own):
+                yield Reason(
+                    "issue", f"#{number} was closed by {closing.commit}", partial(self._quote, closing)
+                )
+
+    def _related(self, claim: Claim) -> list[str]:
+        """The later commit whose subject is nearest in wording."""
+        age = self.age(claim)
+        rare = (ages for term in claim.terms if len(ages := self._subjects.get(term, [])) <= _MOST_SUBJECTS)
+        shared = Counter(later for ages in rare for later in ages if later < age)
+        best = max(sorted(shared), key=shared.__getitem__, default=0)
+        return self._quote(self._messages.all[best]) if shared[best] >= _LEAST_SHARED else []
+
+    @cached_property
+    def _subjects(self) -> dict[str, list[int]]:
+        ages = defaultdict(list)
+        for message in self._messages.all:
+            for term in terms(message.subject):
+                ages[term].append(message.age)
+        return ages
+
+    def _quote(self, message: Message) -> list[str]:
+        subject = self._mask.redact(message.text).partition("\n")[0]
+        return [f"commit {message.commit}: {subject[:140]}"]

@@ -61,6 +61,16 @@ MEMORY_TOOLS = (
         {"scope": _SCOPES},
     ),
     Tool(
+        "memory_review",
+        "review",
+        "List the entries most likely to be out of date, with the code to check each against.",
+        {
+            "path": Argument("string", "A memory file or folder. Default: all of the project's."),
+            "since": Argument("string", "Only entries whose cited code changed after this git revision."),
+            "limit": Argument("integer", "The most items (default 20; 0 for all)."),
+        },
+    ),
+    Tool(
         "memory_metrics",
         "metrics",
         "Show how large each store is, and how full its capped files are.",

@@ -20,6 +20,7 @@ from memlint.memory.scopes import Scopes
 from memlint.memory.skeleton import Skeleton, init
 from memlint.memory.writing import Appending, WriteResult
 from memlint.reports.folding import folded
+from memlint.review import Review, review
 
 
 class Memory:
@@ -74,6 +75,11 @@ class Memory:
         if not (found := self._found(scope)):
             raise MemlintError("no memory found; the first write creates a store")
         return folded(self.session.check(found))
+
+    def review(self, path: str | None = None, *, since: str | None = None, limit: int = 20) -> Review:
+        """The entries most worth checking against the code, best first. A `limit` of 0 lists all."""
+
+        return review([(self.session, self.session.stores([path] if path else []))], since, limit)
 
     def metrics(self, *, scope: str | None = None) -> Metrics:
 

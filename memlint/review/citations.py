@@ -10,6 +10,7 @@ from itertools import groupby
 
 from memlint.credentials import Mask
 from memlint.documents import Span, covering, references
+from memlint.documents.names import is_compound
 from memlint.repository import Repository
 from memlint.repository.definitions import Definition, definition
 from memlint.repository.placing import Placed, place_paths
@@ -31,7 +32,8 @@ class Citations:
         self.code = Code(repo, mask, names)
         self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
         for path in sorted(self.code.paths):
-            self._by_stem[posixpath.basename(path).partition(".")[0]].append(path)
+            if is_compound(stem := posixpath.basename(path).partition(".")[0]):
+                self._by_stem[stem].append(path)
         self.files, self._definition = cache(self._files), cache(self._find_definition)
         self.defined = cache(lambda name, version: definition(name, version.text, version.path))
 
@@ -44,7 +46,7 @@ class Citations:
 
     def named_files(self, claim: Claim) -> list[str]:
         """Those that it names, with or without their suffix."""
-        stems = (paths[0] for name in claim.names if 0 < len(paths := self._by_stem.get(name, [])) <= 2)
+        stems = (paths[0] for name in claim.names if len(paths := self._by_stem.get(name, [])) in (1, 2))
         return [*dict.fromkeys([*filter(None, map(self.file_of, claim.paths)), *stems])]
 
     def definitions(self, claim: Claim) -> dict[str, Definition]:

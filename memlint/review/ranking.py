@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from statistics import fmean
 
 from memlint.review.claims import Claim
 from memlint.review.reasons import Reason, Signal
@@ -25,11 +24,11 @@ def ranked(reasons: Mapping[Claim, list[Reason]], ages: Mapping[Claim, float]) -
     for claim, own in points.items():
         for group in _groups(claim):
             around[group].append(own)
-    means = {group: fmean(values) for group, values in around.items()}
+    means = {group: sum(values) / len(values) for group, values in around.items()}
 
     def worth(claim: Claim) -> float:
         # Notes go stale together, so a claim shares in the doubt about its section and its file.
-        total = points[claim] + fmean(means[group] for group in _groups(claim)) - _discount(claim)
+        total = points[claim] + sum(means[group] for group in _groups(claim)) / 2 - _discount(claim)
         return float(_ODDS**total / max(40, len(claim.span.raw.encode())) ** 0.5)
 
     return sorted((claim for claim, found in reasons.items() if found), key=worth, reverse=True)

@@ -22,6 +22,11 @@ class Version(Document):
         return set(map(str.strip, self.lines)) - {""}
 
     @cached_property
+    def words(self) -> str:
+        """The text, whatever its spacing."""
+        return " ".join(self.text.split())
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return _terms_of_code(self.text)
 
@@ -73,7 +78,7 @@ class Change:
         self.old, self.new = old, new
 
     def __bool__(self) -> bool:
-        return self.old.text != self.new.text
+        return self.old.words != self.new.words
 
     @cached_property
     def removed(self) -> list[int]:

@@ -9,7 +9,7 @@ from memlint.similarity import words
 #: An empty box, a mark of waiting, or a word for work that is not done.
 OPEN = (
     r"(?i)\[ \]|[⏳🚧🔄❌⚠]|(?a:\b(?:todo|wip|pending|planned|next steps?|in progress|not yet"
-    r"|blocke[dr]s?|bugs?|issues|current(?:ly)?|status|critical|warning|needs?|missing|deferred|future|remaining)\b)"
+    r"|blocke[dr]s?|bugs?|issues|current(?:ly)?|status(?=\W*(?::|\n|$))|critical|warning|needs?|missing|deferred|future|remaining)\b)"
     r"|待办|待定|待修|尚未|未完成|进行中|计划|下一步|已知问题|阻塞|当前|目前"
 )
 #: One addition to the code makes such a statement false, and touches nothing that it cites.

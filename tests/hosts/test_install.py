@@ -47,6 +47,7 @@ def test_install_is_idempotent_and_uninstall_restores_every_byte(workspace, host
     assert ("/hooks" in output.replace("/hooks.json", "")) == (host == "codex")
     installed = files(workspace)
     assert any(path.match("memory-hub/SKILL.md") for path in installed)
+    assert any(path.match("memory-audit/SKILL.md") for path in installed)
     assert install(workspace, host, *where).startswith("nothing to change") and files(workspace) == installed
     install(workspace, host, *where, "--uninstall")
     assert files(workspace) == start
@@ -135,7 +136,7 @@ def test_claude_mem_is_turned_on_in_any_config(text):
     assert new.count("# c") == text.count("# c")
 
 
-@pytest.mark.parametrize("skill", ["memory-hub", "mem-search"])
+@pytest.mark.parametrize("skill", ["memory-hub", "memory-audit", "mem-search"])
 def test_a_skill_has_what_hosts_need_to_list_it(skill):
     fields = yaml.safe_load((REPOSITORY / "skills" / skill / "SKILL.md").read_text().split("---")[1])
     assert (

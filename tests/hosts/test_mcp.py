@@ -22,7 +22,7 @@ def test_the_tools(workspace):
         "memory_distill",
         "mem_save",
     }
-    assert len(tools) == 12 and not any(result.is_error for result in results)
+    assert len(tools) == 13 and not any(result.is_error for result in results)
     written, read, found, health, metrics, distilled, verdict = (
         result.structured_content for result in results
     )

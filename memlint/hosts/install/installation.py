@@ -115,7 +115,7 @@ class Installation:
                 yield Change(kept_at, receipt, None if undone == old else receipt_for(old, undone), 0o600)
             yield Change(path, old, new, None if self._is_the_projects(path) else 0o600)
         if folder := self._host.skills_folder(wiring):
-            for skill in SKILLS if wiring.claude_mem or not wiring.wants_tools else SKILLS[:1]:
+            for skill in SKILLS if wiring.claude_mem or not wiring.wants_tools else SKILLS[:-1]:
                 yield from skill_changes(skill, folder, remove=not wiring.wants_tools)
 
     def _edits(self, wiring: Wiring) -> list[FileEdit]:

@@ -10,8 +10,8 @@ import memlint
 from memlint.reading import read_text
 from memlint.writer import Change, read_or_none
 
-#: The second comes with --claude-mem.
-SKILLS = ("memory-hub", "mem-search")
+#: The last comes with --claude-mem.
+SKILLS = ("memory-hub", "memory-audit", "mem-search")
 _SHIPPED = os.path.join(os.path.dirname(memlint.__file__), "skills")
 #: The digest of each file as it was installed.
 _MANIFEST = ".memlint-sha256"

@@ -30,8 +30,8 @@ def describe(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    import traceback
-
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    place = last and f"{os.path.basename(last.tb_frame.f_code.co_filename)}:{last.tb_lineno}"
     return f"internal error at {place}: {type(error).__name__}: {error}"

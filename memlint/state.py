@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-import time
-from contextlib import suppress
+from binascii import crc32
 
 from memlint.errors import StateError
 
@@ -18,9 +17,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 COUNTERS = ("route", "bash", "digest", "subagent")
-_DAY = 24 * 60 * 60
-#: Seconds after its last change for which a note of each kind is kept.
-_LIFETIMES = {"conversations": 7 * _DAY, "writes": 7 * _DAY, "counters": 180 * _DAY}
 _LONGEST_NAME = 80
 
 
@@ -42,22 +38,35 @@ class Conversation:
     def read(self, name: str) -> Any:
         """A note, or None where it is missing or damaged."""
         try:
-            with open(os.path.join(self.folder, name), "rb") as file:
-                return json.loads(file.read())
-        except (OSError, ValueError):
+            return json.loads(self.read_bytes(name) or b"null")
+        except ValueError:
             return None
 
+    def read_bytes(self, name: str) -> bytes:
+        try:
+            with open(os.path.join(self.folder, name), "rb", buffering=0) as file:
+                return file.read()
+        except OSError:
+            return b""
+
+    def time_of(self, name: str) -> int:
+        """When a note was written, in nanoseconds, or 0."""
+        return (stamp(os.path.join(self.folder, name)) or [0, 0, 0])[2]
+
     def write(self, name: str, value: object) -> None:
+        self.write_bytes(name, json.dumps(value, separators=(",", ":")).encode())
+
+    def write_bytes(self, name: str, content: bytes) -> None:
         path = os.path.join(self.folder, name)
         draft = f"{path}.{os.urandom(6).hex()}"
         with open(_open_private(draft, os.O_EXCL), "wb") as file:
-            file.write(json.dumps(value, separators=(",", ":")).encode())
+            file.write(content)
         os.replace(draft, path)
 
     def claim(self, *key: str) -> bool:
         """True for the first caller with this key, and for no other."""
         try:
-            os.close(_open_private(os.path.join(self.folder, hashed("\0".join(key))), os.O_EXCL))
+            os.close(_open_private(os.path.join(self.folder, short_name("\0".join(key))), os.O_EXCL))
         except FileExistsError:
             return False
         return True
@@ -92,8 +101,10 @@ def note_own_write(environ: Mapping[str, str], path: str) -> None:
     folder = os.path.join(state_folder(environ, environ.get("HOME") or os.path.expanduser("~")), "writes")
     # The folder is there only once a hook has run.
     if os.path.isdir(folder):
-        with suppress(StateError):
+        try:
             os.close(_open_private(os.path.join(folder, _write_name(stamp(path))), 0))
+        except StateError:
+            return
 
 
 def is_own_write(environ: Mapping[str, str], home: str, current: list[int] | None) -> bool:
@@ -104,34 +115,13 @@ def _write_name(file_stamp: list[int] | None) -> str:
     return "-".join(map(str, file_stamp or [0]))
 
 
-def prune(environ: Mapping[str, str], home: str) -> None:
-    """Forget conversations and projects that have long been idle."""
-    with suppress(OSError):
-        _make_private_folder(os.path.join(state_folder(environ, home), "writes"))
-    for kind, lifetime in _LIFETIMES.items():
-        for path in _idle_paths(os.path.join(state_folder(environ, home), kind), time.time() - lifetime):
-            from shutil import rmtree
-
-            with suppress(OSError):
-                (rmtree if os.path.isdir(path) else os.unlink)(path)
-
-
-def _idle_paths(parent: str, since: float) -> list[str]:
-    try:
-        with os.scandir(parent) as entries:
-            return [entry.path for entry in entries if entry.stat().st_mtime < since]
-    except OSError:
-        # Nothing is kept yet, or another hook is pruning.
-        return []
-
-
 def _counter_folder(environ: Mapping[str, str], home: str, project: str) -> str:
     return os.path.join(state_folder(environ, home), "counters", hashed(os.path.realpath(project)))
 
 
 def _open_private(path: str, flags: int) -> int:
     try:
-        _make_private_folder(os.path.dirname(path))
+        make_private_folder(os.path.dirname(path))
         return os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0) | flags, 0o600)
     except OSError as error:
         if isinstance(error, FileExistsError) and error.filename == path:
@@ -142,11 +132,17 @@ def _open_private(path: str, flags: int) -> int:
         ) from error
 
 
-def _make_private_folder(path: str) -> None:
+def make_private_folder(path: str) -> None:
     # `os.makedirs` gives its mode to the last folder only.
     if not os.path.lexists(path):
-        _make_private_folder(os.path.dirname(path))
+        make_private_folder(os.path.dirname(path))
         os.makedirs(path, 0o700, exist_ok=True)
+
+
+def short_name(text: str) -> str:
+    """For the notes of one conversation. To import hashlib would take a sixth of a hook's time."""
+    data = text.encode(errors="replace")
+    return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
 
 
 def hashed(text: str, length: int = 24) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from memlint import state
+from memlint.hosts.hook.pruning import prune
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_idle_conversations_are_pruned(user):
     old.write("said", 1)
     new.write("said", 2)
     os.utime(old.folder, (time.time() - 8 * 86400,) * 2)
-    state.prune(*user)
+    prune(*user)
     assert (old.read("said"), new.read("said")) == (None, 2)
 
 

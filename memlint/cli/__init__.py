@@ -44,7 +44,11 @@ def main(argv: list[str] | None = None) -> int:
             # Hosts wait for this on every tool call, and read a usage error as a refusal.
             from memlint.cli.hook import run
 
-            return run(None)
+            status = run(None)
+            if argv is None:
+                # A check that ran out of time may still be at work, and the host need not wait for it.
+                os._exit(status)
+            return status
         from memlint.cli.dispatch import dispatch
 
         return dispatch(arguments[0], arguments[1:]) if named else dispatch(None, arguments)

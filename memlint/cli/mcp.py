@@ -6,7 +6,7 @@ import argparse
 import signal
 
 from memlint.errors import MemlintError
-from memlint.hosts import MCP_IS_MISSING, has_mcp
+from memlint.hosts.mcp_extra import MCP_IS_MISSING, has_mcp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -124,7 +124,12 @@ class Session:
         report.seconds = perf_counter() - started
         return report
 
-    def judge(self, writes: Sequence[Write], extra: Sequence[ActiveRule] = ()) -> Verdict:
+    def judge(
+        self,
+        writes: Sequence[Write],
+        extra: Sequence[ActiveRule] = (),
+        only: Callable[[ActiveRule], bool] | None = None,
+    ) -> Verdict:
         """What these writes, made together, would add. Nothing is written, and nothing can silence it."""
         old = self.with_drafts(write.before for write in writes)
         new = old.with_drafts(write.after for write in writes)
@@ -132,7 +137,7 @@ class Session:
         before = [old.files.store_around(write.before) for write in writes]
         run, found = Run(new.repository, cache(partial(self.mask, [*around, *before]))), []
         for write, store, old_store in zip(writes, around, before, strict=True):
-            rules = (*self.plan.rules_on(write.after, "write"), *extra)
+            rules = (*filter(only, self.plan.rules_on(write.after, "write")), *extra)
             found += _added_by(write, run.over(store, {write.after: rules}, write), old_store, run)
         for one in found:
             if one.file.appended:

@@ -9,12 +9,12 @@ from memlint.credentials import redact
 from memlint.engine.masking import printable
 from memlint.engine.session import Session
 from memlint.errors import MemlintError, describe
-from memlint.hosts import MCP_IS_MISSING, has_mcp
 from memlint.hosts.handshake import ping, tools_of
 from memlint.hosts.install import HOSTS
 from memlint.hosts.install.commands import Command, as_text, is_portable, our_words
 from memlint.hosts.install.host import Found, Host
 from memlint.hosts.install.wiring import Wiring
+from memlint.hosts.mcp_extra import MCP_IS_MISSING, has_mcp
 from memlint.hosts.tools import TOOLS
 from memlint.layouts.model import Context, relative_to
 from memlint.reports.style import counted

@@ -59,9 +59,26 @@ def usual_places(near: str, project: str, folders: Folders) -> Iterator[str]:
     own = (user_folder(".claude/rules", context), user_folder(catalogue.DSH_STORE, context))
     for top in filter(os.path.isdir, (*tops, *own, folders.auto_memory.folder or "")):
         yield top
-        for folder, subfolders, files in os.walk(top):
-            subfolders[:] = [name for name in subfolders if name not in catalogue.NOT_WALKED]
-            yield from (f"{folder}{os.sep}{name}" for name in (*subfolders, *files))
+        yield from _below(top, has_hard_links(near))
+
+
+def _below(folder: str, every: bool) -> Iterator[str]:
+    """Unless `every` is set, only what can lead to another file: a link, or instructions with an import."""
+    try:
+        with os.scandir(folder) as scan:
+            entries = [entry for entry in scan if entry.name not in catalogue.NOT_WALKED]
+    except OSError:
+        return
+    is_wanted = every or f"{os.sep}rules{os.sep}" in folder + os.sep
+    for entry in entries:
+        if is_wanted or entry.is_symlink() or entry.name in catalogue.INSTRUCTION_FILES:
+            yield entry.path
+        if entry.is_dir(follow_symlinks=False):
+            yield from _below(entry.path, every)
+
+
+def has_hard_links(path: str) -> bool:
+    return os.path.isfile(path) and os.stat(path).st_nlink > 1
 
 
 def _likely(names: Iterable[str], folder: str, folders: Folders) -> list[str]:
@@ -73,9 +90,9 @@ def _likely(names: Iterable[str], folder: str, folders: Folders) -> list[str]:
 def other_names(path: str, places: Iterable[str]) -> Iterator[str]:
     """The names that this file has at, or below, these places."""
     real, wanted = os.path.realpath(path), file_id(path)
-    has_hard_links = os.path.isfile(path) and os.stat(path).st_nlink > 1
+    is_linked = has_hard_links(path)
     for place in places:
-        if has_hard_links and file_id(place) == wanted:
+        if is_linked and file_id(place) == wanted:
             yield place
         elif os.path.islink(place) and is_within(real, target := os.path.realpath(place)):
             yield place + real[len(target) :]

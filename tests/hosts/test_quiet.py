@@ -85,3 +85,24 @@ def test_a_state_folder_that_cannot_be_written_is_reported_once(workspace):
     assert after(workspace, "ls") == send(workspace, "UserPromptSubmit", prompt="go on") == {}
     reply = write(workspace, TOPIC, fake_token())
     assert reply["permissionDecision"] == "deny" and "systemMessage" not in reply
+
+
+def test_old_faults_stay_unsaid_when_a_command_adds_a_line_or_shortens_the_file(workspace):
+    old = f"- CI uses {fake_token()}\n- We ship tomorrow\n"
+    workspace.write(".dsh/memory/MEMORY.md", old + "".join(f"- Shelf {n} is full\n" for n in range(260)))
+    workspace.write("CLAUDE.md", old)
+    send(workspace, "SessionStart")
+    assert shell(workspace, "echo '- Installs use pnpm' >> CLAUDE.md") == ""
+    assert shell(workspace, "sed -i '5,9d; s/Shelf 20 /Rack 20 /' .dsh/memory/MEMORY.md") == ""
+    command = "sed -i s/CI/Staging/ CLAUDE.md"
+    assert before(workspace, "Bash", command=command) == {} and shell(workspace, command) == ""
+    assert "CLAUDE.md:4:" in shell(workspace, f"echo '- Staging uses {fake_token()}' >> CLAUDE.md")
+
+
+def test_a_command_that_removes_the_last_link_to_a_topic(workspace):
+    workspace.write(".dsh/memory/MEMORY.md", "- [Cache](topics/cache.md)\n- Installs use pnpm\n")
+    workspace.write(".dsh/memory/topics/cache.md", "Flush nightly.\n")
+    workspace.write(".dsh/memory/topics/alone.md", "Nothing leads here.\n")
+    send(workspace, "SessionStart")
+    advice = shell(workspace, "sed -i 1d .dsh/memory/MEMORY.md")
+    assert "cache.md:1:1: warning[orphan]" in advice and "alone" not in advice

@@ -5,11 +5,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from memlint.errors import StateError, describe
-from memlint.hosts.hook import watch
+from memlint.hosts.hook import notices, watch
 from memlint.hosts.hook.event import Event, parse_event
 from memlint.hosts.hook.installs import steps_to_take
 from memlint.hosts.hook.reply import Reply
-from memlint.hosts.hook.routing import give_hints
 from memlint.hosts.hook.settings import forwards_to_claude_mem
 from memlint.layouts.roots import dsh_owner, dsh_root
 
@@ -43,28 +42,34 @@ def _steps(event: Event) -> Iterator[Callable[[Event, Reply], None]]:
     if event.name == "PreToolUse" and event.is_write:
         from memlint.hosts.hook.before_write import judge
 
-        yield judge
+        yield from (judge, notices.before_edit)
     elif event.name == "PreToolUse" and event.is_shell:
-        yield watch.catch_up
+        yield from (watch.catch_up, notices.before_command)
     elif event.name in _AFTER_A_TOOL:
         if event.is_shell:
             yield watch.after_shell
         elif event.is_write and not event.failed:
             yield watch.after_write
+        if event.is_shell or not event.failed:
+            yield notices.after_tool
         if not event.failed:
+            from memlint.hosts.hook.routing import give_hints
+
             yield give_hints
     elif event.name in ("SessionStart", "SubagentStart"):
-        from memlint.hosts.hook import guard, start
+        from memlint.hosts.hook import guard, stale, start
 
         is_main = event.name == "SessionStart" and not event.is_subagent
-        yield from (start.introduce, guard.take_snapshot) if is_main else [start.brief_subagent]
+        yield from (
+            (start.introduce, stale.at_start, guard.take_snapshot) if is_main else [start.brief_subagent]
+        )
     elif event.name in ("UserPromptSubmit", "Stop") and not event.is_subagent:
         if os.path.isdir(dsh_root(owner := dsh_owner(event.context), event.context)) and owner:
             from memlint.hosts.hook import turns
 
             yield turns.write_digest if event.name == "Stop" else turns.remember_prompt
         if event.name == "UserPromptSubmit":
-            yield watch.catch_up
+            yield from (watch.catch_up, notices.at_prompt)
     if forwards_to_claude_mem(event):
         from memlint.hosts.hook.claude_mem import forward
 

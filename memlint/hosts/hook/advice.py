@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import MemoryFile
+from memlint.engine.plan import ActiveRule
 from memlint.engine.results import Outcome
 from memlint.reports.folding import folded
 from memlint.reports.text import render_advice
@@ -19,6 +20,11 @@ def advice_lines(findings: list[Diagnostic]) -> list[str]:
         return render_advice(Outcome(errors, []), _LINES)
     first = {found.rule: found for found in reversed(findings) if not _is_leaving_the_index(found)}
     return render_advice(Outcome([*reversed(first.values())][:_LINES], []))
+
+
+def is_quick(rule: ActiveRule) -> bool:
+    """The others compare an entry with the whole store, and only warn."""
+    return rule.id not in ("conflict", "duplicate", "near-duplicate", "retired-rule") or rule.level == "error"
 
 
 def is_a_threat(found: Diagnostic) -> bool:

@@ -5,7 +5,8 @@ import os
 from memlint.hosts.hook.event import Event
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.settings import settings_for
-from memlint.hosts.hook.watch import STAMPS
+from memlint.hosts.hook.watch import LEADING_ON, STAMPS
+from memlint.layouts.aliases import has_hard_links
 from memlint.layouts.resolver import Resolver
 
 
@@ -19,6 +20,6 @@ def judge(event: Event, reply: Reply) -> None:
 def _is_memory(path: str, event: Event) -> bool:
     """By convention, by the config of the agent's folder, or by that of the file's own."""
     added = [settings_for(event, folder).get("context", {}) for folder in (None, os.path.dirname(path))]
-    known = event.notes.read(STAMPS) or ()
+    known = event.notes.read(STAMPS if has_hard_links(path) else LEADING_ON) or ()
     contexts = (event.context.replace(**settings) for settings in added[: 1 + (added[0] != added[1])])
     return any(Resolver(context).by_any_name(path, known) for context in contexts)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 DSH, CLAUDE_CODE, CODEX = "dsh", "claude-code", "codex"
 #: An event may hold a file twice, and JSON may spell a character with six bytes.
 MAX_EVENT_BYTES = 128 * 1024 * 1024
+_MOST_WORDS = 40
 
 
 class Event:
@@ -68,6 +69,34 @@ class Event:
         else:
             names = []
         return [self.resolve(name) for name in dict.fromkeys(names) if name and "\0" not in name]
+
+    @property
+    def whole_text(self) -> str | None:
+        """What a tool that writes a whole file puts there."""
+        is_whole = self.tool == "write" or self.command == "create"
+        return (
+            text_of(self.arguments, "content") or text_of(self.arguments, "file_text") if is_whole else None
+        )
+
+    def replacements(self) -> list[tuple[str, str, bool]]:
+        """Each edit's old and new text, and whether it applies everywhere."""
+        several = self.arguments.get("edits")
+        return [
+            (
+                text_of(edit, "old_string") or text_of(edit, "old_str"),
+                text_of(edit, "new_string") or text_of(edit, "new_str"),
+                bool(edit.get("replace_all")),
+            )
+            for edit in (several if isinstance(several, list) else [self.arguments])
+            if isinstance(edit, dict)
+        ]
+
+    def files_named(self) -> list[str]:
+        """The files that a tool is given, or that a command names."""
+        if not self.is_shell:
+            return self.paths()
+        words = (word.strip("\"';") for word in self.command[:2000].split()[:_MOST_WORDS] if "\0" not in word)
+        return [path for word in dict.fromkeys(words) if os.path.isfile(path := self.resolve(word))]
 
     def resolve(self, name: str) -> str:
         if name.startswith("~/"):

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from memlint.credentials import redact
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
 from memlint.hosts.hook import commands
-from memlint.hosts.hook.advice import advice_lines, is_a_threat
+from memlint.hosts.hook.advice import advice_lines, is_a_threat, is_quick
 from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.outline import gained, known_findings, outline
+from memlint.hosts.hook.pruning import prune
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.sessions import report_crashes, session_for
-from memlint.hosts.hook.snapshot import ADVISED, hashed, identity, reachable, record, tally_of, watched
-from memlint.hosts.hook.watch import BACKGROUND, STAMPS
+from memlint.hosts.hook.snapshot import ADVISED, identity, reachable, watched
+from memlint.hosts.hook.watch import BACKGROUND, LEADING_ON, STAMPS, START, about_to_rewrite
+from memlint.layouts.model import relative_to
 from memlint.layouts.roots import dsh_owner
 from memlint.reports.text import headline
 from memlint.repository.git import git
-from memlint.state import count, is_own_write, prune, stamp
+from memlint.state import count, is_own_write, short_name, stamp
 
-_STORES, _START = "stores", "start"
+_FILES = "files"
 _NAMES_SHOWN = 3
 #: Seconds that may pass between the end of a command and the start of its hook.
 _HOOK_DELAY = 0.5
@@ -28,16 +32,17 @@ _HOOK_DELAY = 0.5
 
 def take_snapshot(event: Event, reply: Reply) -> None:
     prune(event.context.environ, event.context.home)
-    event.notes.write(_START, event.context.cwd)
+    event.notes.write(START, event.context.cwd)
     _Comparison(event, reply, {}).save()
 
 
 def report_changes(event: Event, reply: Reply) -> None:
-    before = event.notes.read(_STORES)
+    before = event.notes.read(_FILES)
     if not isinstance(before, dict):
         take_snapshot(event, reply)
         return
     comparison = _Comparison(event, reply, before)
+    comparison.judge(event.notes.read(STAMPS) or ())
     comparison.save()
     changed, findings, foreign = comparison.blame()
     # Parallel hooks see the same change, and one of them reports it.
@@ -54,65 +59,70 @@ def report_changes(event: Event, reply: Reply) -> None:
 
 
 class _Comparison:
-    """Only the stores that have changed are read."""
+    """Only the files that have changed are read, and only what they have gained is judged."""
 
     def __init__(self, event: Event, reply: Reply, before: dict[str, Any]) -> None:
-        self._event = event
+        self._event, self._reply, self._before = event, reply, before
         # The agent's shell may have wandered off, as into a submodule. Its memory is where it started.
-        session = session_for(event, reply, cwd=event.notes.read(_START))
-        self.context = session.context
-        stores = reachable(self.context)
-        self.stamps = {path: stamp(path) for path in watched(stores, self.context)}
-        self._now: dict[str, Any] = {}
+        self._session = session_for(event, reply, cwd=event.notes.read(START))
+        self.context = self._session.context
+        self._stores = reachable(self._session)
+        self.stamps = {path: stamp(path) for path in watched(self._stores, self.context)}
+        files = {short_name(file.path): file for store in self._stores for file in store.checked}
+        self._files = {
+            name: file
+            for name, file in files.items()
+            if before.get(name, {}).get("stamp") != self.stamps[file.path]
+        }
+        self._now = {name: before[name] for name in files.keys() - self._files.keys()}
+        for name, file in self._files.items():
+            self._now[name] = {"stamp": self.stamps[file.path], **outline(file, event.session)}
+        for name in map(short_name, about_to_rewrite(event, self.stamps)):
+            if name in files and "findings" not in self._now[name]:
+                self._now[name] = self._now[name] | known_findings(self._session, files[name])
         #: The shown name of each changed file, by its path.
         self._changed: dict[str, str] = {}
         self._new: list[Diagnostic] = []
-        for store in stores:
-            key = hashed(repr(store.location.key))
-            old = before.get(key) or {"files": {}, "findings": {}}
-            stamps = {file.path: self.stamps[file.path] for file in store.checked}
-            changed = {
-                path for path, now in stamps.items() if old["files"].get(hashed(path), [None])[-1] != now
-            }
-            if not changed and len(stamps) == len(old["files"]):
-                self._now[key] = old
-                continue
-            report = session.check([store], "guard")
-            report_crashes(report.crashes, reply)
-            self._now[key] = record(store, stamps, report.findings)
-            self._changed |= {file.path: file.public_path for file in store.checked if file.path in changed}
-            self._new += tally_of(old).new_among(report.findings)
-        present = {name for store in self._now.values() for name in store["files"]}
-        gone = [
-            shown
-            for store in before.values()
-            for name, (shown, _) in store["files"].items()
-            if name not in present
-        ]
-        self._deleted = [
-            shown for shown in gone if not os.path.lexists(os.path.join(self.context.cwd, shown))
-        ]
+        self._deleted: list[str] = []
 
     def save(self) -> None:
-        self._event.notes.write(_STORES, self._now)
-        stamps = self.stamps
-        is_clean = redact(listing := "\n".join(stamps)) == listing
+        self._event.notes.write(_FILES, self._now)
+        known, stamps = self._event.notes.read(STAMPS) or {}, self.stamps
+        is_clean = redact(listing := "\n".join(path for path in stamps if path not in known)) == listing
+        stamps = {path: stamp for path, stamp in stamps.items() if is_clean or redact(path) == path}
+        self._event.notes.write(STAMPS, stamps)
+        importers = {
+            file.path for store in self._stores for file in store.checked if file.kind == "instructions"
+        }
         self._event.notes.write(
-            STAMPS, {path: stamp for path, stamp in stamps.items() if is_clean or redact(path) == path}
+            LEADING_ON, [path for path in stamps if path in importers or os.path.islink(path)]
         )
+
+    def judge(self, watched_before: Iterable[str]) -> None:
+        self._changed = {file.path: file.public_path for file in self._files.values()}
+        gone = self._before.keys() - self._now.keys()
+        deleted = [
+            path for path in watched_before if gone and short_name(path) in gone and not os.path.lexists(path)
+        ]
+        self._deleted = [relative_to(path, self.context.cwd) for path in deleted]
+        changes = [(file, self._before.get(name, {})) for name, file in self._files.items()]
+        # Only where the agent may be told of a warning is a change compared with the whole store.
+        is_suspect = any(self._may_have_written(path) and not self._is_judged(path) for path in self._changed)
+        only = None if is_suspect and self._is_sure(self._changed.values()) else is_quick
+        outcome = gained(self._session, self._stores, changes, deleted, self._event.session, only)
+        self._new = outcome.findings
+        report_crashes(outcome.crashes, self._reply)
 
     def blame(self) -> tuple[list[str], list[Diagnostic], list[Diagnostic]]:
         """The files that the command changed, its new findings, and others' new security errors."""
-        event, context, stamps = self._event, self.context, self.stamps
-        judged = {path for path in self._changed if is_own_write(context.environ, context.home, stamps[path])}
+        event = self._event
+        judged = {*filter(self._is_judged, self._changed)}
         from_git = self._from_git([path for path in self._changed if path not in judged])
         suspect = {path for path in self._changed if path not in from_git and self._may_have_written(path)}
         changed = [self._changed[path] for path in sorted(suspect - judged)]
         if commands.may_write(event.command):
             changed += [shown for shown in self._deleted if commands.names(event.command, shown)]
-        # Without the command's word or its timing, only an error is worth the risk of blaming it wrongly.
-        is_timed = "duration_ms" in event.fields and not event.notes.read(BACKGROUND)
-        is_sure = is_timed or any(commands.names(event.command, name) for name in changed)
+        is_sure = self._is_sure(changed)
         advised = set(event.notes.read(ADVISED) or [])
 
         def is_blamed(found: Diagnostic) -> bool:
@@ -131,6 +141,15 @@ class _Comparison:
             if found.file.path not in from_git and not is_blamed(found)
         ]
         return changed, [*filter(is_blamed, self._new)], foreign
+
+    def _is_judged(self, path: str) -> bool:
+        return is_own_write(self.context.environ, self.context.home, self.stamps[path])
+
+    def _is_sure(self, names: Iterable[str]) -> bool:
+        """Without the command's word or its timing, only an error is worth the risk of blaming it wrongly."""
+        event = self._event
+        is_timed = "duration_ms" in event.fields and not event.notes.read(BACKGROUND)
+        return is_timed or any(commands.names(event.command, name) for name in names)
 
     def _may_have_written(self, path: str) -> bool:
         event, duration = self._event, self._event.fields.get("duration_ms")

@@ -11,11 +11,10 @@ from memlint.layouts.roots import dsh_owner, dsh_root
 from memlint.reading import read_text
 from memlint.routes import Route, RouteTable
 
-_MOST_WORDS = 40
-
 
 def give_hints(event: Event, reply: Reply) -> None:
-    if not (paths := _named_in_command(event) if event.is_shell else event.paths()):
+    # Codex has no tool for reading, so there the files that a command names count.
+    if (event.is_shell and event.host != "codex") or not (paths := event.files_named()):
         return
     context = event.context
     project = dsh_owner(context)
@@ -38,14 +37,6 @@ def give_hints(event: Event, reply: Reply) -> None:
             from memlint.hosts.hook.hints import give
 
             give(event, reply, name, new)
-
-
-def _named_in_command(event: Event) -> list[str]:
-    """Codex has no tool for reading, so there the files that a command names count."""
-    if event.host != "codex":
-        return []
-    words = [word.strip("\"';") for word in event.command[:2000].split()[:_MOST_WORDS] if "\0" not in word]
-    return [path for word in dict.fromkeys(words) if os.path.isfile(path := event.resolve(word))]
 
 
 def _routes(path: str) -> list[Route]:

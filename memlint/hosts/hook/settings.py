@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from memlint.errors import StateError
 from memlint.layouts.roots import project_root
@@ -31,8 +30,10 @@ def settings_for(event: Event, folder: str | None = None) -> dict[str, Any]:
         from memlint.hosts.hook.sessions import summary_of_config
 
         noted[key] = summary_of_config(event, folder)
-        with suppress(StateError):
+        try:
             event.notes.write(_NOTE, noted)
+        except StateError:
+            return dict(noted[key])
     return dict(noted[key])
 
 

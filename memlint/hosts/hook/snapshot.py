@@ -1,35 +1,31 @@
-"""What memory looked like: each file's stamp, and a digest of each finding. It holds none of the text."""
+"""The guard's notes: the places to watch, and what the agent has heard. It holds none of the text."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from memlint import state
-from memlint.engine.baseline import digest
+from memlint.credentials import redact
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.files import Files
 from memlint.engine.inputs import Store
-from memlint.engine.tally import Known, Tally
+from memlint.engine.session import Session
 from memlint.hosts.hook.event import Event
+from memlint.hosts.hook.watch import WRITTEN
 from memlint.layouts import catalogue
 from memlint.layouts.auto_memory import AutoMemory
 from memlint.layouts.discover import users_own
 from memlint.layouts.model import Context
-from memlint.layouts.roots import project_root
+from memlint.layouts.roots import dsh_root, project_root
 
 ADVISED = "advised"
 _ADVICE_KEPT = 200
 
 
-def hashed(text: str) -> str:
-    return state.hashed(text, 16)
-
-
 def identity(found: Diagnostic) -> str:
-    # Three digits of the unmasked key tell one secret from the next, and are too few to reverse.
-    return f"{hashed(found.file.path)} {digest(found)} {hashed(found.origin.key)[:3]}"
+    # Four digits of the unmasked key tell one finding from the next, and are too few to reverse.
+    return f"{state.short_name(found.file.path)} {found.rule} {state.hashed(found.origin.key, 4)}"
 
 
 def note_advice(event: Event, findings: list[Diagnostic]) -> None:
@@ -37,9 +33,19 @@ def note_advice(event: Event, findings: list[Diagnostic]) -> None:
     event.notes.write(ADVISED, [*(event.notes.read(ADVISED) or []), *map(identity, findings)][-_ADVICE_KEPT:])
 
 
-def reachable(context: Context) -> list[Store]:
+def note_written(event: Event, paths: list[str]) -> None:
+    if clean := [path for path in paths if redact(path) == path]:
+        event.notes.write(WRITTEN, [*{*(event.notes.read(WRITTEN) or []), *clean}])
+
+
+def reachable(session: Session) -> list[Store]:
     """The memory that an agent in this folder can reach. A repository cannot exclude any from the guard."""
-    return Files(context.replace(excludes=())).stores(also=[*filter(os.path.exists, users_own(context))])
+    context = session.context
+    files = Files(context.replace(excludes=())) if context.excludes else session.files
+    # The walk of the project finds its own store, unless a link leads there.
+    walked = dsh_root(project_root(context.cwd, context), context)
+    also = (path for path in users_own(context) if path != walked or os.path.realpath(path) != path)
+    return files.stores(also=[*filter(os.path.exists, also)])
 
 
 def watched(stores: list[Store], context: Context) -> Iterator[str]:
@@ -60,18 +66,3 @@ def watched(stores: list[Store], context: Context) -> Iterator[str]:
         yield from (file.path for file in store.checked)
         if not store.location.is_instructions and store.location.only_folders is None:
             yield from (folder for folder, _, _ in os.walk(store.location.root))
-
-
-def record(store: Store, stamps: dict[str, Any], findings: list[Diagnostic]) -> dict[str, Any]:
-    files = {hashed(file.path): [file.public_path, stamps[file.path]] for file in store.checked}
-    known = Tally(identity, findings).known
-    return {
-        "files": files,
-        "findings": {key: [seen.count, seen.errors, seen.amount] for key, seen in known.items()},
-    }
-
-
-def tally_of(recorded: dict[str, Any]) -> Tally[str]:
-    tally = Tally(identity)
-    tally.known = {key: Known(*figures) for key, figures in recorded["findings"].items()}
-    return tally

@@ -10,12 +10,12 @@ from memlint.engine.inputs import Write, WriteMode
 from memlint.engine.results import Verdict
 from memlint.engine.session import Session
 from memlint.hosts.hook import editing
-from memlint.hosts.hook.advice import advice_lines, is_a_threat
+from memlint.hosts.hook.advice import advice_lines, is_a_threat, is_quick
 from memlint.hosts.hook.event import Event, text_of
 from memlint.hosts.hook.patch import parse_patch
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.sessions import report_crashes, session_for
-from memlint.hosts.hook.snapshot import note_advice
+from memlint.hosts.hook.snapshot import note_advice, note_written
 from memlint.hosts.hook.watch import STAMPS
 from memlint.layouts.aliases import file_id
 from memlint.layouts.resolver import Resolver
@@ -40,19 +40,23 @@ def judge_writes(event: Event, reply: Reply) -> None:
     verdict, by_config = Verdict([], []), dict[str, list[Step]]()
     for step in _steps(event):
         by_config.setdefault(config_folder(step.path, event.context), []).append(step)
+    known, judged = event.notes.read(STAMPS) or {}, list[str]()
     for folder, steps in by_config.items():
-        one = _judge(session_for(event, reply, folder), steps, event.notes.read(STAMPS) or ())
+        one, paths = _judge(session_for(event, reply, folder), steps, known)
+        judged += paths
         verdict.findings += one.findings
         report_crashes(one.crashes, reply)
     lines = advice_lines(verdict.findings)
     if verdict.errors:
         reply.refusal = "\n".join(["memlint refused this write to memory. Nothing was changed.", *lines])
-    elif verdict.findings:
+        return
+    note_written(event, [path for path in judged if not known.get(path)])
+    if verdict.findings:
         reply.context += ["\n".join(["memlint has advice on this write to memory:", *lines])] * bool(lines)
         note_advice(event, verdict.findings)
 
 
-def _judge(session: Session, steps: list[Step], known: Iterable[str]) -> Verdict:
+def _judge(session: Session, steps: list[Step], known: Iterable[str]) -> tuple[Verdict, list[str]]:
     """Each file is judged once, as the last step leaves it."""
     resolver, writes, unplaced = Resolver(session.context), dict[Hashable, Write](), set()
     for step in steps:
@@ -72,9 +76,17 @@ def _judge(session: Session, steps: list[Step], known: Iterable[str]) -> Verdict
             unplaced.add(before.path)
         mode = "replace" if earlier and earlier.mode == "replace" else step.mode
         writes[key] = Write(before, session.files.draft(before.location, content), mode)
-    verdict = session.judge([*writes.values()])
-    verdict.findings = [one for one in verdict.findings if one.file.path not in unplaced or is_a_threat(one)]
-    return verdict
+    verdict = Verdict([], [])
+    # A refusal shows errors alone, so it need not wait for the slow rules.
+    for only in (is_quick, lambda rule: not is_quick(rule)):
+        part = session.judge([*writes.values()], only=only)
+        verdict.findings += [
+            one for one in part.findings if one.file.path not in unplaced or is_a_threat(one)
+        ]
+        verdict.crashes += part.crashes
+        if verdict.errors:
+            break
+    return verdict, [write.after.path for write in writes.values()]
 
 
 def _steps(event: Event) -> Iterator[Step]:
@@ -84,8 +96,8 @@ def _steps(event: Event) -> Iterator[Step]:
     arguments = event.arguments
     get = partial(text_of, arguments)
     for path in event.paths():
-        if event.tool == "write" or get("command") == "create":
-            yield Step(path, "replace", get("content") or get("file_text"))
+        if event.whole_text is not None:
+            yield Step(path, "replace", event.whole_text)
         elif get("command") == "insert":
             line, new = arguments.get("insert_line"), get("new_str") or get("insert_text")
             yield Step(
@@ -95,21 +107,10 @@ def _steps(event: Event) -> Iterator[Step]:
                 partial(editing.insert_text, after_line=line if isinstance(line, int) else -1, new=new),
             )
         else:
-            several = arguments.get("edits")
-            for edit in several if isinstance(several, list) else [arguments]:
-                if isinstance(edit, dict):
-                    old, new = (
-                        text_of(edit, f"{age}_string") or text_of(edit, f"{age}_str")
-                        for age in ("old", "new")
-                    )
-                    yield Step(
-                        path,
-                        "edit",
-                        new,
-                        partial(
-                            editing.replace_text, old=old, new=new, everywhere=bool(edit.get("replace_all"))
-                        ),
-                    )
+            for old, new, everywhere in event.replacements():
+                yield Step(
+                    path, "edit", new, partial(editing.replace_text, old=old, new=new, everywhere=everywhere)
+                )
 
 
 def _patch_steps(event: Event) -> Iterator[Step]:

@@ -2,13 +2,25 @@
 
 import os
 import re
+from collections.abc import Container
 
+from memlint.hosts.hook import commands
 from memlint.hosts.hook.event import Event
 from memlint.hosts.hook.reply import Reply
 from memlint.layouts.catalogue import INDEX, INSTRUCTION_FILES, MARKDOWN, PERSONA_FILES
 from memlint.state import note_own_write, stamp
 
 STAMPS, BACKGROUND = "stamps", "background"
+#: The watched paths that can make another file memory: links, and instruction files with their imports.
+LEADING_ON = "leading-on"
+#: The folder in which the conversation started.
+START = "start"
+#: Memory files that a file tool has made, and that the guard may not have seen yet.
+WRITTEN = "written"
+#: It matters by its time alone, which is on the same clock as the times of the project's files.
+LAST_SEEN = "last-seen"
+#: The check at the start ran out of time.
+UNFINISHED = "unfinished"
 #: A new file with such a name may be memory in a folder that nothing watches yet.
 _NAMES = (INDEX, *INSTRUCTION_FILES, *PERSONA_FILES)
 _WRITES = (">", "tee ", "cp ", "mv ", "ln ", "write")
@@ -25,7 +37,8 @@ def after_shell(event: Event, reply: Reply) -> None:
 
 def catch_up(event: Event, reply: Reply) -> None:
     """What has changed before a prompt or a command is not that command's doing."""
-    if _differ(event.notes.read(STAMPS) or {}):
+    stamps = event.notes.read(STAMPS) or {}
+    if _differ(stamps) or about_to_rewrite(event, stamps):
         _report(event, reply)
     if event.name == "UserPromptSubmit" and event.notes.read(BACKGROUND):
         event.notes.write(BACKGROUND, False)
@@ -38,6 +51,12 @@ def after_write(event: Event, reply: Reply) -> None:
         is_watched = path in folders or os.path.dirname(path) in folders
         if is_watched or path.lower().endswith(MARKDOWN):
             note_own_write(event.context.environ, path)
+
+
+def about_to_rewrite(event: Event, known: Container[str]) -> list[str]:
+    """The memory files that a command names, if it may do more than read or append."""
+    named = [path for path in event.files_named() if path in known] if event.name == "PreToolUse" else []
+    return named if named and ">>" not in event.command and commands.may_write(event.command) else []
 
 
 def _differ(stamps: dict[str, object]) -> bool:

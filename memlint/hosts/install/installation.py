@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import partial
 
 from memlint.errors import MemlintError
-from memlint.hosts import MCP_IS_MISSING, has_mcp
 from memlint.hosts.handshake import ping
 from memlint.hosts.install.editing import has_claude_mem, with_claude_mem
 from memlint.hosts.install.host import FileEdit, Host
 from memlint.hosts.install.receipts import receipt_for, receipt_path, restored
 from memlint.hosts.install.skills import SKILLS, skill_changes
 from memlint.hosts.install.wiring import Wiring
+from memlint.hosts.mcp_extra import MCP_IS_MISSING, has_mcp
 from memlint.layouts.model import is_within, relative_to
 from memlint.places import user_config_path
 from memlint.reading import text_or_nothing

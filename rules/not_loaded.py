@@ -110,7 +110,9 @@ def _too_large(file: MemoryFile) -> Iterator[Finding]:
     if not any(usage.excess and usage.weight != "advice" for usage in file.usages):
         message = f"about {tokens:,} tokens, and Claude Code reads only {_READ_TOKENS:,} in one go"
         span = file.line_span(file.line_of(len(file.text) * _READ_TOKENS // tokens))
-        yield Finding(span, message, "Split it, or move what is old to an archive.", key="size")
+        # A generated block, such as an archive that `ingest` filled, is not the user's to split.
+        if not covering(file.generated, span.start):
+            yield Finding(span, message, "Split it, or move what is old to an archive.", key="size")
 
 
 def _link_as_text(file: MemoryFile) -> Iterator[Finding]:

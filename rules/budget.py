@@ -98,7 +98,9 @@ class Budget(Rule):
             key="cap",
             severity=None if is_certain else "warning",
             amount=round(sum(usage.share - 1 for usage in over), 9),
-            fix=Fix("move detail to topic files", partial(self._move_detail, file)) if can_move else None,
+            fix=Fix("drop repeated sections, or move detail to topic files", partial(self._move_detail, file))
+            if can_move
+            else None,
         )
 
     def _move_detail(self, file: MemoryFile) -> list[tuple[MemoryFile, Edit]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memlint import FILE_KINDS, Example, Finding, MemoryFile, RouteTable, Rule, Store, Write, is_within
 from memlint.credentials import line_before
 from memlint.documents import Span, covering, local_target
+from memlint.fixes import drop_pointer
 from memlint.layouts.loading import imports_of, looks_like_a_file
 from memlint.patterns import holds
 from memlint.repository import Repository
@@ -39,12 +40,14 @@ class DeadLink(Rule):
     def check(
         self, file: MemoryFile, store: Store, repo: Repository, write: Write | None = None
     ) -> Iterator[Finding]:
-        dead = list(self._dead(file, store, write))
+        dead = list(self._dead(file, store, repo, write))
         ignored = _ignored(file, repo, [place for _, place in dead])
         # What git ignores is on its owner's machine. Ignored memory is there too, so its links must work.
         yield from (finding for finding, place in dead if place not in ignored or file.path in ignored)
 
-    def _dead(self, file: MemoryFile, store: Store, write: Write | None) -> Iterator[tuple[Finding, str]]:
+    def _dead(
+        self, file: MemoryFile, store: Store, repo: Repository, write: Write | None
+    ) -> Iterator[tuple[Finding, str]]:
         for span, target, noun in _pointers(file):
             if re.search(_PATTERN_OR_BLANK, target) or (places := _places(file, target)) is None:
                 continue
@@ -62,7 +65,8 @@ class DeadLink(Rule):
                 or "Correct the path, restore the file, or remove the pointer."
             )
             message = f"this {noun} leads to {target[:120]}, which does not exist"
-            yield Finding(span, message, hint, key=target), places[0]
+            fix = None if write else drop_pointer(file, span, places[0], store, repo)
+            yield Finding(span, message, hint, key=target, fix=fix), places[0]
 
 
 def _ignored(file: MemoryFile, repo: Repository, places: list[str]) -> set[str]:

@@ -1,14 +1,17 @@
-"""Removes a copy. That is safe in the few cases that are stated here, and in no other."""
+"""Removes a copy, or a pointer to nothing. That is safe only in the few cases that are stated here."""
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
 
-from memlint.documents import Edit, Entry, Span, holds_more, is_numbered, last_from, listings
-from memlint.engine.inputs import MemoryFile
+from memlint.documents import Edit, Entry, Link, Span, holds_more, is_numbered, last_from, listings
+from memlint.engine.inputs import MemoryFile, Store
 from memlint.engine.rule import Fix
+from memlint.layouts.model import is_within, relative_to
+from memlint.repository import Repository
 
 # How many items between two copies are looked at. With more, the fix is not called safe.
 _REACH = 500
@@ -40,6 +43,43 @@ def drop_entries(file: MemoryFile, entries: Sequence[Entry], originals: Sequence
     is_safe = is_exact and "<" not in copied and all(map(_is_redundant, entries, originals))
     is_safe = is_safe and _keeps_order(file, entries, originals)
     return _drop(file, first.start - 2 * _follows_a_separator(first), last.end, is_safe)
+
+
+def drop_pointer(file: MemoryFile, pointer: Span, place: str, store: Store, repo: Repository) -> Fix | None:
+    """For an index line that only leads to `place`, where that file has not merely moved. Never safe."""
+    entry = file.entry_at(pointer.start)
+    if file.kind != "index" or not entry or entry.kind != "item" or entry.generated or holds_more(entry):
+        return None
+    # A link in the middle of a sentence belongs to a fact, which still holds.
+    ends_with_an_arrow = not isinstance(pointer, Link) and not file.text[pointer.end : entry.end].strip()
+    low, high = (bisect_left(file.links, edge, key=attrgetter("start")) for edge in (entry.start, entry.end))
+    if not (entry.link is pointer or ends_with_an_arrow) or any(
+        one is not pointer for one in file.links[low:high]
+    ):
+        return None
+    if "<!--" in entry.raw or _may_have_moved(place, store, repo):
+        return None
+    return Fix("remove the line", _drop(file, entry.start, entry.end, is_safe=False).plan)
+
+
+def _may_have_moved(place: str, store: Store, repo: Repository) -> bool:
+    name = _plain_name(place)
+    if name in store.derived(_names_in_store) or name in repo.derived(_names_in_repository):
+        return True
+    removal = repo.removal(relative_to(place, repo.root)) if is_within(place, repo.root) else None
+    return bool(removal and removal.successor)
+
+
+def _names_in_store(store: Store) -> set[str]:
+    return {_plain_name(file.path) for file in store.files}
+
+
+def _names_in_repository(repo: Repository) -> set[str]:
+    return set(map(_plain_name, repo.files))
+
+
+def _plain_name(path: str) -> str:
+    return "".join(filter(str.isalnum, os.path.basename(path).casefold()))
 
 
 def _adds_nothing(entry: Entry, original: Entry) -> bool:

@@ -7,38 +7,47 @@ import re
 from collections.abc import Iterator
 
 from memlint.credentials import Mask
-from memlint.documents import Edit, Entry, Heading, covering, is_label, listings, open_block
+from memlint.documents import Edit, Entry, Heading, Span, covering, is_label, listings, open_block
 from memlint.engine.inputs import MemoryFile, Store
 from memlint.fixes.splitting import is_chinese, private_spans
 from memlint.layouts.model import relative_to
-from memlint.repository.ignoring import is_ignored
+from memlint.repository.ignoring import ignored_among
 
 _OWN_HEADINGS = ("Other notes", "其他笔记")
 
 
 def add_link(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
     """Nothing where that would tell git of a file that it ignores, or where no item would show."""
-    environ = file.context.environ
-    if open_block(index) or (is_ignored(file.path, environ) and not is_ignored(index.path, environ)):
+    ignored = store.derived(_ignored_files)
+    if index.derived(open_block) or (file.path in ignored and index.path not in ignored):
         return
     line, end = _pointer(store, index, file), len(index.text.rstrip())
     if last := _last_item_for(index, file):
         end = last.end_with_children
         edit = Edit(end, end, f"\n{last.raw[0]} {line}")
     else:
-        heading = ""
-        if _sections(index) or index.entries or index.rows or index.verbatim:
-            level = min((one.level for one in _sections(index)), default=2)
-            heading = f"{'#' * level} {_OWN_HEADINGS[is_chinese(index)]}\n\n"
+        heading = index.derived(_own_heading)
         # It rewrites the last character, so that two such edits overlap and the second finds the list.
         start = max(0, end - 1)
         edit = Edit(start, end, f"{index.text[start:end]}\n\n{heading}- {line}" if end else f"- {line}\n")
-    unended = [block for block in index.details if not block.closed]
-    if not any(
-        span.start < end < span.end + (span.end == len(index.text))
-        for span in (*unended, *private_spans(index))
-    ):
+    closed_off = index.derived(_closed_off)
+    if not any(span.start < end < span.end + (span.end == len(index.text)) for span in closed_off):
         yield index, edit
+
+
+def _ignored_files(store: Store) -> set[str]:
+    return ignored_among((file.path for file in store.files), store.files[0].context.environ)
+
+
+def _closed_off(index: MemoryFile) -> list[Span]:
+    return [*(block for block in index.details if not block.closed), *private_spans(index)]
+
+
+def _own_heading(index: MemoryFile) -> str:
+    if not (_sections(index) or index.entries or index.rows or index.verbatim):
+        return ""
+    level = min((one.level for one in _sections(index)), default=2)
+    return f"{'#' * level} {_OWN_HEADINGS[is_chinese(index)]}\n\n"
 
 
 def _sections(index: MemoryFile) -> list[Heading]:

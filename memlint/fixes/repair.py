@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import cache
 from itertools import islice
 
 from memlint.documents import Edit, apply_edits
@@ -43,6 +44,9 @@ class State:
         if check.crashes:
             raise MemlintError(f"nothing was fixed, because {check.crashes[0]}")
         self.findings = check.findings
+        self.size_rules = {rule_id for rule_id, rule in check.rules.items() if "size" in rule.marks}
+        #: Each fix is planned once.
+        self.proposal = cache(Proposal)
         self.counts = Counter((found.rule, found.severity) for found in self.findings)
         self.amounts: defaultdict[str, float] = defaultdict(float)
         for found in self.findings:
@@ -63,7 +67,15 @@ class State:
 class Repair:
     """`changes` pairs each changed file with its new self, in the order in which to write them."""
 
-    def __init__(self, session: Session, store: Store, unsafe: bool = False, silence: bool = True) -> None:
+    def __init__(
+        self,
+        session: Session,
+        store: Store,
+        unsafe: bool = False,
+        silence: bool = True,
+        wanted: Callable[[Diagnostic], bool] = lambda found: True,
+    ) -> None:
+        self._wanted = wanted
         self._session = session = session.with_drafts()
         self._unsafe = unsafe
         self._silence = silence
@@ -88,8 +100,10 @@ class Repair:
 
     def _proposals(self) -> list[Proposal]:
         """Those of one rule. Safe fixes go first: they may make an unsafe one needless."""
+        # Text is moved out of a file only when the other fixes have not made enough room.
+        rules = sorted({(found.rule in self.state.size_rules, found.rule) for found in self.state.findings})
         for safe in (True, False) if self._unsafe else (True,):
-            for rule_id in sorted({found.rule for found in self.state.findings}):
+            for _, rule_id in rules:
                 is_stuck = self._failures[rule_id] >= _MOST_FAILURES
                 if not is_stuck and (proposals := self._planned(self.state, rule_id, safe)):
                     return proposals
@@ -97,10 +111,10 @@ class Repair:
 
     def _planned(self, state: State, rule_id: str, safe: bool) -> list[Proposal]:
         planned = (
-            Proposal(found, fix)
+            state.proposal(found, fix)
             for found in state.findings
             if found.rule == rule_id and (fix := found.origin.fix) and (fix.safe or not safe)
-            if _identity(found) not in self._declined
+            if self._wanted(found) and _identity(found) not in self._declined
         )
         return _disjoint(
             [one for one in planned if one.edits and one.is_safe == safe and self._may_write(one)]
@@ -117,7 +131,10 @@ class Repair:
         """Apply them all or, where that makes things worse, as many of the first as do not."""
         rule_id = proposals[0].found.rule
         objectors = self._objectors[rule_id]
-        allowed = self._most_allowed_by({rule_id, *objectors}, proposals) if objectors else len(proposals)
+        # The usual objection is that a file is full, which the edited files alone can tell.
+        allowed = self._most_allowed_by({rule_id, *self.state.size_rules}, proposals, self._edited(proposals))
+        if allowed and objectors:
+            allowed = self._most_allowed_by({rule_id, *objectors}, proposals[:allowed], self.state.store)
         if allowed:
             trial, applied = self._trial(proposals[:allowed], self.state)
             if not trial.is_worse_than(self.state) and _differs(trial.store, self.state.store):
@@ -130,16 +147,25 @@ class Repair:
         self._failures[rule_id] += 1
         self._declined.add(_identity(proposals[0].found))
 
-    def _most_allowed_by(self, rule_ids: set[str], proposals: list[Proposal]) -> int:
-        """Asking only the rules that have objected before is much quicker than a check."""
-        old = State(self._session, self.state.store, self._silence, rule_ids)
+    def _most_allowed_by(self, rule_ids: set[str], proposals: list[Proposal], store: Store) -> int:
+        """Asking only the rules that are likely to object is much quicker than a check."""
+        old = State(self._session, store, self._silence, rule_ids)
 
         def is_too_many(count: int) -> bool:
             return self._trial(proposals[:count], old)[0].is_worse_than(old)
 
-        if is_too_many(1):
+        if not is_too_many(len(proposals)):
+            return len(proposals)
+        if len(proposals) == 1 or is_too_many(1):
             return 0
-        return 1 + bisect_left(range(2, len(proposals) + 1), True, key=is_too_many)
+        return 1 + bisect_left(range(2, len(proposals)), True, key=is_too_many)
+
+    def _edited(self, proposals: list[Proposal]) -> Store:
+        """The store, with only the files that these edit as the checked ones."""
+        store, edited = self.state.store, {file for one in proposals for file, _ in one.edits}
+        checked = [file for file in store.files if file in edited]
+        others = [file for file in store.files if file not in edited]
+        return Store(store.location, checked, lambda: others, lambda: store.instructions)
 
     def _trial(self, proposals: list[Proposal], old: State) -> tuple[State, list[Proposal]]:
         trial = self._after(proposals, old)

@@ -3,9 +3,10 @@
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, pairwise
+from operator import itemgetter
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ from memlint.documents import (
     section_paths,
 )
 from memlint.engine.inputs import MemoryFile
-from memlint.repository.ignoring import is_ignored
+from memlint.fixes.mechanical import mechanical_stretches, repeated_sections
+from memlint.repository.ignoring import ignored_among
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
@@ -46,15 +48,21 @@ class _Part(NamedTuple):
 
     title: str
     cuts: list[int]
+    #: How sure it is that a program wrote it.
+    grade: int = 0
 
 
 def move_detail(index: MemoryFile, fits: Callable[[str], bool]) -> list[tuple[MemoryFile, Edit]]:
     """Nothing where git would commit only one of the index and a new file: text would leak, or be lost."""
-    split = _Splitter(index, fits).split()
+    splitter = _Splitter(index, fits)
+    if copies := splitter.drop_copies():
+        # That may be enough. If not, the finding stays, and its fix is planned again.
+        return [(index, edit) for edit in copies]
+    split = splitter.split()
     topics = [(index.beside(name), Edit(0, 0, text)) for name, text in split.topics.items()]
     edits = [*topics, *((index, edit) for edit in split.edits)]
-    ignored = {is_ignored(path, index.context.environ) for path in {file.path for file, _ in edits}}
-    return edits if len(ignored) == 1 else []
+    paths = {file.path for file, _ in edits}
+    return edits if ignored_among(paths, index.context.environ) in (set(), paths) else []
 
 
 def is_chinese(document: Document) -> bool:
@@ -100,11 +108,19 @@ class _Splitter:
             link for link in index.links if link.kind in ("markdown", "definition") and local_target(link)
         ]
 
+    def drop_copies(self) -> list[Edit]:
+        edges = {*self._starts, len(self._index.text)}
+        return [
+            Edit(copy.start, copy.end, "")
+            for copy in repeated_sections(self._index)
+            if edges >= {copy.start, copy.end} and not self._pinned_within(copy.start, copy.end)
+        ]
+
     def split(self) -> _Split:
-        """The largest sections or, where that is not enough, the first entries. Empty where nothing fits."""
+        """What a program wrote, then the largest sections, or else the first entries. Empty if none fits."""
         for parts in (self._sections(), self._parts("", self._after_title(), len(self._index.text))):
             moved: list[_Part] = []
-            for part in sorted(parts, key=self._weight, reverse=True)[:_MOST_SECTIONS]:
+            for part in sorted(parts, key=lambda part: (-part.grade, -self._weight(part)))[:_MOST_SECTIONS]:
                 if self._is_enough([*moved, part]):
                     return self._split_of([*moved, self._least_of(part, moved)])
                 moved.append(part)
@@ -118,9 +134,15 @@ class _Splitter:
         level = min((heading.level for heading in headings), default=0)
         tops = [heading for heading in headings if heading.level == level]
         ends = [*(heading.start for heading in tops), len(text)]
-        parts = self._parts("", first, ends[0])
+        stretches = mechanical_stretches(self._index, headings)
+        apart = [(stretch.heading.start, stretch.end) for stretch in stretches]
+        parts = self._parts("", first, ends[0], apart)
         for heading, end in zip(tops, ends[1:], strict=True):
-            parts += self._parts(heading.text, heading.end, end)
+            parts += self._parts(heading.text, heading.end, end, apart)
+        for heading, end, grade in stretches:
+            parts += (
+                _Part(one.title, one.cuts, grade) for one in self._parts(heading.text, heading.end, end)
+            )
         return [part for part in parts if text.count("\n", part.cuts[0], part.cuts[-1]) > 2]
 
     def _after_title(self) -> int:
@@ -136,13 +158,20 @@ class _Splitter:
             return below.end
         return title.end
 
-    def _parts(self, title: str, start: int, end: int) -> list[_Part]:
-        pinned = [edge for edges in self._pinned if edges[0] < end and start < edges[1] for edge in edges]
-        edges, parts = [start, *pinned, end], []
-        for first, last in zip(edges[::2], edges[1::2], strict=True):
-            if cuts := self._starts[bisect_left(self._starts, first) : bisect_left(self._starts, last)]:
+    def _parts(self, title: str, start: int, end: int, apart: Sequence[tuple[int, int]] = ()) -> list[_Part]:
+        """This stretch without what is pinned, and without those of `apart`, which are in order."""
+        near = apart[
+            bisect_right(apart, start, key=itemgetter(1)) : bisect_left(apart, end, key=itemgetter(0))
+        ]
+        parts = []
+        for last, resume in [*sorted([*self._pinned_within(start, end), *near]), (end, end)]:
+            if cuts := self._starts[bisect_left(self._starts, start) : bisect_left(self._starts, last)]:
                 parts.append(_Part(title, [*cuts, last]))
+            start = max(start, resume)
         return parts
+
+    def _pinned_within(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [edges for edges in self._pinned if edges[0] < end and start < edges[1]]
 
     def _blocks_around(self, span: Span) -> tuple[int, int]:
         first, last = bisect_right(self._starts, span.start), bisect_left(self._starts, span.end)

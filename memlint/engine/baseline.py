@@ -48,12 +48,27 @@ def _portable_path(file: MemoryFile) -> str:
 
 class Baseline(Tally[Identity]):
     def __init__(self, findings: Iterable[Diagnostic] = ()) -> None:
-        super().__init__(identity, filter(_may_be_accepted, findings))
+        findings = [*filter(_may_be_accepted, findings)]
+        super().__init__(identity, findings)
+        for found in filter(_shares_a_cap, findings):
+            self.known[identity(found)].size = _size(found)
 
     def new_among(self, findings: Iterable[Diagnostic]) -> list[Diagnostic]:
         findings = list(findings)
         new = set(super().new_among(filter(_may_be_accepted, findings)))
         return [found for found in findings if found in new or not _may_be_accepted(found)]
+
+    def has_grown(self, found: Diagnostic, known: Known) -> bool:
+        """Where files share a cap, the growth of one adds to the overage of those that load after it."""
+        return super().has_grown(found, known) and not (known.size and _size(found) <= known.size)
+
+
+def _shares_a_cap(found: Diagnostic) -> bool:
+    return found.file.kind == "instructions" and "size" in found.active.rule.marks and found.origin.amount > 0
+
+
+def _size(found: Diagnostic) -> int:
+    return len(found.file.utf8)
 
 
 def _may_be_accepted(found: Diagnostic) -> bool:
@@ -70,6 +85,7 @@ def read_baseline(root: str) -> Baseline | None:
             raise MemlintError(f"{path} was written by a newer memlint")
         for item in content["findings"]:
             known = Known(int(item["count"]), int(item.get("errors", 0)), float(item.get("amount", 0)))
+            known.size = int(item.get("size", 0))
             tally.known[str(item["path"]), str(item["rule"]), str(item["digest"])] = known
     except (UnreadableError, ValueError, TypeError, KeyError, RecursionError, OverflowError):
         raise MemlintError(
@@ -94,6 +110,6 @@ def baseline_text(known: dict[Identity, Known]) -> str:
     """One finding a line, sorted, so that the file merges and diffs well."""
     lines = []
     for (path, rule, key), seen in sorted(known.items(), key=lambda pair: pair[0]):
-        figures = {name: value for name in ("count", "errors", "amount") if (value := getattr(seen, name))}
+        figures = {name: value for name, value in vars(seen).items() if value}
         lines.append("\n  " + json.dumps({"path": path, "rule": rule, "digest": key, **figures}))
     return f'{{"version": {_VERSION}, "findings": [{",".join(lines)}\n]}}\n'

@@ -11,10 +11,12 @@ _K = TypeVar("_K", bound=Hashable)
 class Known:
     """How often a fault was seen, how often as an error, and at its largest."""
 
-    def __init__(self, count: int = 0, errors: int = 0, amount: float = float("-inf")) -> None:
+    def __init__(self, count: int = 0, errors: int = 0, amount: float = float("-inf"), size: int = 0) -> None:
         self.count = count
         self.errors = errors
         self.amount = amount
+        #: In a baseline, the bytes of a file that is over a shared cap.
+        self.size = size
 
 
 class Tally(Generic[_K]):
@@ -29,6 +31,9 @@ class Tally(Generic[_K]):
             known.errors += found.severity == "error"
             known.amount = max(known.amount, found.origin.amount)
 
+    def has_grown(self, found: Diagnostic, known: Known) -> bool:
+        return found.origin.amount > known.amount
+
     def new_among(self, findings: Iterable[Diagnostic]) -> list[Diagnostic]:
         """Those that the tally does not cover. Of equal findings, the first ones count as the old ones."""
         spent: dict[_K, Known] = {}
@@ -39,7 +44,7 @@ class Tally(Generic[_K]):
             if (
                 known is None
                 or used.count >= known.count
-                or found.origin.amount > known.amount
+                or self.has_grown(found, known)
                 or (is_error and used.errors >= known.errors)
             ):
                 new.append(found)

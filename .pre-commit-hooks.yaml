@@ -1,5 +1,5 @@
 # pre-commit splits file lists, and leaves deletions and symlinks out of them. So memlint runs once and
-# asks git itself.
+# asks git itself. Without `verbose` it hides the output of a hook that passes, as one with warnings does.
 - id: memlint
   name: memlint
   description: Check the agent memory that git tracks.
@@ -7,6 +7,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
 
@@ -17,5 +18,6 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: "3.2.0"

@@ -17,6 +17,9 @@ inputs:
   html-file:
     description: Also write an HTML report to this path.
     default: ""
+  since:
+    description: The job summary lists the memory whose cited code changed after this revision. Empty for none.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   working-directory:
     description: The folder to run in.
     default: "."
@@ -52,17 +55,27 @@ runs:
         STRICT: ${{ inputs.strict }}
         SARIF_FILE: ${{ inputs.sarif-file }}
         HTML_FILE: ${{ inputs.html-file }}
+        SINCE: ${{ inputs.since }}
       run: |
         PATH="$RUNNER_TEMP/memlint/bin:$RUNNER_TEMP/memlint/Scripts:$PATH"
         arguments=(--tracked)
         if [ "$STRICT" = true ]; then arguments+=(--strict); fi
-        arguments+=(--)
+        paths=()
         while IFS= read -r path; do
-          if [ -n "$path" ]; then arguments+=("$path"); fi
+          if [ -n "$path" ]; then paths+=("$path"); fi
         done <<< "$PATHS"
+        arguments+=(-- "${paths[@]}")
         save() {
           if [ -n "$2" ]; then memlint check --format "$1" --output="$2" "${arguments[@]}" > /dev/null || [ $? = 1 ]; fi
         }
         save sarif "$SARIF_FILE"
         save html "$HTML_FILE"
+        memlint check --format markdown "${arguments[@]}" >> "$GITHUB_STEP_SUMMARY" || true
+        if [ -n "$SINCE" ]; then
+          if review=$(memlint review --since="$SINCE" --format json -- "${paths[@]}"); then
+            python -I -m memlint.cli.review_summary <<< "$review"
+          else
+            printf '\n## Memory to review\n\nNot available: see the log. It needs a checkout with fetch-depth: 0.\n'
+          fi >> "$GITHUB_STEP_SUMMARY"
+        fi
         memlint check --format github "${arguments[@]}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from memlint.engine.config import config_folder, load_config
@@ -55,10 +55,12 @@ def collect(
     rules_from: Sequence[str] = (),
     settings: Mapping[str, object] | None = None,
     may_be_empty: bool = False,
+    progress: Callable[[str], None] = lambda doing: None,
 ) -> list[tuple[Session, list[Store]]]:
     """Find the stores to check, each with the Session of the project whose config holds for it.
 
     `keyword` and `mark` are `-k` and `-m`. `settings` is a `rules:` mapping that wins over config.
+    `progress` is called with a few words before each step that may be slow.
     """
     here = Context(cwd)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -67,6 +69,7 @@ def collect(
         context = here.replace(include_global=include_global and not collected, tracked=tracked)
         config = load_config(context, start).with_rules(settings, "settings")
         session = Session(context, config, keyword=keyword, mark=mark, rules=rules, rules_from=rules_from)
+        session.progress = progress
         if not session.plan.selected:
             raise MemlintError("the selection leaves no rule to run")
         collected.append((session, session.stores(group)))

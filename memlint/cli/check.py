@@ -10,6 +10,7 @@ from typing import Any
 from memlint import api
 from memlint.cli.collect_only import show_collection
 from memlint.cli.console import complain, wants_colour, whole_number
+from memlint.cli.progress import progress
 from memlint.cli.update_baseline import update_baseline
 from memlint.engine.results import Report
 from memlint.errors import MemlintError
@@ -48,7 +49,9 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--strict", action="store_true", help="warnings fail too")
     add("-q", "--quiet", action="count", default=0, help="one line a finding; twice, only the summary")
-    add("-v", "--verbose", action="count", default=0, help="also list each file that was checked")
+    add("-v", "--verbose", action="count", default=0, help="also list each file, and missing git history")
+    add("--show-all", action="store_true", help="show every finding, not only the worst")
+    add("--statistics", action="store_true", help="show only the counts by rule")
     add("--durations", type=whole_number, metavar="N", help="show the N slowest rules (0: all)")
     add("--format", choices=FORMATS, default="text", help="default: text")
     add("--output", metavar="FILE", help="write the report here instead of to stdout")
@@ -63,12 +66,13 @@ def run(args: argparse.Namespace) -> int:
         return run_fixes(args)
     if args.update_baseline:
         update_baseline(api.collect(args.paths, **selection(args)))
-    return show_report(check(args), args)
+    return show_report(check(args), args, selection_words(args))
 
 
 def check(args: argparse.Namespace) -> Report:
     options = {"strict": args.strict, "stop_at_first": args.exitfirst, "no_ignores": args.no_ignores}
-    return api.check(args.paths, **options, **selection(args))
+    with progress() as step:
+        return api.check(args.paths, **options, **selection(args), progress=step)
 
 
 def selection(args: argparse.Namespace) -> dict[str, Any]:
@@ -79,10 +83,25 @@ def selection(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names} | {"settings": {"budget": given} if given else None}
 
 
-def show_report(report: Report, args: argparse.Namespace) -> int:
+def selection_words(args: argparse.Namespace) -> list[str]:
+    """The same flags and paths as they are typed, for the command that a report suggests."""
+    switches = {"--global": args.include_global, "--tracked": args.tracked, "--no-ignores": args.no_ignores}
+    values = [("-k", args.keyword), ("-m", args.mark), *(("--rules-from", path) for path in args.rules_from)]
+    values += [("--limit-lines", args.limit_lines), ("--limit-chars", args.limit_chars)]
+    return [
+        *(f"./{path}" if path.startswith("-") else path for path in args.paths),
+        *(flag for flag, is_on in switches.items() if is_on),
+        *(word for flag, value in values if value for word in (flag, str(value))),
+    ]
+
+
+def show_report(report: Report, args: argparse.Namespace, words: list[str] | None = None) -> int:
     """Print or save a report as the flags of `add_report_arguments` ask, and return its exit code."""
     report = folded(report)
-    view = View(args.verbose - args.quiet, wants_colour() and not args.output, args.durations)
+    if args.statistics and args.format != "text":
+        raise MemlintError("--statistics prints text, and takes no other --format")
+    colour = wants_colour() and not args.output
+    view = View(args.verbose - args.quiet, colour, args.durations, args.show_all, args.statistics, words)
     text = render_report(report, args.format, view)
     if args.output:
         if any(os.path.realpath(file.origin.path) == os.path.realpath(args.output) for file in report.files):

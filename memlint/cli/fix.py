@@ -7,8 +7,9 @@ import os
 from collections import Counter
 
 from memlint import api
-from memlint.cli.check import check, selection, show_report
+from memlint.cli.check import check, selection, selection_words, show_report
 from memlint.cli.console import complain, wants_colour
+from memlint.cli.progress import progress
 from memlint.cli.update_baseline import update_baseline
 from memlint.engine.inputs import MemoryFile
 from memlint.errors import MemlintError
@@ -47,15 +48,16 @@ def run_fixes(args: argparse.Namespace) -> int:
         complain(
             f"left {counted(left, 'finding')} whose fix would overfill the index, or expose private text"
         )
-    return show_report(report, args)
+    return show_report(report, args, selection_words(args))
 
 
 def _repairs(args: argparse.Namespace) -> list[Repair]:
     repairs: list[Repair] = []
-    for session, stores in api.collect(args.paths, **selection(args)):
-        own = [Repair(session, store, args.unsafe_fixes, not args.no_ignores) for store in stores]
-        redact_copies(session, own)
-        repairs += own
+    with progress() as step:
+        for session, stores in api.collect(args.paths, **selection(args), progress=step):
+            own = [Repair(session, store, args.unsafe_fixes, not args.no_ignores) for store in stores]
+            redact_copies(session, own)
+            repairs += own
     return [repair for repair in repairs if repair.changes]
 
 

@@ -95,6 +95,8 @@ class Report(Outcome):
         self.noun = "file"
         #: The run ended at its first failure.
         self.stopped = False
+        #: Why git history was missing, wholly or in part, where a rule asked for it.
+        self.history_problems: list[str] = []
 
     def add(self, other: Report) -> None:
         """Take in the check of another project."""
@@ -103,6 +105,7 @@ class Report(Outcome):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.durations = dict(Counter(self.durations) + Counter(other.durations))
         self.stopped = other.stopped
+        self.history_problems = sorted({*self.history_problems, *other.history_problems})
 
     @property
     def rules(self) -> dict[str, type[Rule]]:

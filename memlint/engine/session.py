@@ -17,6 +17,7 @@ from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.files import Files
 from memlint.engine.ignores import Ignores, has_ignores
 from memlint.engine.inputs import MemoryFile, Store, Write, mask_of
+from memlint.engine.masking import harmless
 from memlint.engine.plan import ActiveRule, Plan, Purpose
 from memlint.engine.results import CheckedFile, Report, Verdict
 from memlint.engine.rule import Rule
@@ -56,6 +57,8 @@ class Session:
         self.context = self.config.applied_to(context)
         self.plan = Plan(self.config, Registry(self.config, rules_from, rules), keyword, mark)
         self.files = Files(self.context)
+        #: Called with a few words before each step of a repository's that may be slow.
+        self.progress: Callable[[str], None] = lambda doing: None
         self._repositories: dict[str, Repository] | None = None
 
     def with_drafts(self, drafts: Iterable[MemoryFile] = ()) -> Session:
@@ -77,6 +80,7 @@ class Session:
         )
         if root not in known:
             known[root] = Repository(root, self.context)
+            known[root].progress = self.progress
         return known[root]
 
     def mask(self, stores: Iterable[Store] = ()) -> Mask:
@@ -102,7 +106,8 @@ class Session:
         `extra` are the caller's own rules, and `until` ends the check at the first finding that it accepts.
         """
         report, started, may_silence = Report(), perf_counter(), purpose == "check" and ignores
-        run = Run(self.with_drafts().repository, mask or cache(partial(self.mask, stores)))
+        repository = self.with_drafts().repository
+        run = Run(repository, mask or cache(partial(self.mask, stores)))
         known = read_baseline(self.config.root) if may_silence and baseline else None
         narrowed = cache(lambda rules: (*(rule for rule in rules if only is None or rule.id in only), *extra))
         for store in stores:
@@ -121,6 +126,8 @@ class Session:
             report.findings += found
         report.findings.sort(key=Diagnostic.place)
         report.crashes, report.durations = run.crashes, dict(run.seconds)
+        problems = {repository(store.location).history_problem for store in stores}
+        report.history_problems = sorted(map(harmless, filter(None, problems)))
         report.seconds = perf_counter() - started
         return report
 

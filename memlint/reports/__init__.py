@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from importlib import import_module
+from typing import NamedTuple
 
 from memlint.engine.results import Report
 
-FORMATS = ("text", "json", "sarif", "junit", "github", "html")
+FORMATS = ("text", "json", "sarif", "junit", "github", "gitlab", "markdown", "html")
 
 
-class View:
+class View(NamedTuple):
     """How much to show: `verbosity` is -v less -q, and `durations` the number of rules to time (0: all)."""
 
-    def __init__(self, verbosity: int = 0, colour: bool = False, durations: int | None = None) -> None:
-        self.verbosity = verbosity
-        self.colour = colour
-        self.durations = durations
+    verbosity: int = 0
+    colour: bool = False
+    durations: int | None = None
+    show_all: bool = False
+    #: The counts by rule, and no finding.
+    statistics: bool = False
+    #: The words after `memlint check` that select the same files and rules, where that command can.
+    selection: Sequence[str] | None = None
 
 
 def render_report(report: Report, format_name: str, view: View | None = None) -> str:

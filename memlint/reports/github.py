@@ -6,23 +6,40 @@ from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import printable
 from memlint.engine.results import Report
 from memlint.reports import View
+from memlint.reports.places import from_root
 from memlint.reports.text import full_message, summary
+from memlint.reports.triage import in_turns, items_of
+
+#: Of each severity, in one step.
+_MOST_ANNOTATIONS = 10
 
 
 def render(report: Report, view: View) -> str:
-    lines = [_annotation(finding) for finding in report.findings]
-    lines += [f"::error title=memlint::{_data(printable(str(crash)))}" for crash in report.crashes]
+    """The log gets every finding. GitHub annotates the first: the worst of each rule and cause."""
+    items = in_turns(items_of(report.findings))
+    findings = [*(item[0] for item in items), *(found for item in items for found in item[1:])]
+    lines = [f"::error title=memlint::{_data(printable(str(crash)))}" for crash in report.crashes]
+    lines += map(_annotation, findings)
+    if max(len(report.errors), len(report.warnings)) > _MOST_ANNOTATIONS:
+        limit = f"GitHub annotates {_MOST_ANNOTATIONS} errors and {_MOST_ANNOTATIONS} warnings"
+        lines.append(f"{limit}; this log has all {len(findings):,} findings")
     return "".join(f"{line}\n" for line in [*lines, summary(report)])
 
 
 def _annotation(finding: Diagnostic) -> str:
-    properties = {"file": printable(finding.path), "line": finding.line, "endLine": finding.end_line}
+    path = printable(from_root(finding.path, finding.file))
+    properties = {"file": path, "line": finding.line, "endLine": finding.end_line}
     # GitHub takes a column only for a single line.
     if finding.line == finding.end_line:
-        properties["col"] = finding.column
+        properties |= {"col": finding.column, "endColumn": finding.end_column}
     properties["title"] = f"memlint {finding.rule}"
     listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
-    return f"::{finding.severity} {listed}::{_data(full_message(finding))}"
+    related = (
+        f"See {from_root(path, finding.file)}{f':{line}' if line else ''}{f' ({note})' if note else ''}"
+        for path, line, note in finding.related
+    )
+    message = "\n".join([full_message(finding), *related])
+    return f"::{finding.severity} {listed}::{_data(message)}"
 
 
 def _data(text: str) -> str:

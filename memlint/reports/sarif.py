@@ -11,19 +11,31 @@ from urllib.parse import quote
 from memlint import __version__
 from memlint.engine.baseline import digest
 from memlint.engine.diagnostic import Diagnostic
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.results import Report
 from memlint.engine.rule import Rule
 from memlint.reports import View
 from memlint.reports.json import to_json
+from memlint.reports.places import fingerprints, from_root
 from memlint.reports.rule_guide import RuleGuide
 from memlint.reports.text import full_message
+from memlint.reports.triage import worst_first
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+#: Code scanning rejects a run with more.
+MOST_RESULTS = 25_000
+# Code scanning reads 7.0 and more as high, and 4.0 and more as medium.
+_SECURITY_SEVERITY = {"error": "8.0", "warning": "5.0"}
 
 
 def render(report: Report, view: View) -> str:
     rule_ids = list(report.rules)
-    seen: Counter[tuple[str, str]] = Counter()
+    names = fingerprints(report.findings)
+    kept = set(worst_first(report.findings)[:MOST_RESULTS])
+    results = [_result(one, rule_ids.index(one.rule), names[one]) for one in report.findings if one in kept]
+    _add_own_fingerprints(results, [one for one in report.findings if one in kept])
+    cut = f"only the worst {MOST_RESULTS:,} of {len(report.findings):,} findings are listed"
+    notes = [{"level": "warning", "message": _message(cut)}] * (len(results) < len(report.findings))
     crashes = [{"level": "error", "message": _message(str(crash))} for crash in report.crashes]
     run = {
         "tool": {
@@ -33,44 +45,65 @@ def render(report: Report, view: View) -> str:
                 "rules": [*map(_rule, report.rules.values())],
             }
         },
-        "invocations": [{"executionSuccessful": not crashes, "toolExecutionNotifications": crashes}],
+        "invocations": [{"executionSuccessful": not crashes, "toolExecutionNotifications": crashes + notes}],
         "columnKind": "unicodeCodePoints",
         "artifacts": [
-            {"location": {"uri": uri}} for uri in dict.fromkeys(_uri(f.path) for f in report.files)
+            {"location": {"uri": uri}} for uri in dict.fromkeys(_uri(f.path, f.origin) for f in report.files)
         ],
-        "results": [_result(finding, rule_ids.index(finding.rule), seen) for finding in report.findings],
+        "results": results,
     }
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(rule: type[Rule]) -> dict[str, Any]:
     guide = RuleGuide(rule)
+    security = {"security-severity": _SECURITY_SEVERITY[guide.level]} if "security" in guide.marks else {}
     return {
         "id": guide.id,
         "shortDescription": {"text": guide.summary},
         "fullDescription": {"text": " ".join(guide.description.split())},
         "help": {"text": guide.description},
         "defaultConfiguration": {"level": guide.level},
-        "properties": {"tags": list(dict.fromkeys(guide.marks))},
+        "properties": {"tags": list(dict.fromkeys(guide.marks)), **security},
     }
 
 
-def _result(finding: Diagnostic, rule_index: int, seen: Counter[tuple[str, str]]) -> dict[str, Any]:
-    region = {"startLine": finding.line, "endLine": finding.end_line, "startColumn": finding.column}
-    place = {"artifactLocation": {"uri": _uri(finding.path)}, "region": region}
-    result = {
+def _result(finding: Diagnostic, rule_index: int, fingerprint: str) -> dict[str, Any]:
+    lines = {"startLine": finding.line, "endLine": finding.end_line}
+    region = lines | {"startColumn": finding.column, "endColumn": finding.end_column}
+    related = [
+        {
+            "id": number,
+            **_place(path, finding.file, {"startLine": line or 1}),
+            "message": _message(note or path),
+        }
+        for number, (path, line, note) in enumerate(finding.related, 1)
+    ]
+    # Code scanning shows a related location only where the message links to it.
+    links = "".join(f" [related {place['id']}]({place['id']})" for place in related)
+    return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
-        "message": _message(full_message(finding)),
-        "locations": [{"physicalLocation": place}],
+        "message": {"text": _message(full_message(finding))["text"] + links},
+        "locations": [_place(finding.path, finding.file, region)],
+        **({"relatedLocations": related} if related else {}),
         "occurrenceCount": finding.count,
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }
-    if not finding.record:
-        key = (finding.path, digest(finding))
-        seen[key] += 1
-        result["partialFingerprints"] = {"memlint/v1": f"{key[1]}:{seen[key]}"}
-    return result
+
+
+def _add_own_fingerprints(results: list[dict[str, Any]], findings: list[Diagnostic]) -> None:
+    """The baseline's digest, which stays the same when a file is renamed."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for result, finding in zip(results, findings, strict=True):
+        if not finding.record:
+            seen[key := (finding.path, digest(finding))] += 1
+            result["partialFingerprints"]["memlint/v1"] = f"{key[1]}:{seen[key]}"
+
+
+def _place(path: str, file: MemoryFile, region: dict[str, int]) -> dict[str, Any]:
+    return {"physicalLocation": {"artifactLocation": {"uri": _uri(path, file)}, "region": region}}
 
 
 def _message(text: str) -> dict[str, str]:
@@ -78,5 +111,6 @@ def _message(text: str) -> dict[str, str]:
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
 
 
-def _uri(path: str) -> str:
+def _uri(path: str, file: MemoryFile) -> str:
+    path = from_root(path, file)
     return PurePath(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")

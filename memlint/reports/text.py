@@ -2,41 +2,57 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 
 from memlint.engine.diagnostic import Diagnostic
-from memlint.engine.masking import printable
+from memlint.engine.masking import harmless, printable
 from memlint.engine.results import Outcome, Report
 from memlint.reports import View, slowest_rules
 from memlint.reports.style import PLAIN, Paint, counted, width
+from memlint.reports.triage import Item, by_rule, items_of, most_telling, worst_first
+
+_MOST_PLACES = 12
 
 
 def render(report: Report, view: View) -> str:
     paint = Paint(view.colour)
+    items = items_of(report.findings)
+    is_full = view.verbosity >= 0 and not view.statistics
+    shown = items if view.show_all or not is_full else most_telling(items)
+    hidden = len(report.findings) - sum(map(len, shown))
     parts = [*_file_list(report, paint)] if view.verbosity > 0 else []
-    parts.append(render_findings(report, view.colour, view.verbosity))
+    if is_full:
+        parts += [_item(item, paint, view.show_all) for item in shown]
+    elif view.verbosity == -1 and not view.statistics:
+        parts += [f"{headline(found, paint)}\n" for item in items for found in item]
+    parts.append(_crashes(report, paint))
+    if hidden:
+        parts.append(paint(f"… and {hidden:,} more; --show-all shows them", "dim") + "\n\n")
+    if items and (is_full or view.statistics):
+        parts += [*_counts(items, paint), "\n"]
     if view.durations is not None:
         parts += ["slowest rules:\n", *_durations(report, view.durations), "\n"]
     parts += [f"{report.note}\n"] * bool(report.note)
+    if view.verbosity > 0:
+        parts += [f"git history was not available: {problem}\n" for problem in report.history_problems]
+    if items and is_full:
+        parts.append(f"{paint('next:', 'note')} {_next_step(items, shown, view)}\n")
     return "".join([*parts, summary(report, paint), "\n"])
 
 
-def render_findings(outcome: Outcome, colour: bool = False, verbosity: int = 0) -> str:
-    """The findings and crashes of a check or a write. Below verbosity 0, one line each."""
+def render_findings(outcome: Outcome, colour: bool = False) -> str:
+    """All the findings and crashes of a write."""
     paint = Paint(colour)
-    lines: list[str] = []
-    for finding in outcome.findings if verbosity >= -1 else ():
-        lines.append(headline(finding, paint))
-        if verbosity >= 0:
-            lines += [*_details(finding, paint), ""]
-    lines += [paint(printable(str(crash)), "error") for crash in outcome.crashes]
-    return "".join(f"{line}\n" for line in lines)
+    items = (_item(item, paint, show_all=True) for item in items_of(outcome.findings))
+    return "".join([*items, _crashes(outcome, paint)])
 
 
 def render_advice(outcome: Outcome, most: int = 20) -> list[str]:
     """A line for each finding, with its hint, errors first. It is what an agent is told."""
-    findings = [*outcome.errors, *outcome.warnings]
+    findings = worst_first(outcome.findings)
     lines = [headline(finding) + (f". {finding.hint}" if finding.hint else "") for finding in findings[:most]]
     rest = [f"… and {len(findings) - most:,} more; run `memlint check`"] if len(findings) > most else []
     return [*lines, *rest, *(printable(str(crash)) for crash in outcome.crashes)]
@@ -54,9 +70,22 @@ def repeats(finding: Diagnostic) -> str:
 
 
 def full_message(finding: Diagnostic) -> str:
-    """Message and hint as one text, for formats with a single field."""
-    message = finding.message + repeats(finding)
+    """Message, evidence and hint as one text, for formats with a single field."""
+    message = finding.message + repeats(finding) + (f" ({finding.evidence})" if finding.evidence else "")
     return f"{message.removesuffix('.')}. {finding.hint}" if finding.hint else message
+
+
+def lines_of(
+    findings: list[Diagnostic], path_of: Callable[[Diagnostic], str] = attrgetter("path"), every: bool = False
+) -> str:
+    """As in "AGENTS.md:3, 17; notes/a.md:9"."""
+    places = [*dict.fromkeys((printable(path_of(found)), found.line) for found in findings)]
+    listed = places if every else places[:_MOST_PLACES]
+    by_path: dict[str, list[str]] = {}
+    for path, line in listed:
+        by_path.setdefault(path, []).append(str(line))
+    rest = f" and {counted(len(places) - len(listed), 'more line')}" if listed != places else ""
+    return "; ".join(f"{path}:{', '.join(lines)}" for path, lines in by_path.items()) + rest
 
 
 def summary(report: Report, paint: Paint = PLAIN) -> str:
@@ -93,7 +122,43 @@ def _fixable(report: Report) -> str:
     return f"; can repair {', '.join(offers)}" if offers else ""
 
 
-def _details(finding: Diagnostic, paint: Paint) -> Iterator[str]:
+def _item(item: Item, paint: Paint, show_all: bool) -> str:
+    first = item[0]
+    others = [found for found in item if (found.path, found.line) != (first.path, first.line)]
+    lines = [headline(first, paint), *_details(first, lines_of(others, every=show_all), paint)]
+    return "\n".join(lines) + "\n\n"
+
+
+def _crashes(outcome: Outcome, paint: Paint) -> str:
+    return "".join(paint(printable(str(crash)), "error") + "\n" for crash in outcome.crashes)
+
+
+def _counts(items: list[Item], paint: Paint) -> Iterator[str]:
+    """A terminal comes to rest at the end, so this says again where each rule's worst finding is."""
+    groups = by_rule(items)
+    rule_width = max(len(group[0].rule) for group in groups)
+    for group in groups:
+        worst, files = group[0], len({found.path for found in group})
+        where = lines_of([worst]) + f" and {counted(files - 1, 'more file')}" * (files > 1)
+        severity = paint(f"{worst.severity:<7}", worst.severity)
+        yield f"{len(group):>6,}  {severity}  {worst.rule:<{rule_width}}  {paint(where, 'dim')}\n"
+
+
+def _next_step(items: list[Item], shown: list[Item], view: View) -> str:
+    """What can be repaired, or else more about the worst finding."""
+    worst, fixes = items[0][0], {found.fix for item in items for found in item}
+    if view.selection is not None:
+        command = harmless(shlex.join(["memlint", "check", *view.selection]))
+        if worst.fix == "unsafe":
+            return f"{command} --diff --unsafe-fixes  # preview the repairs"
+        if worst.fix or ("safe" in fixes and worst.severity != "error"):
+            return f"{command} --fix  # apply the safe fixes"
+        if len(by_rule(shown)[0]) < len(by_rule(items)[0]):
+            return f"{command} -k {worst.rule} --show-all  # list all of the worst kind"
+    return f"memlint rules {worst.rule}  # explain the worst finding"
+
+
+def _details(finding: Diagnostic, also: str, paint: Paint) -> Iterator[str]:
     before, fault, after = finding.excerpt
     gutter = f"{finding.line:>5} | "
     margin = " " * (len(gutter) - 2)
@@ -105,8 +170,10 @@ def _details(finding: Diagnostic, paint: Paint) -> Iterator[str]:
     related = (
         f"{path}{f':{line}' if line else ''}{f' ({note})' if note else ''}"
         for path, line, note in finding.related
+        if note or f"{path}:{line}" not in finding.evidence
     )
-    for label, text in (("evidence", finding.evidence), ("see", ", ".join(related)), ("hint", finding.hint)):
+    notes = {"evidence": finding.evidence, "see": ", ".join(related), "also at": also, "hint": finding.hint}
+    for label, text in notes.items():
         if text:
             yield paint(f"{margin}= ", "dim") + paint(f"{label}:", "note") + f" {text}"
 

@@ -15,8 +15,11 @@ def test_the_actions_script_takes_its_inputs_as_text(workspace, strict, exit_cod
     workspace.git("init")
     workspace.git("add", ".")
     inputs = {"PATHS": f"{folder}\n", "STRICT": strict, "SARIF_FILE": "out.sarif", "HTML_FILE": "out.html"}
+    inputs["SINCE"] = "$(touch ran)"
+    runner = {"RUNNER_TEMP": "absent", "GITHUB_STEP_SUMMARY": "summary.md"}
     assert inputs.keys() == step["env"].keys()
-    done = workspace.run("bash", "-eo", "pipefail", "-c", step["run"], env=inputs | {"RUNNER_TEMP": "absent"})
+    done = workspace.run("bash", "-eo", "pipefail", "-c", step["run"], env=inputs | runner)
     assert (done.returncode, done.stdout.startswith("::warning file=")) == (exit_code, True), done
     assert len(json.loads(workspace.read("out.sarif"))["runs"][0]["results"]) == 1
+    assert all(words in workspace.read("summary.md") for words in ("`missing-source`", "fetch-depth: 0"))
     assert workspace.path("out.html").exists() and not workspace.path("ran").exists()

@@ -1,5 +1,6 @@
 """memlint as others get it: from a wheel, from a git URL, and as a pre-commit hook."""
 
+import json
 import os
 import subprocess
 import sys
@@ -65,3 +66,34 @@ def test_the_pre_commit_hooks(workspace):
     workspace.git("add", "CLAUDE.md")
     assert "files were modified" in try_repo("memlint-fix").stdout
     assert workspace.read("CLAUDE.md") == "Use pnpm.\n"
+
+
+def test_the_pre_commit_hook_reports_the_memory_that_this_commit_makes_wrong(workspace):
+    revision = workspace.git("-C", REPOSITORY, "rev-parse", "HEAD").strip()
+    hooks = [{"id": "memlint"}]
+    config = {"repos": [{"repo": str(REPOSITORY), "rev": revision, "hooks": hooks}]}
+    workspace.git("init")
+    workspace.write(".pre-commit-config.yaml", json.dumps(config))
+    workspace.write("src/rates.py", "RATE = 3\n")
+    workspace.write("src/money.py", "def round_to_cents(amount):\n    return amount\n")
+    workspace.write(
+        "CLAUDE.md", "Rates are in `src/rates.py`.\n\nAlways call `round_to_cents()` on totals.\n"
+    )
+    workspace.git("add", ".")
+    workspace.git("commit", "-m", "Start")
+    assert workspace.run(SCRIPTS / "pre-commit", "install").returncode == 0
+
+    def commit(*flags):
+        identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+        done = workspace.run(
+            "git", *identity, "commit", "-m", "Change", *flags, env=PIP_SETTINGS, timeout=600
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    # pre-commit puts the unstaged change aside, so it is not this commit's.
+    workspace.write("src/money.py", "def keep(amount):\n    return amount\n")
+    workspace.git("rm", "src/rates.py")
+    said = commit()
+    assert "CLAUDE.md:1:15: warning[stale-path]" in said and "stale-symbol" not in said, said
+    assert "warning[stale-symbol]" in commit("--all")

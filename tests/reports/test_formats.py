@@ -38,7 +38,7 @@ def test_a_github_annotation(workspace):
     workspace.write(INDEX, SOURCELESS)
     line = workspace.memlint("--format", "github").stdout.splitlines()[0]
     assert line.startswith(
-        f"::warning file={INDEX},line=1,endLine=1,col=1,title=memlint missing-source::dated"
+        f"::warning file={INDEX},line=1,endLine=1,col=1,endColumn=41,title=memlint missing-source::dated"
     )
 
 

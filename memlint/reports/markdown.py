@@ -1,0 +1,66 @@
+"""The report as Markdown, for a job summary or a comment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from memlint.engine.masking import printable, printable_lines
+from memlint.engine.results import Report
+from memlint.reports import View
+from memlint.reports.places import from_root
+from memlint.reports.text import full_message, lines_of, summary
+from memlint.reports.triage import Item, by_rule, items_of, most_telling
+
+
+def render(report: Report, view: View) -> str:
+    items = items_of(report.findings)
+    shown = items if view.show_all else most_telling(items)
+    parts = ["## memlint", summary(report), *(_literal(str(crash)) for crash in report.crashes)]
+    parts += [f"Git history was not available: {_literal(problem)}" for problem in report.history_problems]
+    if items:
+        counts = ((f"{len(group):,}", group[0].severity, f"`{group[0].rule}`") for group in by_rule(items))
+        parts.append(_table(("Findings", "Severity", "Rule"), counts))
+        parts.append(_table(("Severity", "Rule", "Where", "What"), map(_row, shown)))
+    if hidden := len(report.findings) - sum(map(len, shown)):
+        parts.append(f"{hidden:,} more are not shown. `memlint check --show-all` lists them.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _row(item: Item) -> tuple[str, ...]:
+    where = lines_of(item, lambda found: from_root(found.path, found.file))
+    return item[0].severity, f"`{item[0].rule}`", _cell(where), _cell(full_message(item[0]))
+
+
+def review_section(items: Sequence[Mapping[str, Any]]) -> str:
+    """The items of `memlint review --format json`."""
+    opening = "The code that these entries cite has changed. Check that they still hold."
+    parts = [opening, *(part for item in items for part in _reviewed(item))]
+    return "\n\n".join(["## Memory to review", *(parts if items else ["No entry cites code that changed."])])
+
+
+def _reviewed(item: Mapping[str, Any]) -> Iterator[str]:
+    yield f"**{_literal('{path}:{line}'.format_map(item))}**"
+    yield "\n".join(f"- {_literal(reason)}" for reason in item["reasons"])
+    if evidence := printable_lines(item["evidence"]):
+        fence = _longer_run(evidence, 3)
+        yield f"{fence}text\n{evidence}\n{fence}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _cell(text: str) -> str:
+    return _literal(text).replace("|", "\\|")
+
+
+def _literal(text: str) -> str:
+    """A code span. Backslashes would not keep GitHub from making links of addresses, @names and #numbers."""
+    ticks = _longer_run(text, 1)
+    return f"{ticks} {printable(text)} {ticks}"
+
+
+def _longer_run(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

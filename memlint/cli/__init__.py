@@ -24,10 +24,11 @@ COMMANDS = {
     "doctor": "test that wiring",
     "hook": "answer a host's hook event on stdin",
     "mcp": "serve the memory tools over stdio",
+    "lsp": "serve findings and fixes to an editor",
     "claude-mem": "search, save to, audit or ingest claude-mem",
 }
 # These run long enough to need the cycle collector. The others finish sooner without it.
-_LONG_RUNNING = ("mcp", "claude-mem")
+_LONG_RUNNING = ("mcp", "lsp", "claude-mem")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import harmless, printable
@@ -60,7 +61,7 @@ def at_read(event: Event, reply: Reply, paths: list[str]) -> None:
 def at_edit(event: Event, reply: Reply, paths: list[str], touched: Touched) -> None:
     findings = paths and _findings(_session(event, reply), reply, paths, _AFTER_A_TOOL)
     lost, gone = {word.lower() for word in touched.names | touched.words}, touched.gone_names()
-    its_own = [found for found in findings or () if _is_about(found, lost, gone)]
+    its_own = [found for found in findings or () if _is_about(found, touched, lost, gone)]
     new = {key for key in {*map(identity, its_own)} if event.notes.claim("edit", key)}
     _say(reply, _BROKEN, [found for found in its_own if identity(found) in new])
 
@@ -81,17 +82,22 @@ def _cut_notices(loading: Loading) -> list[str]:
     ]
 
 
-def _is_about(found: Diagnostic, lost: set[bytes], gone: set[str]) -> bool:
+def _is_about(found: Diagnostic, touched: Touched, lost: set[bytes], gone: set[str]) -> bool:
     """Memory that was stale already is not this change's doing."""
-    key, span = found.origin.key, found.origin.span
+    finding = found.origin
     if found.rule in ("stale-path", "dead-link"):
-        missing = found.origin.cause.removesuffix(" is missing")
-        return not gone.isdisjoint(
-            posixpath.basename(path.partition("#")[0].rstrip("/")) for path in (key, missing)
-        )
+        paths = (finding.key, finding.cause.removesuffix(" is missing"))
+        return any(posixpath.basename(path.partition("#")[0].rstrip("/")) in gone for path in paths)
     # A key may also say what kind of thing is missing, in words that the line lacks.
-    subject = words(key.lower()) & words(found.file.lines[found.line - 1].lower())
-    return not lost.isdisjoint(subject or words(span.raw.lower()))
+    subject = words(finding.key.lower()) & words(found.file.lines[found.line - 1].lower())
+    if found.rule in ("stale-value", "stale-version"):
+        # Numbers recur everywhere. So only the leading one counts, and only in the file that refutes it.
+        root = found.store.location.project or ""
+        if touched.files.isdisjoint(os.path.normpath(f"{root}/{place.path}") for place in finding.related):
+            return False
+        subject = {word for word in subject if not word.isdigit()}
+        subject |= words(" ".join(re.findall(r"\d+", finding.key)[:1]))
+    return not lost.isdisjoint(subject or words(finding.span.raw.lower()))
 
 
 def _session(event: Event, reply: Reply) -> Session:

@@ -24,6 +24,8 @@ class Touched:
         self.names: set[bytes] = set()
         #: From manifests and config, which memory cites in plain words: "React 18", `make lint`.
         self.words: set[bytes] = set()
+        #: The files that these come from.
+        self.files: set[str] = set()
         #: The files that are no more.
         self.gone: set[str] = set()
         #: Files that were replaced whole, by a tool that does not say what they held.
@@ -41,6 +43,7 @@ class Touched:
     def compare(self, path: str, old: str, new: str) -> None:
         if path.lower().endswith(MARKDOWN):
             return
+        self.files.add(path)
         old_lines, new_lines = ({*map(str.strip, text.splitlines())} for text in (old, new))
         before = "\n".join(old_lines - new_lines)
         # A name that is left only in a comment is gone.

@@ -89,3 +89,12 @@ def test_a_tracked_report_names_only_tracked_files(workspace):
     workspace.git("add", "CLAUDE.md")
     page = workspace.memlint("--tracked", "--format", "html").stdout
     assert "at the start: 1 file" in page and "mine.md" not in page and 'class="card capped"' not in page
+
+
+def test_a_repository_cannot_have_the_users_folders_listed(workspace):
+    workspace.write("~/papers/diary.md", "Mine.")
+    workspace.write(".claude/settings.json", '{"autoMemoryDirectory": "~/papers"}')
+    for name in ("rules", "agent-memory"):
+        workspace.path(f".claude/{name}").symlink_to(workspace.path("~/papers"))
+    shown = workspace.memlint("context", "-v").stdout
+    assert "a link leads out" in shown and "diary" not in shown

@@ -12,7 +12,7 @@ from memlint.layouts.catalogue import INDEX
 from memlint.layouts.hosts.claude_code import INSTRUCTION_BYTES, is_on, loaded_lines, settings
 from memlint.layouts.loading.following import follow
 from memlint.layouts.loading.globs import scope_of
-from memlint.layouts.loading.model import Item, Loading, When, files_under
+from memlint.layouts.loading.model import Item, Loading, When
 from memlint.layouts.model import is_within
 from memlint.layouts.roots import main_checkout
 from memlint.layouts.settings import setting
@@ -49,8 +49,9 @@ def later(loading: Loading) -> None:
             note = f"once a file in {loading.name(folder)}/ is read"
             reader.read_folder(folder, "on demand", note)
             reader.read_fallbacks([folder], "on demand", note)
-    if (memory := _memory_folder(loading)) and is_on(loading.start, loading.context):
-        loading.offer(memory, "when the agent follows the index")
+    memory = AutoMemory(loading.project, loading.context)
+    if memory.folder and not memory.moved_out_by and is_on(loading.start, loading.context):
+        loading.offer(memory.folder, "when the agent follows the index")
     for scope in ("agent-memory", "agent-memory-local"):
         loading.offer(os.path.join(loading.project, ".claude", scope), "for a subagent that has `memory:`")
     for folder in stranded_here(loading.project, loading.context):
@@ -91,7 +92,9 @@ class _Reader:
                 self.read(path, when, note if is_within(path, loading.project) else "from above the project")
 
     def read_rules(self, folder: str, when: When = "start", note: str = "", is_users: bool = False) -> None:
-        for path in files_under(folder):
+        if not os.path.isdir(folder):
+            return
+        for path in self._loading.files_under(folder, is_users or self._may_leave):
             is_linked = not is_within(os.path.realpath(path), os.path.realpath(folder))
             if not path.endswith(".md"):
                 self._loading.skip(path, "only .md files are rules")
@@ -151,7 +154,7 @@ def _strip(item: Item) -> None:
 
 
 def _auto_memory(loading: Loading) -> None:
-    if not (folder := _memory_folder(loading)):
+    if not (folder := AutoMemory(loading.project, loading.context).folder):
         return
     index = os.path.join(folder, INDEX)
     if not is_on(loading.start, loading.context):
@@ -159,10 +162,6 @@ def _auto_memory(loading: Loading) -> None:
     elif item := loading.add(index, note="auto-memory"):
         _strip(item)
         item.apply(loading.caps(item), loaded_lines(item.document))
-
-
-def _memory_folder(loading: Loading) -> str | None:
-    return AutoMemory(loading.project, loading.context).folder
 
 
 def _owner(path: str) -> str:

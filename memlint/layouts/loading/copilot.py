@@ -6,7 +6,7 @@ import os
 
 from memlint.layouts.loading.following import follow
 from memlint.layouts.loading.globs import scope_of
-from memlint.layouts.loading.model import Loading, files_under
+from memlint.layouts.loading.model import Loading
 from memlint.layouts.model import is_within
 
 TITLE = "Copilot CLI"
@@ -44,7 +44,7 @@ def _read(path: str, loading: Loading) -> None:
 
 
 def _read_rules(folder: str, suffix: str, keys_of: str, loading: Loading) -> None:
-    for path in files_under(folder):
+    for path in loading.files_under(folder):
         if not path.endswith(suffix):
             loading.skip(path, f"only {suffix} files are rules")
         elif (item := loading.add(path)) and (scope := scope_of(item.document, keys_of)) and scope.globs:

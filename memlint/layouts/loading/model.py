@@ -14,7 +14,7 @@ from memlint.layouts.caps import usages
 from memlint.layouts.discover import discover
 from memlint.layouts.model import Context, Location, is_within, relative_to
 from memlint.layouts.resolver import Resolver
-from memlint.layouts.roots import git_root, project_root, user_folder
+from memlint.layouts.roots import git_root, main_checkout, project_root, user_folder
 from memlint.layouts.usage import Usage
 from memlint.layouts.walk import tracked_paths
 from memlint.reading import read_text
@@ -169,9 +169,25 @@ class Loading:
 
     def offer(self, folder: str, note: str) -> None:
         """List a store's Markdown files as ones that the agent may read."""
-        for path in files_under(folder):
+        for path in self.files_under(folder):
             if path.endswith(catalogue.MARKDOWN) and not self.item(path):
                 self.add(path, "on demand", note)
+
+    def files_under(self, top: str, may_leave: bool = False) -> Iterator[str]:
+        """Through linked folders too. A repository's link must not have memlint list the user's folders."""
+        bounds = (self.project, main_checkout(self.project), *self.context.allowed_targets)
+        is_bounded, seen = not may_leave and is_within(top, self.project), set()
+        for folder, subfolders, files in os.walk(top, followlinks=True):
+            real = os.path.realpath(folder)
+            if is_bounded and not any(is_within(real, os.path.realpath(bound)) for bound in bounds):
+                self._items[real] = Item(folder, "never", "a link leads out of the project")
+                subfolders.clear()
+            elif real in seen or (folder != top and is_within(os.path.realpath(top), real)):
+                subfolders.clear()
+            else:
+                seen.add(real)
+                subfolders[:] = sorted(set(subfolders) - {".git", "node_modules"})
+                yield from (os.path.join(folder, name) for name in sorted(files))
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -180,16 +196,3 @@ class Loading:
     @cached_property
     def _tracked(self) -> set[str]:
         return tracked_paths(self.project, self._resolver)
-
-
-def files_under(top: str) -> Iterator[str]:
-    """Through linked folders too, each once. A link to a folder above would lead through everything."""
-    seen = set()
-    for folder, subfolders, files in os.walk(top, followlinks=True):
-        real = os.path.realpath(folder)
-        if real in seen or (folder != top and is_within(os.path.realpath(top), real)):
-            subfolders.clear()
-            continue
-        seen.add(real)
-        subfolders[:] = sorted(name for name in subfolders if name not in (".git", "node_modules"))
-        yield from (os.path.join(folder, name) for name in sorted(files))

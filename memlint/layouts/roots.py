@@ -70,7 +70,7 @@ def dsh_root(owner: str | None, context: Context) -> str:
 def user_folder(name: str, context: Context) -> str:
     """Where a folder such as `.claude` or `.dsh/memory` is for this user."""
     for variable, moved in MOVED_FOLDERS.items():
-        if (name + "/").startswith(moved + "/") and (value := moved_to(variable, context)):
+        if moved in name and (name + "/").startswith(moved + "/") and (value := moved_to(variable, context)):
             return os.path.normpath(expand(value, context) + name[len(moved) :])
     home = context.environ.get("GEMINI_CLI_HOME") if name.startswith(".gemini") else None
     return os.path.normpath(os.path.join(home or context.home, name))

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from memlint.engine import second_core
 from memlint.engine.config import config_folder, load_config
 from memlint.engine.inputs import Store
 from memlint.engine.options import unknown
@@ -39,7 +40,8 @@ def check(
     until = (lambda found: strict or found.severity == "error") if stop_at_first else None
     for session, stores in collect(paths, **selection):
         if not report.stopped:
-            report.add(session.check(stores, ignores=not no_ignores, until=until))
+            share = second_core.share if fork else None
+            report.add(session.check(stores, ignores=not no_ignores, until=until, cached=True, share=share))
     return folded(report)
 
 
@@ -49,6 +51,7 @@ def collect(
     cwd: StrPath | None = None,
     include_global: bool = False,
     tracked: bool = False,
+    cache: bool = True,
     keyword: str = "",
     mark: str = "",
     rules: Sequence[type[Rule]] = (),
@@ -62,7 +65,7 @@ def collect(
     `keyword` and `mark` are `-k` and `-m`. `settings` is a `rules:` mapping that wins over config.
     `progress` is called with a few words before each step that may be slow.
     """
-    here = Context(cwd)
+    here = Context(cwd, cache=cache)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     collected: list[tuple[Session, list[Store]]] = []
     for start, group in _by_config([os.fspath(path) for path in named], here).items():

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 COUNTERS = ("route", "bash", "digest", "subagent")
 _LONGEST_NAME = 80
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
 
 
 def state_folder(environ: Mapping[str, str], home: str) -> str:
@@ -94,6 +96,11 @@ def stamp(path: str) -> list[int] | None:
     except (OSError, ValueError):
         return None
     return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def is_settled(changed_ns: int, now_ns: int) -> bool:
+    """Whether a further change would show. Two within one tick of the file system's clock look alike."""
+    return now_ns - changed_ns >= (_FINE_TICK_NS if changed_ns % 10_000_000 else _COARSE_TICK_NS)
 
 
 def note_own_write(environ: Mapping[str, str], path: str) -> None:

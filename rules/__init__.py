@@ -31,3 +31,10 @@ BUILT_IN = (
     "unreadable",
     "unused-ignore",
 )
+
+#: These look at nothing but their inputs, so a call that found nothing is skipped while those stay the same.
+CACHED = frozenset(
+    "bad-date chat-scrap conflict duplicate frontmatter hidden-text injection machine-path merge-marker"
+    " missing-source near-duplicate orphan relative-date retired-rule stale-command stale-path stale-symbol"
+    " stale-value stale-version unclosed-block".split()
+)

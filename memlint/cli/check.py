@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--diff", action="store_true", help="show what --fix would change, and change nothing")
     add("--update-baseline", action="store_true", help="accept the present findings")
     add("--no-ignores", action="store_true", help="disregard inline suppressions and the baseline")
+    add("--no-cache", dest="cache", action="store_false", help="neither read nor write the cache")
     add("-x", "--exitfirst", action="store_true", help="stop at the first failure")
     add_selection_arguments(parser)
     add_report_arguments(parser)
@@ -72,14 +73,14 @@ def run(args: argparse.Namespace) -> int:
 def check(args: argparse.Namespace) -> Report:
     options = {"strict": args.strict, "stop_at_first": args.exitfirst, "no_ignores": args.no_ignores}
     with progress() as step:
-        return api.check(args.paths, **options, **selection(args), progress=step)
+        return api.check(args.paths, fork=True, **options, **selection(args), progress=step)
 
 
 def selection(args: argparse.Namespace) -> dict[str, Any]:
     """The arguments of `api.collect` that the flags stand for."""
     limits = {name: getattr(args, name) for name in ("limit_lines", "limit_chars")}
     given = {name: limit for name, limit in limits.items() if limit is not None}
-    names = ("include_global", "tracked", "keyword", "mark", "rules_from")
+    names = ("include_global", "tracked", "cache", "keyword", "mark", "rules_from")
     return {name: getattr(args, name) for name in names} | {"settings": {"budget": given} if given else None}
 
 

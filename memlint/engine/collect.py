@@ -16,7 +16,7 @@ from memlint.errors import ConfigError, MemlintError
 
 INPUTS = ("file", "store", "repo", "write", "ignores")
 ENTRY_POINT_GROUP = "memlint.rules"
-_BUILT_IN_PACKAGE = "memlint.rules"
+BUILT_IN_PACKAGE = "memlint.rules"
 
 
 class Registry(Mapping[str, type[Rule]]):
@@ -25,7 +25,7 @@ class Registry(Mapping[str, type[Rule]]):
     def __init__(
         self, config: Config, rules_from: Sequence[str] = (), extra: Sequence[type[Rule]] = ()
     ) -> None:
-        self._classes: dict[str, type[Rule] | None] = dict.fromkeys(import_module(_BUILT_IN_PACKAGE).BUILT_IN)
+        self._classes: dict[str, type[Rule] | None] = dict.fromkeys(import_module(BUILT_IN_PACKAGE).BUILT_IN)
         for definition, where in config.patterns:
             self._add(pattern_rule(definition, where), where)
         for name in dict.fromkeys(config.plugins):
@@ -41,7 +41,7 @@ class Registry(Mapping[str, type[Rule]]):
     def __getitem__(self, rule_id: str) -> type[Rule]:
         rule = self._classes[rule_id]
         if rule is None:
-            module = import_module(f"{_BUILT_IN_PACKAGE}.{rule_id.replace('-', '_')}")
+            module = import_module(f"{BUILT_IN_PACKAGE}.{rule_id.replace('-', '_')}")
             rule = self._classes[rule_id] = _rules_in(module)[0]
         return rule
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from memlint.credentials import Mask, Secret, find_secrets, redact, redact_spans, within
 from memlint.documents import Document, Entry, Span, surplus
+from memlint.engine.digests import Secretless
 from memlint.errors import UnreadableError
 from memlint.layouts.caps import usages
 from memlint.layouts.fence import escape
@@ -16,6 +17,8 @@ from memlint.layouts.model import Context, Location, StoreLocation, relative_to
 from memlint.layouts.usage import Usage
 
 _T = TypeVar("_T")
+#: In characters. Less is searched for secrets sooner than the cache is opened.
+_WORTH_THE_CACHE = 100_000
 
 #: An entry that memlint appends, a change to a part of a file, or a file's whole new content.
 WriteMode = Literal["append", "edit", "replace"]
@@ -66,6 +69,10 @@ class MemoryFile(Document):
     def secrets(self) -> list[Secret]:
         return find_secrets(self.text, self.utf8)
 
+    @property
+    def is_known_secretless(self) -> bool:
+        return vars(self).get("secrets") == []
+
     def mention(self, span: Span) -> str:
         """Where a span is, for a message about this file: "line 3", or "topics/a.md:3"."""
         other = span.document
@@ -99,7 +106,14 @@ class MemoryFile(Document):
 
 
 def mask_of(files: Iterable[MemoryFile]) -> Mask:
-    return Mask((file.text, file.secrets) for file in files)
+    files = [*files]
+    unsearched = [file for file in files if "secrets" not in vars(file) and file.context.cache]
+    is_much = sum(len(file.text) for file in unsearched) >= _WORTH_THE_CACHE
+    secretless = Secretless(unsearched, unsearched[0].context) if is_much else None
+    mask = Mask((file.text, file.secrets) for file in files)
+    if secretless:
+        secretless.keep()
+    return mask
 
 
 def file_of(span: Span) -> MemoryFile:

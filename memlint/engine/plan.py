@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any, Literal
 
-from memlint.engine.collect import Registry, inputs_of
+from memlint.engine.collect import BUILT_IN_PACKAGE, Registry, inputs_of
 from memlint.engine.config import Config, RuleSettings
 from memlint.engine.inputs import MemoryFile
 from memlint.engine.options import accept_options, mapping, options_of, unknown
@@ -53,6 +54,8 @@ class ActiveRule:
         self.inputs = tuple(inputs)
         self.per_file = "file" in inputs or "ignores" in inputs
         self.writes_only = inputs.get("write", False)
+        self.is_built_in = rule_class.__module__.startswith(f"{BUILT_IN_PACKAGE}.")
+        self.is_cached = self.is_built_in and self.id in import_module(BUILT_IN_PACKAGE).CACHED
 
     def applies_to(self, file: MemoryFile) -> bool:
         return (file.was_read or self.rule.sees_unread) and self.rule.applies_to(file)

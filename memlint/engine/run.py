@@ -1,8 +1,10 @@
 """Calls rules with the inputs that they name, and turns what they yield into diagnostics."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from time import perf_counter
+from typing import NamedTuple
 
 from memlint.credentials import Mask
 from memlint.engine.diagnostic import Diagnostic
@@ -18,6 +20,23 @@ from memlint.repository import Repository
 RulesByFile = Mapping[MemoryFile, Sequence[ActiveRule]]
 
 
+class Call(NamedTuple):
+    """One call of a rule's `check`. Findings outside `files` are dropped."""
+
+    rule: ActiveRule
+    store: Store
+    files: tuple[MemoryFile, ...]
+    #: None unless the rule asks for it.
+    repo: Repository | None
+    write: Write | None = None
+    ignores: Ignores | None = None
+
+    def make(self) -> list[Finding]:
+        inputs = {**self._asdict(), "file": self.files[0]}
+        findings = self.rule.rule.check(**{name: inputs[name] for name in self.rule.inputs})
+        return [*map(_well_formed, findings or ())]
+
+
 class Run:
     """One pass of a Session over its stores. A rule that raises is recorded, and the others go on."""
 
@@ -25,38 +44,70 @@ class Run:
         self.seconds: defaultdict[str, float] = defaultdict(float)
         #: The first failure of each rule.
         self.crashes: list[Crash] = []
+        #: What each call has yielded. The cache and a second process fill in some beforehand.
+        self.answers: dict[Call, list[Finding]] = {}
         self._repository = repository
         self._mask = mask
 
     def over(self, store: Store, rules: RulesByFile, write: Write | None = None) -> list[Diagnostic]:
-        """Run every rule but those that take `ignores`."""
-        inputs: dict[str, object] = {"store": store, "write": write, "repo": self._repository(store.location)}
-        found: list[Diagnostic] = []
+        return self.diagnose(self.calls(store, rules, write))
+
+    def calls(self, store: Store, rules: RulesByFile, write: Write | None = None) -> list[Call]:
+        """Those of every rule but the ones that take `ignores`."""
+        calls: list[Call] = []
         store_rules: defaultdict[ActiveRule, list[MemoryFile]] = defaultdict(list)
         for file, active in rules.items():
-            inputs["file"] = file
             for rule in active:
                 if "ignores" in rule.inputs or not self._applies(rule, file):
                     continue
                 if rule.per_file:
-                    found += self._call(rule, inputs, (file,), store)
+                    calls.append(Call(rule, store, (file,), self._repo(rule, store), write))
                 else:
                     store_rules[rule].append(file)
-        return found + [
-            one for rule, files in store_rules.items() for one in self._call(rule, inputs, files, store)
+        return calls + [
+            Call(rule, store, (*files,), self._repo(rule, store), write)
+            for rule, files in store_rules.items()
         ]
 
     def over_ignores(
         self, store: Store, rules: RulesByFile, ignores: Mapping[MemoryFile, Ignores]
     ) -> list[Diagnostic]:
-        inputs = {"store": store, "write": None, "repo": self._repository(store.location)}
-        return [
-            found
+        return self.diagnose(
+            Call(rule, store, (file,), self._repo(rule, store), ignores=own)
             for file, own in ignores.items()
             for rule in rules[file]
             if "ignores" in rule.inputs and self._applies(rule, file)
-            for found in self._call(rule, {**inputs, "file": file, "ignores": own}, (file,), store)
-        ]
+        )
+
+    def diagnose(self, calls: Iterable[Call]) -> list[Diagnostic]:
+        found = []
+        for call in calls:
+            try:
+                findings = self._answer(call)
+                by_identity = {id(file): file for file in call.files} if findings else {}
+                for finding in findings:
+                    if file := by_identity.get(id(finding.span.document)):
+                        found.append(Diagnostic(call.rule, finding, file, call.store, self._mask))
+            except (Exception, SystemExit) as error:
+                self._record(call.rule, error, call.files[0])
+        return found
+
+    def try_ahead(self, call: Call) -> None:
+        """Answer it out of turn. One that fails is made again in its turn, and recorded then."""
+        with suppress(Exception):
+            self._answer(call)
+
+    def _answer(self, call: Call) -> list[Finding]:
+        started = perf_counter()
+        try:
+            if (findings := self.answers.get(call)) is None:
+                findings = self.answers[call] = call.make()
+            return findings
+        finally:
+            self.seconds[call.rule.id] += perf_counter() - started
+
+    def _repo(self, rule: ActiveRule, store: Store) -> Repository | None:
+        return self._repository(store.location) if "repo" in rule.inputs else None
 
     def _applies(self, rule: ActiveRule, file: MemoryFile) -> bool:
         try:
@@ -64,22 +115,6 @@ class Run:
         except Exception as error:
             self._record(rule, error, file)
             return False
-
-    def _call(
-        self, rule: ActiveRule, inputs: Mapping[str, object], files: Sequence[MemoryFile], store: Store
-    ) -> list[Diagnostic]:
-        """One call of `check`. Findings outside `files` are dropped."""
-        started, found = perf_counter(), []
-        try:
-            findings = list(rule.rule.check(**{name: inputs[name] for name in rule.inputs}) or ())
-            by_identity = {id(file): file for file in files} if findings else {}
-            for finding in map(_well_formed, findings):
-                if file := by_identity.get(id(finding.span.document)):
-                    found.append(Diagnostic(rule, finding, file, store, self._mask))
-        except (Exception, SystemExit) as error:
-            self._record(rule, error, files[0])
-        self.seconds[rule.id] += perf_counter() - started
-        return found
 
     def _record(self, rule: ActiveRule, error: BaseException, file: MemoryFile) -> None:
         if all(crash.rule != rule.id for crash in self.crashes):

@@ -7,10 +7,12 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache, partial
+from itertools import chain
 from time import perf_counter
 
 from memlint.credentials import Mask
 from memlint.engine.baseline import read_baseline
+from memlint.engine.clean_calls import CleanCalls
 from memlint.engine.collect import Registry
 from memlint.engine.config import Config, load_config
 from memlint.engine.diagnostic import Diagnostic
@@ -21,7 +23,7 @@ from memlint.engine.masking import harmless
 from memlint.engine.plan import ActiveRule, Plan, Purpose
 from memlint.engine.results import CheckedFile, Report, Verdict
 from memlint.engine.rule import Rule
-from memlint.engine.run import Run
+from memlint.engine.run import Call, Run
 from memlint.engine.tally import Tally
 from memlint.layouts.model import Context, StoreLocation
 from memlint.repository import Repository
@@ -100,19 +102,29 @@ class Session:
         extra: Sequence[ActiveRule] = (),
         mask: Callable[[], Mask] | None = None,
         until: Callable[[Diagnostic], bool] | None = None,
+        cached: bool = False,
+        share: Callable[[list[Call], Run], None] | None = None,
     ) -> Report:
         """What the rules, or `only` some, find. Suppressions and the baseline apply to a plain check alone.
 
         `extra` are the caller's own rules, and `until` ends the check at the first finding that it accepts.
+        `cached` and `share` change only the time that it takes: see `clean_calls` and `second_core`.
         """
         report, started, may_silence = Report(), perf_counter(), purpose == "check" and ignores
         repository = self.with_drafts().repository
         run = Run(repository, mask or cache(partial(self.mask, stores)))
         known = read_baseline(self.config.root) if may_silence and baseline else None
         narrowed = cache(lambda rules: (*(rule for rule in rules if only is None or rule.id in only), *extra))
-        for store in stores:
-            rules = {file: narrowed(self.plan.rules_on(file, purpose)) for file in store.checked}
-            found = run.over(store, rules)
+        plans = [
+            {file: narrowed(self.plan.rules_on(file, purpose)) for file in one.checked} for one in stores
+        ]
+        calls = [*map(run.calls, stores, plans)]
+        every = [*chain.from_iterable(calls)]
+        clean = CleanCalls(every, run, self.context) if cached and self.context.cache else None
+        if share and not until:
+            share([call for call in every if call not in run.answers], run)
+        for store, rules, own in zip(stores, plans, calls, strict=True):
+            found = run.diagnose(own)
             if may_silence:
                 found = self._unsuppressed(found, store, rules, run, report)
             if known:
@@ -124,6 +136,8 @@ class Session:
                 report.stopped = True
                 break
             report.findings += found
+        if clean:
+            clean.keep()
         report.findings.sort(key=Diagnostic.place)
         report.crashes, report.durations = run.crashes, dict(run.seconds)
         problems = {repository(store.location).history_problem for store in stores}

@@ -25,6 +25,8 @@ class Context:
     include_global = False
     #: `--tracked`: read only what git tracks, and none of the user's own stores or settings.
     tracked = False
+    #: False with `--no-cache`.
+    cache = True
     #: The folder that the patterns below are relative to.
     config_root: str
     #: Gitignore-style patterns of files that are never memory.

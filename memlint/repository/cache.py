@@ -1,4 +1,4 @@
-"""Answers that depend on commit ids alone, kept in the user's cache folder. Losing one costs only time."""
+"""What is kept between runs, in the user's cache folder. Losing one costs only time."""
 
 from __future__ import annotations
 
@@ -25,32 +25,34 @@ def cache_folder(context: Context) -> str:
     environ = context.environ
     named = environ.get("XDG_CACHE_HOME") or (environ.get("LOCALAPPDATA") if os.name == "nt" else "")
     base = named if named and os.path.isabs(named) else os.path.join(context.home, ".cache")
-    return os.path.join(base, "memlint", "history")
+    return os.path.join(base, "memlint", "projects")
 
 
 class Cache:
-    """Two files for each project: its log, and a table of small answers. Checksums show any damage."""
+    """A few files for each project, one of them a table of small answers. Checksums show any damage."""
 
     def __init__(self, root: str, context: Context) -> None:
         self._folder = cache_folder(context)
         self._stem = os.path.join(self._folder, _digest((__version__, root)).decode())
-        self._is_in_project = is_within(self._folder, root)
+        self._is_off = not context.cache or is_within(self._folder, root)
 
-    def log(self, label: str) -> bytes:
-        """What `keep_log` last got with this label, or nothing."""
+    def read(self, kind: str, label: str) -> bytes:
+        """What `keep` last got for this kind, if it came with this label, or nothing."""
         with suppress(zlib.error):
-            found, _, text = zlib.decompress(self._read("log")).partition(b"\n")
-            if found == _digest((self._stem, label)):
+            found, _, text = zlib.decompress(self._read(kind)).partition(b"\n")
+            if found == _digest((self._stem, kind, label)):
                 return text
         return b""
 
-    def keep_log(self, label: str, text: bytes) -> None:
-        content = zlib.compress(_digest((self._stem, label)) + b"\n" + text, 1)
+    def keep(self, kind: str, label: str, text: bytes) -> None:
+        if self._is_off:
+            return
+        content = zlib.compress(_digest((self._stem, kind, label)) + b"\n" + text, 1)
         if len(content) <= MOST_BYTES // 4:
             draft = os.urandom(6).hex()
             with suppress(OSError):
                 self._append(draft, content)
-                os.replace(f"{self._stem}.{draft}", f"{self._stem}.log")
+                os.replace(f"{self._stem}.{draft}", f"{self._stem}.{kind}")
 
     def answer(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
         """`compute()` as JSON gives it back, so that it is the same whether or not it was kept."""
@@ -74,6 +76,8 @@ class Cache:
         return dict(line.partition(b" ")[::2] for line in table.split(b"\n"))
 
     def _read(self, kind: str) -> bytes:
+        if self._is_off:
+            return b""
         with suppress(OSError), open(f"{self._stem}.{kind}", "rb") as file:
             return file.read()
         return b""
@@ -87,7 +91,7 @@ class Cache:
     @cached_property
     def _is_ready(self) -> bool:
         """Before a run's first write: make the folder, and keep only the newest files that fit."""
-        if self._is_in_project:
+        if self._is_off:
             return False
         os.makedirs(self._folder, 0o700, exist_ok=True)
         with os.scandir(self._folder) as entries:

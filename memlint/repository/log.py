@@ -87,12 +87,12 @@ class Log:
 
 def read_log(git: Git, cache: Cache, head: Commit, boundary: str) -> Log | None:
     """`boundary` tells apart the depths of a shallow clone, whose history can grow under one HEAD."""
-    known = cache.log(boundary)
+    known = cache.read("log", boundary)
     if known.startswith(f"\n@{head.id} ".encode()):
         return Log(known)
     text = _extended(git, head, known) or _run(git, head.id)
     if text:
-        cache.keep_log(boundary, text)
+        cache.keep("log", boundary, text)
     return Log(text) if text else None
 
 

@@ -24,9 +24,10 @@ from memlint.repository.placing import place_paths
 from memlint.repository.ports import Ports
 from memlint.repository.removals import Removals
 from memlint.repository.settings import Settings
+from memlint.repository.source import Source
 from memlint.repository.symbols import Symbols
 from memlint.repository.tallies import Tallies
-from memlint.repository.worktree import Worktree
+from memlint.repository.worktree import Worktree, parents
 
 if TYPE_CHECKING:
     from memlint.repository.history import History
@@ -41,6 +42,8 @@ class Repository:
         self.root = root
         #: Called with a few words before each step that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
+        #: What was asked of the disk, besides the list of files and the code. The paths are absolute.
+        self.looked_at: set[str] = set()
         self._context = context
         self._written: dict[Document, dict[int, Written | None]] = {}
         self._own_paths: dict[str, str] = {}
@@ -80,10 +83,10 @@ class Repository:
 
     def exists(self, path: str) -> bool:
         """It is on disk, ignored or not."""
-        return os.path.lexists(f"{self.root}/{path}")
+        return os.path.lexists(self._look_at(path))
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(os.path.join(self.root, path))
+        return os.path.isdir(self._look_at(path))
 
     def is_tracked(self, path: str) -> bool:
         return path in self._worktree.tracked
@@ -94,6 +97,9 @@ class Repository:
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those that git ignores, whether they exist or not. Asking for many costs the same as for one."""
+        paths = [*paths]
+        for folder in {".", *(folder for path in paths for folder in (path, *parents(path)))}:
+            self._look_at(f"{folder}/.gitignore")
         return self._worktree.ignored(paths)
 
     def path_of(self, span: Span) -> str:
@@ -175,6 +181,8 @@ class Repository:
 
     def git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
         """What a git command prints, or None where it fails. See `git.start` for what not to ask."""
+        for path in self.files if arguments[0] == "grep" else ():
+            self._look_at(path)
         return self._git(*arguments, feed=feed) if self._git else None
 
     def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
@@ -191,6 +199,12 @@ class Repository:
         result: _T = self._derived[compute]
         return result
 
+    @cached_property
+    def overview(self) -> bytes:
+        """Changes with HEAD, the list of files, the code, and the ignore files outside the project."""
+        ignores = self._worktree.outer_ignores(self._context.home)
+        return ascii((self.head, self.derived(Source).stamp, ignores)).encode() + self._worktree.listing
+
     def close(self) -> None:
         """End the git process that reads old files. It also ends when this object is collected."""
         if "_history" in vars(self):
@@ -203,6 +217,7 @@ class Repository:
 
     @cached_property
     def _git(self) -> Git | None:
+        self._look_at(".")
         return Git(self.root, self._context.environ) if git_root(self.root, self._context) else None
 
     @cached_property
@@ -226,9 +241,13 @@ class Repository:
     def _real_root(self) -> str:
         return os.path.realpath(self.root)
 
+    def _look_at(self, path: str) -> str:
+        self.looked_at.add(absolute := f"{self.root}/{path}")
+        return absolute
+
     def _on_disk(self, path: str) -> bytes | None:
         with suppress(OSError, ValueError):
-            real = os.path.realpath(os.path.join(self.root, path))
+            real = os.path.realpath(self._look_at(path))
             if (
                 is_within(real, self._real_root)
                 and os.path.isfile(real)

@@ -170,7 +170,7 @@ def test_a_cache_that_cannot_be_written_or_would_lie_in_the_project_is_not_used(
 def test_the_oldest_cache_files_go_first(project, workspace, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 10_000)
     for age in range(3):
-        os.utime(workspace.write(f"~/.cache/memlint/history/{age}", "x" * 4000), (100 - age, 100 - age))
+        os.utime(workspace.write(f"~/.cache/memlint/projects/{age}", "x" * 4000), (100 - age, 100 - age))
     found("stale-path")
     assert {path.name for path in cache_files(workspace) if path.name.isdigit()} == {"0", "1"}
 

@@ -85,6 +85,8 @@ class Claim:
 
 def claims_in(file: MemoryFile, repo: Repository, mask: Mask) -> list[Claim]:
     """In order. What records the past is left out."""
+    if file.kind in ("data", "routes"):
+        return []
     spans = [*file.derived(Statements).entries, *file.rows, *file.headings, *_lines_of_blocks(file)]
     by_line = {span.line: span for span in spans if re.search(r"\w", span.raw) and is_claim(span)}
     return [Claim(file, by_line[line], repo, mask) for line in sorted(by_line)]

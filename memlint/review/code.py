@@ -27,14 +27,17 @@ _WIDTH = 140
 class Code:
     def __init__(self, repo: Repository, mask: Mask, names: Collection[str]) -> None:
         self._repo, self._mask, self._source = repo, mask, repo.derived(Source)
+        self._ignored = _tracked_though_ignored(repo)
         #: The only files that are compared or quoted.
-        self.paths = {path for path in self._source.paths if not re.search(_SECRET_FILE, path)}
-        self.paths -= _tracked_though_ignored(repo)
+        self.paths = {path for path in self._source.paths if not self.is_private(path)}
         #: The files that hold each of the names, the product's before its tests'.
         self.holders = self._find_holders(names)
         self._missing = 0
         self.today, self.change = cache(self._today), cache(self._change)
         self._compare, self._secrets = cache(self._compare_with), cache(self._find_secrets)
+
+    def is_private(self, path: str) -> bool:
+        return path in self._ignored or re.search(_SECRET_FILE, path) is not None
 
     def quote(self, version: Version, line: int | None, sign: str = "") -> list[str]:
         """One line, or none. Secrets are sought in the whole file, before the line is cut."""

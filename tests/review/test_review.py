@@ -185,3 +185,9 @@ def test_no_secret_and_no_private_file_is_quoted(workspace, project):
 def test_code_cannot_drive_the_terminal(project):
     project.commit({"src/net.py": CODE.replace("2 ** attempt", "'\x1b[2J attempt'")})
     assert "<U+001B>[2J" in about("retry_delay")
+
+
+def test_a_finding_does_not_quote_a_tracked_env_file(project):
+    project.commit({".env": "WORKER_LIMIT=4\n", "AGENTS.md": "- `WORKER_LIMIT=4`\n"})
+    project.commit({".env": "WORKER_LIMIT=987\n"})
+    assert "987" not in about("WORKER_LIMIT")

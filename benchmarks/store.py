@@ -11,14 +11,32 @@ from benchmarks.timing import Bench, ratio, table
 
 _SIZES = (40, 4000)
 _FACT = {"text": "Herons nest by the lake in spring", "source": "user"}
+_QUERIES = (
+    "no such words",
+    "how do we deploy the production database",
+    "数据库迁移怎么做",
+    "run tests before commit",
+    "authentcation token refresh",
+    "heron",
+)
+_FACTS = (
+    "The billing service retries failed webhooks three times",
+    "Always run the database migration tests before a release",
+    "生产环境的数据库每天凌晨备份一次",
+    "Staging uses a smaller worker pool",
+    "Exports are signed with the key of the finance team",
+    "The cache is flushed when the user logs out",
+)
+#: Each call is another, so that no answer can be left over from the last.
 _TOOLS = {
-    "memory_read": {},
-    "memory_search": {"query": "no such words"},
-    "memory_validate": _FACT,
-    "memory_write": _FACT,
-    "memory_health": {},
-    "memory_metrics": {},
-    "memory_distill": {},
+    "memory_read": [{}] * 6,
+    "memory_search": [{"query": query} for query in _QUERIES],
+    "memory_validate": [{"text": f"Note: {fact}", "source": "user"} for fact in _FACTS],
+    "memory_write": [{"text": fact, "source": "user"} for fact in _FACTS],
+    "memory_forget": [{"text": fact, "erase": True} for fact in _FACTS],
+    "memory_health": [{}] * 3,
+    "memory_metrics": [{}] * 3,
+    "memory_distill": [{}] * 3,
 }
 _CALLS = """
 import itertools, json, statistics, time, memlint
@@ -104,9 +122,8 @@ def _mcp_tools(bench: Bench, project: Path) -> dict[str, float]:
         client = {"name": "benchmark", "version": "1"}
         times = {"start": ask("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)}
         print(json.dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), file=server.stdin)
-        for name, arguments in _TOOLS.items():
-            times[name] = statistics.median(
-                ask("tools/call", name=name, arguments=arguments) for _ in range(5)
-            )
+        for name, calls in _TOOLS.items():
+            first, *later = (ask("tools/call", name=name, arguments=arguments) for arguments in calls)
+            times |= {f"{name}, first call": first, name: statistics.median(later)}
         server.stdin.close()
     return times

@@ -85,7 +85,7 @@ def validate(
     request: Mapping[str, object] | None = None, /, *, cwd: StrPath | None = None, **fields: object
 ) -> Verdict:
     """Judge a write without making it: an entry (`text`, `source`, …), or a `path` and its new `content`."""
-    values = _request_values({**(request or {}), **fields})
+    values = request_values({**(request or {}), **fields})
     if "path" not in values:
         from memlint.memory.memory import Memory
 
@@ -100,7 +100,7 @@ def validate(
     return folded(session.judge([session.files.write_of(location, values["content"])]))
 
 
-def _request_values(request: Mapping[str, object]) -> dict[str, str]:
+def request_values(request: Mapping[str, object]) -> dict[str, str]:
     given = {
         key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in request.items()
     }

@@ -10,7 +10,8 @@ class Conflict(Rule):
     An agent that reads both picks one at random. A value is a figure, a switch such as `true`, or the name
     after "is" or after a label. History is exempt, as are reports of events, lists that fill one sentence in
     three ways or more, and the same setting under two headings, such as "Staging" and "Production".
-    A project's instruction and rule files are compared where they govern the same folder and globs.
+    All of a project's stores are compared, and its instruction and rule files where they
+    govern the same folder and globs.
     """
 
     id = "conflict"

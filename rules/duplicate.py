@@ -10,7 +10,8 @@ class Duplicate(Rule):
     """The same entry, keyed line or block stands twice.
 
     Copies cost room, and one is forgotten when the other changes. The rule compares within a file, across a
-    store, and with the project's instruction files, and disregards date, source, letter case and spacing.
+    store, with the project's instruction files, and between a DSH store and Claude Code's auto-memory. It
+    disregards date, source, letter case and spacing.
     Template labels, fields under different headings, records that share a line, steps, retired entries,
     generated blocks, and `AGENTS.md` and `CLAUDE.md` kept alike are no duplicates.
     """
@@ -35,7 +36,7 @@ class Duplicate(Rule):
             is_shared = bool(shared) and not is_log
             for copy in find_copies(file, earlier if is_shared else {}, is_log):
                 if added is None or not added.isdisjoint([*copy.entries, *copy.originals]):
-                    yield _finding(file, copy)
+                    yield _finding(file, copy, store)
             if is_shared and len(shared) > 1:
                 earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
@@ -52,7 +53,7 @@ def _held_elsewhere(store: Store, checked: list[MemoryFile], added: set[Entry] |
     return found
 
 
-def _finding(file: MemoryFile, copy: Copy) -> Finding:
+def _finding(file: MemoryFile, copy: Copy, store: Store) -> Finding:
     first, last, original = copy.entries[0], copy.entries[-1], copy.originals[0]
     if first is last:
         span: Span = first
@@ -65,6 +66,13 @@ def _finding(file: MemoryFile, copy: Copy) -> Finding:
         if copy.sections
         else drop_entries(file, copy.entries, copy.originals)
     )
+    # Another store may be one person's, or one host's, so what it holds cannot stand in for this.
+    is_in_reach = original.document is file or original.document not in store.peers
     return Finding(
-        span, message, "Keep one of them.", key=first.fingerprint, amount=len(copy.entries), fix=fix
+        span,
+        message,
+        "Keep one of them.",
+        key=first.fingerprint,
+        amount=len(copy.entries),
+        fix=fix if is_in_reach else None,
     )

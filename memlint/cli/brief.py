@@ -1,4 +1,4 @@
-"""Print what a subagent is told: the opening of the project and global index, redacted."""
+"""Print what a subagent is told: the newest live entries of the project and global index, redacted."""
 
 from __future__ import annotations
 

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import argparse
 
-from memlint.cli.console import add_format, add_scope, show
+from memlint.cli.console import add_format, add_scope, show, whole_number
 from memlint.memory.memory import Memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a path in the store (default: MEMORY.md)")
+    parser.add_argument(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a path in the store, or one that search shows (default: MEMORY.md)",
+    )
+    parser.add_argument("--line", type=whole_number, default=1, metavar="N", help="start at this line")
     add_scope(parser)
     add_format(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    show(Memory().read(args.file, scope=args.scope), args)
+    show(Memory().read(args.file, scope=args.scope, line=args.line), args)
     return 0

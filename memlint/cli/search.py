@@ -1,4 +1,4 @@
-"""Find text in memory, in any letter case. The query is text, not a pattern."""
+"""Find entries in all memory by their words, in any order and form. The best come first."""
 
 from __future__ import annotations
 

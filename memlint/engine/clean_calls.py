@@ -46,7 +46,7 @@ class CleanCalls:
         return digest(self._rule(call.rule), store, *map(self._file, call.files))
 
     def _of_store(self, store: Store) -> bytes:
-        groups = store.checked, store.others, store.instructions
+        groups = store.checked, store.others, store.instructions, store.peers
         return digest(*(digest(*map(self._file, files)) for files in groups))
 
 

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from memlint.engine.inputs import MemoryFile, Store, Write, WriteMode
+from memlint.engine.survey import Stamp, Survey, settled_stamp
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
 from memlint.layouts.aliases import distinct, file_id
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Location, StoreLocation
-from memlint.layouts.roots import find_project
+from memlint.layouts.peers import stores_of
 from memlint.reading import check_size, decode, read_text, within_line_limit
+from memlint.similarity.scope import lasting
 
-# Two changes within one tick of the file system's clock look alike, so a fresh file is read again.
-_FINE_TICK_NS = 20_000_000
-_COARSE_TICK_NS = 2_000_000_000
+if TYPE_CHECKING:
+    from memlint.similarity.keyword_index import KeywordIndex
 
-_Stamp = tuple[int, int, int, int]
+_ByStore = dict[tuple[str, bool], list[Location]]
+_FilesByStore = dict[tuple[str, bool], dict[str, MemoryFile]]
 
 
 class _StoredFile(MemoryFile):
@@ -40,24 +43,39 @@ class _StoredFile(MemoryFile):
 
 
 class Files:
-    def __init__(self, context: Context) -> None:
+    """With `keywords`, the first write pays for indexing all memory, and later ones look at little else."""
+
+    def __init__(self, context: Context, keywords: KeywordIndex | None = None) -> None:
         self.context = context
+        self._survey = Survey(context)
+        self._keywords = keywords
+        self._on_disk: Callable[[], list[MemoryFile]] = self._load_all
+        self._grouped: Callable[[], _FilesByStore] = lambda: _grouped(self._load_all())
+        self._indexed: Callable[[], KeywordIndex | None] = lambda: None
         self._drafts: dict[str, MemoryFile] = {}
-        self._known: dict[str, tuple[_Stamp | None, MemoryFile]] = {}
-        self._listings: dict[str, tuple[dict[str, _Stamp | None], list[Location]]] = {}
+        self._known: dict[str, tuple[Stamp | None, MemoryFile]] = {}
+        self._listings: dict[str, tuple[dict[str, Stamp | None], list[Location]]] = {}
 
     def with_drafts(self, drafts: Iterable[MemoryFile]) -> Files:
         view = copy(self)
         view._drafts = self._drafts | {draft.path: draft for draft in drafts}
         return view
 
+    def at_this_moment(self) -> Files:
+        """A view that looks at all memory once, however often it is asked."""
+        view = copy(self)
+        view._on_disk = on_disk = cache(self._load_all)
+        view._grouped = cache(lambda: _grouped(on_disk()))
+        view._indexed = cache(lambda: self._keywords and self._keywords.updated(lasting(on_disk())))
+        return view
+
     def load(self, location: Location) -> MemoryFile:
         """The file as it is now. One that cannot or may not be read is empty, and says why."""
         if draft := self._drafts.get(location.path):
             return draft
-        stamp = _settled_stamp(location.path)
         known_stamp, known = self._known.get(location.path, (None, None))
-        if known and (known.location.store.root, known.kind) != (location.store.root, location.kind):
+        stamp = settled_stamp(location.path, known_stamp)
+        if known and (known.kind != location.kind or known.location.store.root != location.store.root):
             known = None
         if known and stamp and stamp == known_stamp:
             return known
@@ -87,29 +105,30 @@ class Files:
 
     def stores(self, paths: Sequence[str] = (), also: Sequence[str] = ()) -> list[Store]:
         selected, around = map(_by_store, discover.discover(paths, self.context, also))
-        return [self._store([*map(self.load, own)], around[key].copy) for key, own in selected.items()]
+        stores = []
+        for key, own in selected.items():
+            checked = [*map(self.load, own)]
+            others = partial(self._all_but, around[key], checked)
+            stores.append(self._store(checked, others, partial(self._peers, own[0].store, selected)))
+        return stores
 
     def store_around(self, file: MemoryFile) -> Store:
         """The store as it would be with `file` in it."""
         store = file.location.store
-        drafts = [draft.location for draft in self._drafts.values() if draft.location.store.key == store.key]
-        return self._store([file], lambda: [*self.members(store), *drafts] if store.has_members else [])
+        others, peers = partial(self._files_of, store, [file]), partial(self._peers, store, None)
+        return self._store([file], others, peers, self._indexed)
 
     def everything(self) -> list[MemoryFile]:
         """The project's memory, and the user's own that an agent reads beside it."""
-        own = [*filter(os.path.exists, discover.users_own(self.context))]
-        # A folder that is no project may be far too large to walk.
-        is_project = find_project(self.context.cwd, self.context)
-        stores = self.stores(also=own) if is_project else self.stores(own) if own else []
-        return [*(file for store in stores for file in store.checked), *self._drafts.values()]
+        return [*self._on_disk(), *self._drafts.values()]
 
     def members(self, store: StoreLocation) -> list[Location]:
         """Listed again only when one of the store's folders has changed."""
         stamps, locations = self._listings.get(store.root, ({}, []))
-        if not stamps or any(not old or _settled_stamp(folder) != old for folder, old in stamps.items()):
+        if not stamps or any(not old or settled_stamp(folder) != old for folder, old in stamps.items()):
             stamps = {}
             locations = discover.members(
-                store, self.context, lambda path: stamps.update({path: _settled_stamp(path)})
+                store, self.context, lambda path: stamps.update({path: settled_stamp(path)})
             )
             self._listings[store.root] = stamps, locations
         # Its links are resolved afresh.
@@ -117,15 +136,46 @@ class Files:
             location.store = store
         return locations
 
-    def _store(self, checked: list[MemoryFile], members: Callable[[], list[Location]]) -> Store:
+    def _load_all(self) -> list[MemoryFile]:
+        return [*map(self.load, self._survey.locations())]
+
+    def _store(
+        self,
+        checked: list[MemoryFile],
+        others: Callable[[], list[MemoryFile]],
+        peers: Callable[[], list[MemoryFile]],
+        keywords: Callable[[], KeywordIndex | None] = lambda: None,
+    ) -> Store:
         store = checked[0].location.store
-        return Store(
-            store,
-            checked,
-            lambda: self._all_but(members(), checked),
-            lambda: self._all_but(discover.instructions(store, self.context), checked),
-            self.everything,
-        )
+
+        def instructions() -> list[MemoryFile]:
+            return self._all_but(discover.instructions(store, self.context), checked)
+
+        return Store(store, checked, others, instructions, self.everything, peers, keywords)
+
+    def _files_of(self, store: StoreLocation, but: list[MemoryFile]) -> list[MemoryFile]:
+        if not store.has_members:
+            return []
+        drafts = [draft for draft in self._drafts.values() if draft.location.store.key == store.key]
+        if not self._indexed():
+            return self._all_but([*self.members(store), *(draft.location for draft in drafts)], but)
+        # The survey has told files from their other names already.
+        files = self._grouped().get(store.key, {}) | {draft.path: draft for draft in drafts}
+        for file in but:
+            for path in (file.path, *self._survey.other_names(file.path)):
+                files.pop(path, None)
+        return list(files.values())
+
+    def _peers(self, store: StoreLocation, selected: _ByStore | None) -> list[MemoryFile]:
+        """The files of the project's other stores. Of two `selected` ones, only the later compares."""
+        if not store.project or (store.is_instructions and selected):
+            return []
+        peers = stores_of(store.project, self.context)
+        keys = [peer.key for peer in peers]
+        later = keys[keys.index(store.key) + 1 :] if store.key in keys else []
+        checked = {one.path for key in later for one in (selected or {}).get(key, ())}
+        files = (file for peer in peers if peer.key != store.key for file in self._files_of(peer, []))
+        return [file for file in files if file.path not in checked]
 
     def _all_but(self, locations: list[Location], files: list[MemoryFile]) -> list[MemoryFile]:
         paths = {file.path for file in files}
@@ -134,10 +184,17 @@ class Files:
         return [self.load(location) for location in rest if file_id(location.path) not in taken]
 
 
-def _by_store(locations: list[Location]) -> dict[tuple[str, bool], list[Location]]:
-    groups: dict[tuple[str, bool], list[Location]] = {}
+def _by_store(locations: list[Location]) -> _ByStore:
+    groups: _ByStore = {}
     for location in locations:
         groups.setdefault(location.store.key, []).append(location)
+    return groups
+
+
+def _grouped(files: list[MemoryFile]) -> _FilesByStore:
+    groups: _FilesByStore = {}
+    for store, own in groupby(files, key=attrgetter("location.store")):
+        groups.setdefault(store.key, {}).update({file.path: file for file in own})
     return groups
 
 
@@ -150,15 +207,3 @@ def _opened(location: Location, context: Context, read: Callable[[], str]) -> Me
     file = MemoryFile(raw, location, context)
     file.escape, file.problem = reason, problem
     return file
-
-
-def _settled_stamp(path: str) -> _Stamp | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    changed = max(status.st_ctime_ns, status.st_mtime_ns)
-    tick = _FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS
-    if time.time_ns() - changed < tick:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

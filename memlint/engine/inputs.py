@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from memlint.credentials import Mask, Secret, find_secrets, redact, redact_spans, within
 from memlint.documents import Document, Entry, Span, surplus
@@ -15,6 +15,9 @@ from memlint.layouts.caps import usages
 from memlint.layouts.fence import escape
 from memlint.layouts.model import Context, Location, StoreLocation, relative_to
 from memlint.layouts.usage import Usage
+
+if TYPE_CHECKING:
+    from memlint.similarity.keyword_index import KeywordIndex
 
 _T = TypeVar("_T")
 #: In characters. Less is searched for secrets sooner than the cache is opened.
@@ -133,12 +136,17 @@ class Store:
         others: Callable[[], list[MemoryFile]] = list,
         instructions: Callable[[], list[MemoryFile]] = list,
         everything: Callable[[], list[MemoryFile]] = list,
+        peers: Callable[[], list[MemoryFile]] = list,
+        keywords: Callable[[], KeywordIndex | None] = lambda: None,
     ) -> None:
         self.location = location
         self.checked = checked
         self._others = others
         self._instructions = instructions
         self._everything = everything
+        self._peers = peers
+        #: Gives the index of a kept Session, where there is one.
+        self.keywords = keywords
         self._derived: dict[Callable[..., Any], Any] = {}
 
     @cached_property
@@ -156,6 +164,11 @@ class Store:
         return self._instructions()
 
     @cached_property
+    def peers(self) -> list[MemoryFile]:
+        """The files of the project's other stores, but for those that this check compares with this one."""
+        return self._peers()
+
+    @cached_property
     def index(self) -> MemoryFile | None:
         indexes = (file for file in self.files if file.kind == "index")
         return min(indexes, key=lambda file: len(file.path), default=None)
@@ -170,7 +183,12 @@ class Store:
         checked = {file.path: file for file in (*self.checked, *drafts)}
         others = [file for file in self.others if file.path not in checked]
         return Store(
-            self.location, [*checked.values()], lambda: others, lambda: self.instructions, self._everything
+            self.location,
+            [*checked.values()],
+            lambda: others,
+            lambda: self.instructions,
+            self._everything,
+            lambda: self.peers,
         )
 
     def derived(self, compute: Callable[[Store], _T]) -> _T:

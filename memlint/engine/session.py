@@ -9,6 +9,7 @@ from copy import copy
 from functools import cache, partial
 from itertools import chain
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from memlint.credentials import Mask
 from memlint.engine.baseline import read_baseline
@@ -27,6 +28,9 @@ from memlint.engine.run import Call, Run
 from memlint.engine.tally import Tally
 from memlint.layouts.model import Context, StoreLocation
 from memlint.repository import Repository
+
+if TYPE_CHECKING:
+    from memlint.similarity.keyword_index import KeywordIndex
 
 
 @contextmanager
@@ -53,12 +57,13 @@ class Session:
         mark: str = "",
         rules_from: Sequence[str] = (),
         rules: Sequence[type[Rule]] = (),
+        keywords: KeywordIndex | None = None,
     ) -> None:
         context = context or Context()
         self.config = config or load_config(context)
         self.context = self.config.applied_to(context)
         self.plan = Plan(self.config, Registry(self.config, rules_from, rules), keyword, mark)
-        self.files = Files(self.context)
+        self.files = Files(self.context, keywords)
         #: Called with a few words before each step of a repository's that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
         self._repositories: dict[str, Repository] | None = None
@@ -68,6 +73,12 @@ class Session:
         view = copy(self)
         view.files = self.files.with_drafts(drafts)
         view._repositories = {} if self._repositories is None else self._repositories
+        return view
+
+    def at_this_moment(self) -> Session:
+        """A view for one call. It looks at all memory once, and sees no later change."""
+        view = copy(self)
+        view.files = self.files.at_this_moment()
         return view
 
     def stores(self, paths: Sequence[str] = (), also: Sequence[str] = ()) -> list[Store]:

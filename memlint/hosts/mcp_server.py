@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from memlint import __version__
 from memlint.hosts.guidance import FOR_TOOLS
 from memlint.hosts.tools import TOOLS, answer
+from memlint.memory.scopes import OTHER_HOST
 
 
 async def _list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
@@ -22,8 +23,8 @@ async def _list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
             input_schema=tool.schema(),
             annotations=types.ToolAnnotations(
                 read_only_hint=tool.read_only,
-                destructive_hint=False,
-                idempotent_hint=True,
+                destructive_hint=tool.method == "forget",
+                idempotent_hint=tool.method != "forget",
                 open_world_hint=False,
             ),
         )
@@ -32,9 +33,19 @@ async def _list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
     return types.ListToolsResult(tools=tools)
 
 
+def _caller(context: Any) -> str | None:
+    """A client that names itself otherwise is not Claude Code, even if it was started from there."""
+    client = context.session.client_params
+    if not client:
+        return None
+    return "claude-code" if client.client_info.name == "claude-code" else OTHER_HOST
+
+
 async def _call_tool(context: Any, parameters: types.CallToolRequestParams) -> types.CallToolResult:
     # In a thread, so that a wait for a lock or for the worker holds up no other call.
-    result = await anyio.to_thread.run_sync(answer, parameters.name, parameters.arguments or {})
+    result = await anyio.to_thread.run_sync(
+        answer, parameters.name, parameters.arguments or {}, _caller(context)
+    )
     content = types.TextContent(type="text", text=result.text.encode(errors="replace").decode())
     return types.CallToolResult(content=[content], structured_content=result.data, is_error=result.is_error)
 

@@ -34,13 +34,14 @@ _TOP_INSTRUCTIONS = (
 
 
 def discover(
-    paths: Sequence[str], context: Context, also: Sequence[str] = ()
+    paths: Sequence[str], context: Context, also: Sequence[str] = (), entering: Callable[[str], object] = str
 ) -> tuple[list[Location], list[Location]]:
     """The files at these paths or, with none, the project's, and then all the files of their stores.
 
-    `also` are further files and folders.
+    `also` are further files and folders. `entering` hears of each folder before it is listed.
     """
     resolver = Resolver(context)
+    resolver.entering = entering
     absolute = [_existing(path, context) for path in (*paths, *also)]
     folders = [path for path in absolute if os.path.isdir(path)]
     resolver.folders.named.update(folders)
@@ -50,7 +51,7 @@ def discover(
         walked += (*_of_project(resolver), *imported(named, resolver))
     if context.include_global and not context.tracked:
         walked += _of_user(resolver)
-    every = {location.path: location for location in (*_wanted(walked, context), *named)}
+    every = {location.path: location for location in (*wanted(walked, context), *named)}
     selected = sorted(distinct(every.values(), context), key=_PATH)
     stores = {location.store.key: location.store for location in selected}.values()
     partial = [store for store in stores if paths and not any(is_within(store.root, one) for one in folders)]
@@ -87,7 +88,7 @@ def members(
                     found.append(Location(entry.path, kind_of(entry.path, store), store.layout, store))
             elif _is_part_of(store, entry):
                 waiting.append(entry.path)
-    return sorted(_wanted(found, context), key=_PATH)
+    return sorted(wanted(found, context), key=_PATH)
 
 
 def instructions(store: StoreLocation, context: Context) -> list[Location]:
@@ -107,7 +108,7 @@ def instructions(store: StoreLocation, context: Context) -> list[Location]:
             for name in sorted(names)
             if name.endswith((".md", ".mdc"))
         ]
-    return _wanted(found, context)
+    return wanted(found, context)
 
 
 def _is_part_of(store: StoreLocation, folder: os.DirEntry[str]) -> bool:
@@ -132,7 +133,7 @@ def _in_folder(folder: str, resolver: Resolver) -> list[Location]:
     walk = Walk(resolver, tracked_paths(folder, resolver) if context.tracked else None)
     found = list(walk.below(folder))
     readable = [
-        one for one in _wanted(found, context) if one.kind == "instructions" and not escape(one, context)
+        one for one in wanted(found, context) if one.kind == "instructions" and not escape(one, context)
     ]
     return [*found, *(one for one in imported(readable, resolver) if walk.is_wanted(one.path))]
 
@@ -177,7 +178,7 @@ def _in_store(root: str, resolver: Resolver) -> Iterable[Location]:
     return Walk(resolver).below(root)
 
 
-def _wanted(locations: list[Location], context: Context) -> list[Location]:
+def wanted(locations: list[Location], context: Context) -> list[Location]:
     """Without what config excludes, and without a store's images and databases."""
     locations = [one for one in locations if one.kind != "data" or not is_binary(one.path)]
     if not context.excludes:

@@ -25,7 +25,7 @@ from memlint.layouts.roots import dsh_root, git_root, project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from memlint.layouts.model import Scope
 
@@ -37,6 +37,8 @@ class Resolver:
         self.context = context
         self.project = project_root(context.cwd, context)
         self.folders = Folders(self.project, context)
+        #: Hears of each folder that a walk is about to list.
+        self.entering: Callable[[str], object] = str
         self._by_root: dict[tuple[str, bool], StoreLocation] = {}
         self._stores: dict[str, StoreLocation | None] = {}
         self._instruction_files: dict[str, str] | None = None

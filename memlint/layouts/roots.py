@@ -57,8 +57,14 @@ def project_root(start: str, context: Context) -> str:
 
 
 def dsh_owner(context: Context) -> str | None:
-    """The folder whose DSH store an agent uses: the nearest that has one, else the project."""
+    """The folder whose DSH store an agent uses: the nearest that has one, else the project.
+
+    A worktree without a store of its own shares the main checkout's.
+    """
     holder = nearest(context.cwd, (DSH_STORE, ".git"), context)
+    if holder and not os.path.lexists(f"{holder}/{DSH_STORE}"):
+        main = main_checkout(holder)
+        return main if os.path.isdir(f"{main}/{DSH_STORE}") else holder
     return holder or find_project(context.cwd, context)
 
 

@@ -31,7 +31,7 @@ class Walk:
     def below(self, top: str, deep: bool = True) -> Iterator[Location]:
         waiting, names = [top], self._resolver.instruction_files
         while waiting:
-            folder = waiting.pop()
+            self._resolver.entering(folder := waiting.pop())
             try:
                 with os.scandir(folder) as scan:
                     entries = list(scan)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
-from memlint.documents import Entry, Statements, is_keyed, is_live
+from memlint.credentials import Mask, Secret, redact_spans, within
+from memlint.documents import Entry, Statements, folded, is_keyed, is_live
 from memlint.documents.entries import fingerprint
 from memlint.engine.inputs import MemoryFile, Write, file_of
 from memlint.engine.rule import Finding, Rule
+from memlint.memory.notes import target_of
 
 _NAMED = 3
 
@@ -30,19 +34,40 @@ class Replaces(Rule):
         yield Finding(file.span(0, 0), f"{count} the words to replace", hint)
 
 
-def entries_with(words: str, files: list[MemoryFile], but: str) -> list[Entry]:
-    """The live entries that hold these words, other than the fact `but`.
+def entries_with(
+    words: str, files: Iterable[MemoryFile], mask: Callable[[], Mask], counts: Callable[[Entry], bool]
+) -> list[Entry]:
+    """The entries that hold these words outside any secret, of those that `counts` accepts.
 
     An entry that says just these words wins over longer ones, or it could never be chosen.
     """
     wanted = fingerprint(" ".join(words.removeprefix("- ").split()))
+    longest = max(re.findall(r"[a-z0-9]+|[\u4e00-\u9fff]", wanted), key=len, default="")
     matches = [
         entry
         for file in files
+        if longest in file.derived(_casefolded)
         for entry in file.derived(Statements).entries
-        if wanted in fingerprint(entry.text) and entry.fact != but and _is_a_fact(entry) and is_live(entry)
+        if wanted in fingerprint(entry.text) and counts(entry)
     ]
+    if matches and wanted:
+        known = mask()
+        hidden = cache(lambda file: known.secrets_in(file.text, file.secrets))
+        matches = [one for one in matches if wanted in fingerprint(_redacted(one, hidden(one.document)))]
+    # A note and its line in the index are one entry.
+    holders = {entry.document.path for entry in matches}
+    matches = [one for one in matches if one.document.kind != "index" or target_of(one) not in holders]
     return [entry for entry in matches if entry.fingerprint == wanted] or matches
+
+
+def _casefolded(file: MemoryFile) -> str:
+    return file.text.casefold()
+
+
+def _redacted(entry: Entry, secrets: list[Secret]) -> str:
+    if not within(secrets, entry.start, entry.end):
+        return entry.text
+    return folded(redact_spans(entry.document.text, secrets, entry.body, entry.end))
 
 
 def candidates_to_cut(file: MemoryFile) -> str:
@@ -57,7 +82,7 @@ def candidates_to_cut(file: MemoryFile) -> str:
             for entry in live
             if is_live(first := entries[statements.first[entry.fingerprint]]) and first is not entry
         ],
-        "oldest": sorted(filter(_is_a_fact, live), key=lambda entry: entry.date or "9"),
+        "oldest": sorted(filter(is_a_fact, live), key=lambda entry: entry.date or "9"),
     }
     named = [
         f"line {entry.line} ({reason}: {file.quote(entry, 50)})"
@@ -67,7 +92,7 @@ def candidates_to_cut(file: MemoryFile) -> str:
     return f" Or replace an entry. Candidates: {', '.join(named)}." if named else ""
 
 
-def _is_a_fact(entry: Entry) -> bool:
+def is_a_fact(entry: Entry) -> bool:
     """Not prose, a link or a checkbox."""
     is_plain_item = (
         entry.kind == "item" and not entry.link and not entry.text.startswith(("[ ]", "[x]", "[X]"))

@@ -48,15 +48,24 @@ class Distillation:
         self.files: list[str] = []
         #: `log:line (rule)` for each item that an error rule refuses.
         self.held_back: list[str] = []
+        #: `log:line` of what is not copied, by the reason.
+        self.skipped: dict[str, list[str]] = {}
+
+    def skip(self, log: str, line: int, reason: str) -> None:
+        self.skipped.setdefault(reason, []).append(f"{log}:{line}")
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"items": [dict(vars(item)) for item in self.items]}
 
     def __str__(self) -> str:
+        skipped = [
+            f"skipped {len(places):,} ({reason}): {', '.join(places[:5])}{', …' * (len(places) > 5)}"
+            for reason, places in self.skipped.items()
+        ]
         if not self.items and not self.held_back:
-            return "nothing to distill"
+            return "\n".join([*skipped, "nothing to distill"])
         lines = [] if self.applied else [f"{item.log}:{item.line}: {item.text[:200]}" for item in self.items]
-        lines += [f"held back: {item}" for item in self.held_back]
+        lines += [f"held back: {item}" for item in self.held_back] + skipped
         copied = f"{counted(len(self.items), 'item')} to {', '.join(self.files) or 'the archive'}"
         rest = f"; {self.remaining:,} more wait for the next run" * bool(self.remaining)
         return "\n".join(
@@ -105,7 +114,7 @@ def _choose(scopes: Scopes, store: StoreLocation, days: int, limit: int, result:
     waiting = [
         item
         for name in sorted(logs, key=lambda name: (log_date(name), name))
-        for item in _items(scopes.load(store, name), mask, result.held_back)
+        for item in _items(scopes.load(store, name), mask, result)
         if not archived.take(item)
     ]
     location = scopes.location(store, f"{_ARCHIVE}any.md")
@@ -121,9 +130,8 @@ def _choose(scopes: Scopes, store: StoreLocation, days: int, limit: int, result:
     result.remaining = len(waiting)
 
 
-def _items(log: MemoryFile, mask: Mask, held_back: list[str]) -> Iterator[Item]:
-    if "- [" not in log.text:
-        return
+def _items(log: MemoryFile, mask: Mask, result: Distillation) -> Iterator[Item]:
+    """Each outermost list item, and each dated one, with what is nested under it."""
     # With a broken digest block there is no telling an entry from conversation.
     for marker, problem in broken_markers(log):
         raise MemlintError(f"{log.path}:{marker.line}: {problem}; repair it first")
@@ -131,17 +139,28 @@ def _items(log: MemoryFile, mask: Mask, held_back: list[str]) -> Iterator[Item]:
     public = private_blanked(log.text + "\n")
     never_ends_from = len(public.rstrip(BLANK))
     secrets = [one for one in mask.secrets_in(log.text, log.secrets) if public[one.start] != BLANK]
+    end = 0
     for entry in log.entries:
-        if not log.text.startswith("- [", entry.start + entry.indent) or entry.generated:
+        if entry.start < end or entry.generated:
+            continue
+        if entry.kind != "item":
+            result.skip(log.name, entry.line, "a paragraph or a quote, not a list item")
             continue
         # What is nested under it goes with it, up to the next item that counts by itself.
         following = re.compile(r"\n\s*- \[").search(log.text, entry.end, entry.end_with_children)
         end = following.start() if following else entry.end_with_children
         if end > never_ends_from:
-            held_back.append(f"{log.name}:{entry.line} (a <private> span that never ends)")
+            result.held_back.append(f"{log.name}:{entry.line} (a <private> span that never ends)")
+        elif entry.body >= end:
+            continue
         elif public[entry.body] != BLANK:
             text = redact_spans(public, secrets, entry.body, end).replace(BLANK, "")
             yield Item(log.name, entry.line, " ".join(text.split()))
+        else:
+            result.skip(log.name, entry.line, "private")
+    for block in (*log.verbatim, *(row for row in log.rows if log.text[row.start - 2 : row.start] != "|\n")):
+        if not log.text[block.start].isspace() and block.column == 1:
+            result.skip(log.name, block.line, "code or a table")
 
 
 class _Archived:

@@ -44,8 +44,12 @@ def entry_line(text: str, source: str, scope: str | None, chinese: bool, date: s
     return inert(line) if "<!--" in line and Document(line).comments else line
 
 
-def superseded_mark(entry: Entry, file: Document) -> str:
-    chinese = entry.annotations.language == "zh" if entry.annotations.language else is_chinese(file)
+def mark(entry: Entry, status: str) -> str:
+    """For the end of an entry that is "superseded" or "retired"."""
+    language = entry.annotations.language
+    chinese = language == "zh" if language else has_chinese(entry.text)
+    if status == "retired":
+        return f" [已停用 {today()}]" if chinese else f" [retired {today()}]"
     return f" → 已由 [{today()}] 取代" if chinese else f" → superseded [{today()}]"
 
 

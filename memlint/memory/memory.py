@@ -14,9 +14,11 @@ from memlint.layouts.roots import dsh_home
 from memlint.memory.brief import brief
 from memlint.memory.digest import Digest, digest
 from memlint.memory.distill import Distillation, distill
+from memlint.memory.forgetting import Forget, Forgetting
 from memlint.memory.metrics import Metrics
-from memlint.memory.reading import Matches, Reading, read, search
-from memlint.memory.scopes import Scopes
+from memlint.memory.reading import Reading, read
+from memlint.memory.scopes import Scopes, scope_of
+from memlint.memory.search import Matches, SearchEngine
 from memlint.memory.skeleton import Skeleton, init
 from memlint.memory.writing import Appending, WriteResult
 from memlint.reports.folding import folded
@@ -26,12 +28,25 @@ from memlint.review import Review, review
 class Memory:
     """The memory that an agent working in `cwd` uses. A scope is "project" or "global".
 
-    Keep one for many calls: it reads config once, and a file again only when it has changed.
+    Keep one for many calls: it reads config once, and a file again only when it has changed. `host` is the
+    agent that calls, which decides where a project's first write goes.
     """
 
-    def __init__(self, cwd: str | os.PathLike[str] | None = None, *, session: Session | None = None) -> None:
+    def __init__(
+        self,
+        cwd: str | os.PathLike[str] | None = None,
+        *,
+        session: Session | None = None,
+        host: str | None = None,
+    ) -> None:
         self.session = session or Session(Context(cwd))
-        self.scopes = Scopes(self.session)
+        self.host = host
+        self._search = SearchEngine()
+
+    @property
+    def scopes(self) -> Scopes:
+        """For one call, which looks at the disk once."""
+        return Scopes(self.session.at_this_moment(), self.host)
 
     def write(
         self,
@@ -44,7 +59,7 @@ class Memory:
     ) -> WriteResult:
         """Append one entry if the rules allow it. A refusal is a result, not an exception."""
 
-        return Appending(self.scopes, text, source, file, scope, replaces).write()
+        return Appending(lambda: self.scopes, text, source, file, scope, replaces).write()
 
     def validate(
         self,
@@ -57,17 +72,23 @@ class Memory:
     ) -> WriteResult:
         """What `write` would answer. Nothing is written."""
 
-        return Appending(self.scopes, text, source, file, scope, replaces).validate()
+        return Appending(lambda: self.scopes, text, source, file, scope, replaces).validate()
 
-    def read(self, file: str | None = None, *, scope: str | None = None) -> Reading:
-        """A file, by default the index: redacted, and cut at 20,000 characters."""
+    def read(self, file: str | None = None, *, scope: str | None = None, line: int = 1) -> Reading:
+        """A file, by default the index, from a line on: redacted, and cut at 20,000 characters."""
 
-        return read(self.scopes, file, scope)
+        return read(self.scopes, file, scope, line)
 
     def search(self, query: str, *, scope: str | None = None, limit: int = 50) -> Matches:
-        """The lines that hold this text, in any letter case. By default it searches both scopes."""
+        """The entries that hold these words, the best first. By default it searches both scopes."""
 
-        return search(self.scopes, query, scope, limit)
+        return self._search.search(self.scopes, query, scope, limit)
+
+    def forget(self, text: str, *, scope: str | None = None, erase: bool = False) -> Forgetting:
+        """Retire or erase the one entry that holds these words, or that stands at `PATH:LINE`."""
+
+        request = Forget(lambda: self.scopes, text, scope, erase)
+        return request.run(lambda words: self.search(words, scope=scope, limit=5))
 
     def health(self, *, scope: str | None = None) -> Report:
         """Every rule over the project's memory and the global store."""
@@ -111,7 +132,7 @@ class Memory:
 
     def _found(self, scope: str | None) -> list[Store]:
         context, found = self.session.context, []
-        scopes = [place.scope for place in self.scopes.stores(scope)]
+        scopes = [scope_of(place) for place in self.scopes.stores(scope)]
         if "project" in scopes or (
             not scope and os.path.realpath(context.cwd) != os.path.realpath(context.home)
         ):

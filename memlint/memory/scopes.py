@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
+from functools import cached_property
 
 from memlint.credentials import redact
 from memlint.engine.inputs import MemoryFile
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
-from memlint.layouts.catalogue import INDEX
+from memlint.layouts.catalogue import DSH_STORE, INDEX
 from memlint.layouts.fence import escape, real_path, resolved
+from memlint.layouts.hosts import claude_code
 from memlint.layouts.kinds import kind_of
 from memlint.layouts.model import Location, StoreLocation, is_within, relative_to
 from memlint.layouts.resolver import Resolver
 from memlint.layouts.roots import dsh_owner
+from memlint.memory.names import Names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
 
 _SCOPES: dict[str, Scope] = {"project": "project", "global": "global", "项目": "project", "全局": "global"}
 _LONGEST_NAME = 240
+#: Those that may be named as the caller of a write.
+HOSTS = ("claude-code", "codex", "dsh")
+OTHER_HOST = "other"
 
 
 class OutsideError(MemlintError):
@@ -34,15 +40,26 @@ def mode_for(location: Location) -> int | None:
     return 0o600 if location.kind == "log" or location.store.scope == "global" else None
 
 
+def scope_of(store: StoreLocation) -> Scope:
+    """Auto-memory lies among the user's own files, but is about one project."""
+    return "project" if store.project else store.scope
+
+
 def today() -> str:
     """The local date, for entries and daily logs alike."""
     return time.strftime("%Y-%m-%d")
 
 
 class Scopes:
-    def __init__(self, session: Session) -> None:
+    """`host` is the caller. By default it is the one whose hook or shell runs memlint."""
+
+    def __init__(self, session: Session, host: str | None = None) -> None:
+        if host not in (None, OTHER_HOST, *HOSTS):
+            raise MemlintError(f"the host is one of: {', '.join(HOSTS)}")
         self.session = session
         self.context = session.context
+        in_shell = "claude-code" if self.context.environ.get("CLAUDECODE") else None
+        self._host = host or self.context.host or in_shell
         self._project: str | None = None
 
     @property
@@ -52,7 +69,7 @@ class Scopes:
         return self._project
 
     def store(self, scope: str | None = None) -> StoreLocation:
-        """With no scope: the project's store where there is a project, else the user's."""
+        """A DSH store. With no scope: the project's where there is a project, else the user's."""
         chosen = self._scope(scope) if scope else "project" if self.project else "global"
         if chosen == "global":
             return Resolver(self.context).dsh_store(None)
@@ -61,13 +78,41 @@ class Scopes:
             raise MemlintError("the home folder is no project; use the scope global, or change to a project")
         return Resolver(self.context).dsh_store(root)
 
+    def active(self, scope: str | None = None) -> StoreLocation:
+        """The one store of a scope that writes go to, and that a file's name is within."""
+        wants_project = not scope or self._scope(scope) == "project"
+        return (wants_project and self._auto_memory) or self.store(scope)
+
     def stores(self, scope: str | None = None) -> list[StoreLocation]:
-        """With no scope: both."""
-        if scope and scope.strip().lower() not in ("all", "both"):
-            return [self.store(scope)]
+        """The active ones. With no scope: both."""
+        if self.narrowed(scope):
+            return [self.active(scope)]
         own = self.store("global")
-        project = [self.store("project")] if self.project else []
+        project = [self.active("project")] if self.project or self._auto_memory else []
         return [*(store for store in project if store.root != own.root), own]
+
+    def narrowed(self, scope: str | None) -> Scope | None:
+        """None stands for both."""
+        return self._scope(scope) if scope and scope.strip().lower() not in ("all", "both") else None
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.stores(), self.context)
+
+    @cached_property
+    def _auto_memory(self) -> StoreLocation | None:
+        """Claude Code's, where the project has no DSH store and a second store would be a rival to it."""
+        if self.project and os.path.lexists(os.path.join(self.project, DSH_STORE)):
+            return None
+        resolver = Resolver(self.context)
+        folder = resolver.folders.auto_memory.folder
+        if not folder or not (self._host == "claude-code" or os.path.isdir(folder)):
+            return None
+        if resolver.folders.is_home(resolver.project) or not claude_code.is_on(
+            resolver.project, self.context
+        ):
+            return None
+        return resolver.store_of(folder)
 
     def location(self, store: StoreLocation, name: str) -> Location:
         """A file of the store. Nothing is created or read on the way."""
@@ -99,9 +144,21 @@ class Scopes:
         bounds = [resolved(store.root, store), *map(os.path.realpath, self.context.allowed_targets)]
         return None if any(is_within(real, folder) for folder in bounds) else "a link leads out of the store"
 
+    def may_open(self, location: Location) -> bool:
+        """For a file that discovery found. Instruction files may be links to each other."""
+        return location.store.is_instructions or not self.way_out(location)
+
+    def everything(self) -> list[MemoryFile]:
+        """The files of every store that may be opened."""
+        return [file for file in self.session.files.everything() if self.may_open(file.location)]
+
     def load(self, store: StoreLocation, name: str) -> MemoryFile:
         """Empty where it does not exist yet. One that cannot be read is an error, and so stays whole."""
-        file = self.session.files.load_or_empty(self.location(store, name))
+        return self.readable(self.session.files.load_or_empty(self.location(store, name)))
+
+    def readable(self, file: MemoryFile) -> MemoryFile:
+        if file.escape:
+            raise OutsideError(redact(f"{self.shown(file.path)}: {file.escape}"))
         if file.problem:
             raise MemlintError(f"{self.shown(file.path)} cannot be read: {file.problem}. {file.problem.hint}")
         return file

@@ -3,29 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, Literal
 
 from memlint.credentials import find_secrets
-from memlint.documents import Document, Edit, Entry, Statements, append_edit, apply_edits, is_live
+from memlint.documents import Document, Entry, Statements, is_live
 from memlint.documents.entries import folded
+from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import Appended, MemoryFile, Write, file_of
 from memlint.engine.masking import printable, shown
 from memlint.engine.plan import ActiveRule
 from memlint.engine.results import Verdict
+from memlint.fixes import add_link
 from memlint.layouts.catalogue import INDEX
 from memlint.layouts.model import Location, StoreLocation
-from memlint.memory import forms
-from memlint.memory.choosing import Replaces, candidates_to_cut, entries_with
-from memlint.memory.scopes import OutsideError, Scopes, mode_for
+from memlint.memory import forms, notes
+from memlint.memory.choosing import Replaces, candidates_to_cut, entries_with, is_a_fact
+from memlint.memory.retiring import Retiring
+from memlint.memory.revision import Revision
+from memlint.memory.scopes import OutsideError, Scopes, scope_of
 from memlint.reports import folding
 from memlint.reports.text import render_advice
-from memlint.similarity import have_same_flags, keywords, lasting, may_hold
+from memlint.similarity import have_same_flags, lasting
+from memlint.similarity.scope import likely_holders
 from memlint.writer import Change, transact
 
 #: More than any entry may have, so the rules refuse it without reading all of a huge one.
 _JUDGED_CHARACTERS = 10_000
-_SUPERSEDED = "topics/superseded.md"
 
 
 class WriteResult(Verdict):
@@ -64,25 +69,28 @@ class WriteResult(Verdict):
 
 
 class Appending:
-    """One request. `plan` may run several times, each time on the store as it then is."""
+    """One request. It is planned anew for each attempt, on the scopes that `fresh` then gives."""
 
     def __init__(
         self,
-        scopes: Scopes,
+        fresh: Callable[[], Scopes],
         text: str,
         source: str,
         file: str | None,
         scope: str | None,
         replaces: str | None,
     ) -> None:
-        self._scopes = scopes
-        self._session = scopes.session
+        self._fresh = fresh
+        self._scopes = fresh()
         self._text, self._source, self._replaces = folded(text), folded(source), (replaces or "").strip()
         # The entry is one folded line. A secret may show only in an argument's own lines, or in no entry.
         self._unstored = [*(part for part in (text, source) if "\n" in part), file or "", replaces or ""]
+        self._store = self._scopes.active(scope)
+        self._is_a_note = notes.keeps_notes(self._store) and (file or INDEX).lower() == INDEX.lower()
         self._name = file or INDEX
-        self._is_named = bool(file)
-        self._store = scopes.store(scope)
+        self._is_named = bool(file) and not self._is_a_note
+        #: The other store that holds the entry to replace.
+        self._elsewhere: str | None = None
         self._result: WriteResult
 
     def validate(self) -> WriteResult:
@@ -91,21 +99,31 @@ class Appending:
 
     def write(self) -> WriteResult:
         transact(self._store.root, self._plan)
-        return self._result
+        result = self._result
+        if result.allowed and self._elsewhere:
+            # The fact is in place now, so what is left is to mark the old one, under its own lock.
+            transact(self._elsewhere, lambda: self._plan(self._elsewhere))
+        return result if self._result.allowed else self._result
 
-    def _plan(self) -> list[Change]:
+    def _plan(self, root: str | None = None) -> list[Change]:
+        """The changes to the store at `root`, by default the one that is written to."""
+        self._scopes = self._fresh()
         self._store.resolved.clear()
-        file = self._target()
+        files, file = self._scopes.session.files, self._target()
         text, source = self._text[:_JUDGED_CHARACTERS], self._source[:_JUDGED_CHARACTERS]
-        line = forms.entry_line(text, source, self._store.scope, forms.is_chinese(file, text))
+        line = forms.entry_line(text, source, scope_of(self._store), forms.is_chinese(file, text))
         request = Location(file.path, "data", file.layout, self._store)
-        arguments = self._session.files.draft(request, "\n\n".join(self._unstored))
+        arguments = files.draft(request, "\n\n".join(self._unstored))
         if not file.was_read or arguments.secrets:
             suspect = arguments if file.was_read else file
             if not self._is_allowed([Write(MemoryFile("", request, file.context), suspect, "edit")], file):
                 return []
-        changes = self._changes(file, line)
-        return [*first_files(self._store), *changes] if changes and self._result.allowed else []
+        revision = self._revision(file, line)
+        if not revision or not self._result.allowed:
+            return []
+        own = [write.before.location.store.root == (root or self._store.root) for write in revision.writes]
+        changes = [change for change, is_own in zip(revision.changes(), own, strict=True) if is_own]
+        return [*first_files(self._store), *changes] if changes and not root else changes
 
     def _target(self) -> MemoryFile:
         """With `escape` set where the name is no Markdown file inside the store."""
@@ -116,102 +134,155 @@ class Appending:
         except OutsideError as error:
             path = os.path.join(self._store.root, printable(self._name[:240]).lstrip("/"))
             file = MemoryFile(
-                "", Location(path, "topic", self._store.layout, self._store), self._session.context
+                "", Location(path, "topic", self._store.layout, self._store), self._scopes.context
             )
             file.escape = str(error)
             return file
-        return self._session.files.load_or_empty(location)
+        return self._scopes.session.files.load_or_empty(location)
 
-    def _changes(self, file: MemoryFile, line: str) -> list[Change]:
+    def _revision(self, file: MemoryFile, line: str) -> Revision | None:
         entry = Document(line).entries[0]
         present = self._find(file, entry) if self._source and not find_secrets(line) else None
         matches = self._to_replace(file, entry.fact) if self._replaces else []
         if self._replaces and len(matches) != 1 and (matches or not present):
-            self._is_allowed([Write(file, file, "edit")], file, [ActiveRule(Replaces, matches=matches)])
-            return []
+            self._is_allowed([Write(file, file, "edit")], file, None, [ActiveRule(Replaces, matches=matches)])
+            return None
         old = matches[0] if matches else None
+        if old and (root := file_of(old).location.store.root) != self._store.root:
+            self._elsewhere = root
         # A correction may change no more than letter case.
         if present and present is not old:
-            where = file_of(present).public_path
-            self._result = WriteResult(
-                Verdict([], []), self._store.scope, where, present.line, is_new=bool(old)
-            )
-            return [_change(self._edit(file_of(old), [_marking(old)]))] if old else []
-        here = old if old and old.document is file else None
-        writes = [self._appending(file, line, [_marking(here)] if here else [])]
-        writes += [self._edit(file_of(old), [_marking(old)])] if old and not here else []
-        self._is_allowed(writes, file)
-        if here and file.kind == "index" and [found.rule for found in self._result.errors] == ["budget"]:
-            end = here.end_with_children
-            appending = self._appending(file, line, [Edit(here.start, min(end + 1, len(file.text)), "")])
-            self._is_allowed([appending], file)
-            writes = [self._archiving(here, file.text[here.end : end]), appending]
-        return [*map(_change, writes)]
+            return self._keeping(present, old)
+        target = self._new_note() if self._is_a_note else file
+        revision = self._adding(target, line, old)
+        if old and old.document is file and file.kind == "index" and self._is_only_over_budget():
+            revision = self._adding(target, line, old, moves_old=True)
+        elif file.kind == "topic" and not notes.keeps_notes(self._store) and self._is_only_over_budget():
+            # A full index sends people to topic files, so it must not bar the way there.
+            revision = self._adding(target, line, old, links=False)
+        return revision
 
-    def _is_allowed(self, writes: list[Write], file: MemoryFile, extra: Sequence[ActiveRule] = ()) -> bool:
-        verdict = folding.folded(self._session.judge(writes, extra))
+    def _keeping(self, present: Entry, old: Entry | None) -> Revision:
+        revision, file = self._without(old), file_of(present)
+        # An earlier attempt may have been cut off between the note and its line in the index.
+        if self._is_a_note and file.kind == "topic" and file.location.store.root == self._store.root:
+            self._link(revision, file)
+        is_new, scope = bool(revision.writes), scope_of(self._store)
+        self._result = WriteResult(Verdict([], []), scope, file.public_path, present.line, is_new)
+        return revision
+
+    def _without(self, old: Entry | None, moves: bool = False) -> Revision:
+        revision = Revision(self._scopes.session.files)
+        if old:
+            retiring = Retiring(self._scopes, revision, "superseded", self._replaces)
+            (retiring.move_out if moves else retiring.take_out)(old)
+        return revision
+
+    def _adding(
+        self, file: MemoryFile, line: str, old: Entry | None, moves_old: bool = False, links: bool = True
+    ) -> Revision:
+        revision = self._without(old, moves_old)
+        is_note = notes.keeps_notes(self._store) and file.kind == "topic"
+        name = os.path.basename(file.path).removesuffix(".md")
+        write = revision.append(
+            file, line, notes.opening(name, self._text) if is_note else forms.opening(file)
+        )
+        write.mode, write.after.appended = "append", Appended(self._text, self._source)
+        if links and file.kind == "topic" and not file.text.strip() and not file.escape:
+            self._link(revision, write.after)
+        self._is_allowed(revision.writes, self._index() if self._is_a_note else file, write)
+        return revision
+
+    def _new_note(self) -> MemoryFile:
+        stem = notes.name_for(self._scopes.session.mask().redact(self._text[:_JUDGED_CHARACTERS]))
+        names = (f"{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
+        locations = (self._scopes.location(self._store, name) for name in names)
+        free = (one for one in locations if one.kind == "topic" and not os.path.lexists(one.path))
+        return self._scopes.session.files.load_or_empty(next(free))
+
+    def _index(self) -> MemoryFile:
+        return self._scopes.session.files.load_or_empty(self._scopes.location(self._store, INDEX))
+
+    def _link(self, revision: Revision, topic: MemoryFile) -> None:
+        name, index = os.path.basename(topic.path), revision.current(self._index())
+        if not index.was_read or name in self._store.unlinked_names or notes.lines_to(topic, index):
+            return
+        if notes.keeps_notes(self._store):
+            revision.append(index, notes.index_line(topic, self._text))
+            return
+        opened = (
+            index if index.text.strip() else MemoryFile(forms.opening(index), index.location, index.context)
+        )
+        for _, edit in add_link(self._scopes.session.files.store_around(opened), opened, topic):
+            if opened is not index:
+                revision.append(index, opened.text)
+            revision.edit(index, [edit])
+
+    def _is_only_over_budget(self) -> bool:
+        return [found.rule for found in self._result.errors] == ["budget"]
+
+    def _is_allowed(
+        self,
+        writes: list[Write],
+        file: MemoryFile,
+        entry: Write | None = None,
+        extra: Sequence[ActiveRule] = (),
+    ) -> bool:
+        """`entry` is the write that appends the entry. A refusal names `file`."""
+        verdict = folding.folded(self._scopes.session.judge(writes, extra))
         for found in verdict.errors:
             if found.rule == "budget" and found.origin.amount:
                 found.hint += shown(candidates_to_cut(file), found.store.mask)
-        self._result = WriteResult(verdict, self._store.scope, file.public_path, writes[0].after.line_count)
+        if self._is_a_note and entry:
+            verdict.findings = _said_once(verdict, entry.after)
+        place = entry.after if entry and verdict.allowed else file
+        self._result = WriteResult(verdict, scope_of(self._store), place.public_path, place.line_count)
         return verdict.allowed
-
-    def _appending(self, file: MemoryFile, line: str, edits: list[Edit]) -> Write:
-        edited = Document(apply_edits(file, edits)) if edits else file
-        lead = "" if file.text.strip() else forms.opening(file)
-        write = self._edit(file, [append_edit(edited, lead + line)], edited)
-        write.mode, write.after.appended = "append", Appended(self._text, self._source)
-        return write
-
-    def _edit(self, file: MemoryFile, edits: list[Edit], edited: Document | None = None) -> Write:
-        """`edits` are to `edited`, where the file has had others already."""
-        content = apply_edits(edited or file, [*forms.touched(edited or file), *edits])
-        return Write(file, self._session.files.draft(file.location, content), "edit")
 
     def _find(self, file: MemoryFile, new: Entry) -> Entry | None:
         """The same live fact, in the file or, where the caller named none, anywhere in lasting memory."""
-        fingerprint, keys = new.fingerprint, keywords(new.fact)
-        others = [] if self._is_named else lasting(self._session.files.store_around(file).others)
-        for candidate in (file, *(other for other in others if may_hold(other, keys))):
+        store = self._scopes.session.files.store_around(file)
+        others = [] if self._is_named else likely_holders(store, lasting(store.others), [new])
+        for candidate in (file, *others):
             statements = candidate.derived(Statements)
-            if fingerprint in statements.first:
-                same = (
-                    entry
-                    for entry, other in zip(statements.entries, statements.fingerprints, strict=True)
-                    if other == fingerprint
-                )
+            if new.fingerprint in statements.first:
+                same = (entry for entry in statements.entries if entry.fingerprint == new.fingerprint)
                 if found := next((one for one in same if is_live(one) and have_same_flags(one, new)), None):
                     return found
         return None
 
     def _to_replace(self, file: MemoryFile, fact: str) -> list[Entry]:
-        return entries_with(self._replaces, [file], fact) or entries_with(
-            self._replaces, lasting(list(self._scopes.each_file(self._store))), fact
-        )
+        """From the nearest place that has any: the file, its store, all memory. Facts come before prose."""
 
-    def _archiving(self, entry: Entry, children: str) -> Write:
-        archive = self._scopes.load(self._store, _SUPERSEDED)
-        lead = "" if archive.text.strip() else forms.opening(archive, "archive")
-        moved = entry.raw.rstrip() + forms.superseded_mark(entry, entry.document) + children
-        # It is there already where an earlier attempt was cut off.
-        return self._edit(archive, [] if moved in archive.text else [append_edit(archive, lead + moved)])
+        def among(files: list[MemoryFile]) -> list[Entry]:
+            found = entries_with(self._replaces, files, self._scopes.session.mask, is_live)
+            found = [one for one in found if one.fact != fact and not (one.link and one.text.endswith(fact))]
+            return [entry for entry in found if is_a_fact(entry)] or found
+
+        if not self._is_a_note and (found := [entry for entry in among([file]) if is_a_fact(entry)]):
+            return found
+        files = lasting(self._scopes.session.files.everything())
+        own = [one for one in files if one.location.store.key == self._store.key]
+        found = among(own) or among(files)
+        return [entry for entry in found if self._scopes.may_open(file_of(entry).location)]
+
+
+def _said_once(verdict: Verdict, note: MemoryFile) -> list[Diagnostic]:
+    """A note holds its fact in its description and its body, and the index holds it again."""
+    in_body = [found for found in verdict.findings if found.file is note and found.line == note.line_count]
+    rules = {found.rule for found in in_body}
+    return [found for found in verdict.findings if found in in_body or found.rule not in rules]
 
 
 def first_files(store: StoreLocation) -> list[Change]:
     """A project's new store keeps its daily logs out of git from the start."""
     ignore = os.path.join(store.root, ".gitignore")
-    if store.scope == "global" or os.path.lexists(os.path.join(store.root, INDEX)) or os.path.lexists(ignore):
+    if (
+        store.layout != "dsh"
+        or store.scope == "global"
+        or os.path.lexists(os.path.join(store.root, INDEX))
+        or os.path.lexists(ignore)
+    ):
         return []
     is_new = not os.path.isdir(store.root) or all(name.startswith(".") for name in os.listdir(store.root))
     return [Change(ignore, None, forms.GITIGNORE)] if is_new else []
-
-
-def _marking(entry: Entry) -> Edit:
-    end = entry.start + len(entry.raw.rstrip())
-    return Edit(end, end, forms.superseded_mark(entry, entry.document))
-
-
-def _change(write: Write) -> Change:
-    file = write.before
-    old = file.raw if file.raw or os.path.exists(file.path) else None
-    return Change(file.path, old, write.after.raw, mode_for(file.location))

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from memlint.engine.inputs import MemoryFile
 from memlint.engine.plan import ActiveRule
+from memlint.layouts.catalogue import DSH_STORE, INDEX
 from memlint.layouts.usage import Usage
+from memlint.reports.excerpt import Excerpt, start_excerpt
 
 _TELLING_SHARE = 0.5
 _OUTCOMES = {
@@ -43,8 +46,27 @@ class Fullness:
         host = f" ({usage.host}{', if it reads this' * (usage.weight == 'likely')})" if usage.host else ""
         return f"{usage.used:,} of {usage.limit:,} {usage.unit}{host}"
 
+    @cached_property
+    def start(self) -> Excerpt | None:
+        """What the hook gives of a DSH index when a conversation starts. No host loads one by itself."""
+        file = self.file
+        return start_excerpt(file) if file.location.store.folder == DSH_STORE and file.name == INDEX else None
+
     @property
     def outcome(self) -> str:
+        return "; ".join(filter(None, [self._past_the_cap, self._at_the_start]))
+
+    @property
+    def _at_the_start(self) -> str:
+        if not (start := self.start) or not start.left_out:
+            return ""
+        return (
+            f"the start hook gives the newest {start.given:,} of {start.given + start.left_out:,} "
+            f"live entries and leaves out {start.left_out:,}"
+        )
+
+    @property
+    def _past_the_cap(self) -> str:
         if not self.usage.lines:
             return ""
         first, last = self.usage.lines
@@ -54,7 +76,9 @@ class Fullness:
     def as_json(self) -> dict[str, Any]:
         usage = self.usage
         figures = {name: getattr(usage, name) for name in ("host", "used", "limit", "unit", "loss", "weight")}
-        return {"path": self.path, **figures, "lines_past_cap": list(usage.lines) if usage.lines else None}
+        start = {"start": self.start.as_json()} if self.start else {}
+        lines = list(usage.lines) if usage.lines else None
+        return {"path": self.path, **figures, "lines_past_cap": lines, **start}
 
 
 def fullness_of(file: MemoryFile, rules: Iterable[ActiveRule]) -> Fullness | None:

@@ -36,12 +36,13 @@ class Picture:
         self.is_lost = usage.loss in _NOT_LOADED
         step = ceil(len(lines) / _MOST_BARS)
         first, last = usage.lines or (0, -1)
+        left_out = set(fullness.start.left_out_lines if fullness.start else ())
         self.bar_width = self.width * step / len(lines)
         self.bars = [
             (
                 self.place(start + 1),
                 min(1.0, max(map(len, lines[start : start + step])) / _FULL_LINE) ** 0.5,
-                start < last and start + step >= first,
+                (start < last and start + step >= first) or start + 1 in left_out,
             )
             for start in range(0, len(lines), step)
         ]
@@ -75,7 +76,9 @@ def render(report: Report, view: View) -> str:
         by_path[finding.path].append(finding)
     capped = (fullness_of(file.origin, file.rules) for file in report.files)
     pictures = [
-        Picture(one, by_path.get(one.path, [])) for one in capped if one and one.usage.share >= _NEARLY_FULL
+        Picture(one, by_path.get(one.path, []))
+        for one in capped
+        if one and (one.usage.share >= _NEARLY_FULL or one.outcome)
     ]
     return render_template(
         "report.html.j2",

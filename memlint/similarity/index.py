@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
-from memlint.documents import Document, Entry, Statements, is_history
+from memlint.documents import Document, Entry, is_history
 from memlint.similarity.words import LEAST_SHARED, NOT, spelled_words, stem
 
 _LONGEST = 500
@@ -32,15 +32,18 @@ class Wording:
 
 def wordings(entries: Sequence[Entry]) -> list[Wording]:
     """For those of the statements that hold now, and are neither a label nor a long text."""
-    return [wording for entry in entries if (wording := entry.document.derived(_wordings).get(entry))]
+    found = []
+    for entry in entries:
+        known = entry.document.derived(_known_wordings)
+        if entry not in known:
+            is_wanted = len(entry.fact) <= _LONGEST and not _is_a_label(entry.fact) and not is_history(entry)
+            known[entry] = Wording(entry) if is_wanted else None
+        found.append(known[entry])
+    return [*filter(None, found)]
 
 
-def _wordings(document: Document) -> dict[Entry, Wording]:
-    return {
-        entry: Wording(entry)
-        for entry in document.derived(Statements).entries
-        if len(entry.fact) <= _LONGEST and not _is_a_label(entry.fact) and not is_history(entry)
-    }
+def _known_wordings(document: Document) -> dict[Entry, Wording | None]:
+    return {}
 
 
 def _is_a_label(fact: str) -> bool:

@@ -60,11 +60,15 @@ def weight(keys: Set[str]) -> float:
     return sum(0.5 if len(key) == 1 else 1 for key in keys)
 
 
+def spare_words(wanted: Set[str]) -> float:
+    """How many a like statement may lack. One may always be missing: the value in which the two differ."""
+    return max(1, (1 - LEAST_SHARED) * len(wanted))
+
+
 def may_hold(document: Document, wanted: Set[str]) -> bool:
     """Whether the text has enough of these keywords to hold a statement like theirs. Nothing is parsed."""
     text = document.derived(_in_lower_case)
-    # One may always be missing: the value in which two statements differ.
-    spare = max(1, (1 - LEAST_SHARED) * len(wanted))
+    spare = spare_words(wanted)
     for word in wanted:
         spare -= word not in text
         if spare < 0:

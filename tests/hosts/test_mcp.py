@@ -1,3 +1,4 @@
+from memlint.hosts.tools import answer
 from tests.support.checking import INDEX
 from tests.support.keys import fake_token
 from tests.support.mcp_client import with_server
@@ -20,6 +21,7 @@ def test_the_tools(workspace):
     assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
         "memory_write",
         "memory_distill",
+        "memory_forget",
         "mem_save",
     }
     assert len(tools) == 13 and not any(result.is_error for result in results)
@@ -49,3 +51,26 @@ def test_refusals_and_bad_arguments_are_tool_errors_that_quote_no_secret(workspa
     assert all(result.is_error and key not in result.model_dump_json() for result in results)
     assert "credential" in results[0].content[0].text and "source" in results[1].content[0].text
     assert key not in workspace.read("~/mcp-stderr.txt")
+
+
+def test_the_data_holds_the_prose_and_hints_name_arguments(workspace):
+    workspace.write(INDEX, "- The importer runs with 4 workers\n")
+    fact = {"text": "The importer runs with 8 workers", "source": "user"}
+    _, _, (written, ambiguous) = with_server(
+        workspace, ("memory_write", fact), ("memory_forget", {"text": "importer"})
+    )
+    assert written.structured_content["message"] == written.content[0].text
+    assert "with replaces: 'The" in written.content[0].text and "--replaces" not in written.model_dump_json()
+    assert ambiguous.is_error and len(ambiguous.structured_content["candidates"]) == 2
+
+
+def test_the_kept_session_sees_new_config_and_other_writers(workspace):
+    workspace.write(INDEX, "")
+    fact = {"text": "We ship tomorrow", "source": "user"}
+    assert answer("memory_validate", fact).data["allowed"]
+    workspace.write(".memlint.yaml", "rules: {relative-date: error}\n")
+    assert answer("memory_write", fact).is_error
+    assert not answer("memory_search", {"query": "signed"}).data["matches"]
+    workspace.memlint("write", "Exports are signed", "--source", "user", "--file", "topics/a.md")
+    assert answer("memory_search", {"query": "signed"}).data["matches"]
+    assert answer("memory_write", fact | {"text": "Exports are signed"}).data["status"] == "unchanged"

@@ -105,9 +105,9 @@ def test_distill_previews_moves_on_and_keeps_what_it_archived(workspace):
     log += block("digest", "- [user] conversation\n")
     workspace.write(".dsh/memory/2026-08-01.md", log)
     workspace.write(LOG, f"- [{today()}] too new (source: a)\n")
-    assert len(Memory().distill().items) == 5 and not workspace.path(ARCHIVE).exists()
+    assert len(Memory().distill().items) == 6 and not workspace.path(ARCHIVE).exists()
     runs = [Memory().distill(apply=True, limit=limit) for limit in (3, 1, 9)]
-    assert [(len(run.items), run.remaining) for run in runs] == [(3, 2), (1, 1), (1, 0)]
+    assert [(len(run.items), run.remaining) for run in runs] == [(3, 3), (1, 2), (2, 0)]
     archive = workspace.read(ARCHIVE)
     assert archive.count("### From") == 1 and "`2026-08-01.md:5` [2026-08-01] key [redacted]" in archive
     assert not Memory().distill(apply=True, limit=1).items and workspace.read(ARCHIVE) == archive
@@ -163,3 +163,12 @@ def test_distill_copies_nested_lines_and_holds_back_what_it_would_have_to_cut(wo
     result = Memory().distill(apply=True)
     assert [item.text for item in result.items] == ["[2020-01-05] Deploy: (source: a) - build - push"]
     assert result.held_back == ["2020-01-05.md:4 (a <private> span that never ends)"]
+
+
+def test_distill_takes_plain_bullets_and_says_what_it_skips(workspace):
+    log = "# Day\n\nA slow morning.\n\n* Mended the importer\n  - twice\n1. Shipped\n\n```\nmake\n```\n"
+    workspace.write(".dsh/memory/2026-08-01.md", log)
+    result = Memory().distill(apply=True)
+    assert [item.text for item in result.items] == ["Mended the importer - twice", "Shipped"]
+    assert "not a list item): 2026-08-01.md:3" in str(result) and "table): 2026-08-01.md:9" in str(result)
+    assert not Memory().distill().items

@@ -23,11 +23,11 @@ def test_search_takes_text_in_both_stores_and_every_kind_of_file(workspace):
     workspace.write(".dsh/memory/a.json", '"a.*b"')
     workspace.write("~/.dsh/memory/lessons.md", "字" * 500 + "连接池 a.*b" + "字" * 500)
     found = Memory().search("a.*b")
-    assert [(match.scope, match.path, match.line) for match in found] == [
+    assert {(match.scope, match.path, match.line) for match in found} == {
         ("project", "MEMORY.md", 1),
         ("project", "a.json", 1),
         ("global", "lessons.md", 1),
-    ]
+    }
     (match,) = Memory().search("连接", scope="global")
     assert "连接池" in match.text and len(match.text) == 240
 

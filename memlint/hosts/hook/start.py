@@ -11,27 +11,25 @@ from memlint.hosts.guidance import FOR_START
 from memlint.hosts.hook.event import CLAUDE_CODE, CODEX, DSH, Event
 from memlint.hosts.hook.reply import MAX_BYTES, Reply
 from memlint.hosts.hook.sessions import session_for
-from memlint.layouts.roots import user_instructions
-from memlint.memory.brief import Excerpt, brief, indexes
-from memlint.memory.scopes import Scopes
+from memlint.layouts.roots import git_root, user_instructions
+from memlint.memory.brief import brief, indexes
+from memlint.memory.notes import keeps_notes
+from memlint.memory.scopes import Scopes, scope_of
 from memlint.reading import text_or_nothing
+from memlint.reports.excerpt import start_excerpt
 from memlint.state import count
-
-#: With the guidance, both fit a reply and leave room for claude-mem's context.
-_INDEX_BYTES = {"project": 4500, "global": 2500}
 
 
 def introduce(event: Event, reply: Reply) -> None:
-    reply.context.append(FOR_START)
+    # A conversation that is resumed has had the guidance.
+    reply.context += [FOR_START] * (event.fields.get("source") != "resume")
     scopes = Scopes(session_for(event, reply))
     mask = cache(scopes.session.mask)
     for index in indexes(scopes):
         if not _is_led_to(index, event):
-            excerpt = Excerpt(
-                index, scopes.shown(index.path), mask(), _INDEX_BYTES[index.location.store.scope], "bytes"
-            )
-            rest = f"\n[truncated: {excerpt.left_out:,} more in the file]" * bool(excerpt.left_out)
-            reply.context.append(f"The {excerpt.scope} memory index, {excerpt.path}:\n\n{excerpt.text}{rest}")
+            excerpt = start_excerpt(index)
+            title = f"The {scope_of(index.location.store)} memory index, {scopes.shown(index.path)}:"
+            reply.context.append(f"{title}\n\n{excerpt.text(mask())}\n{excerpt.notice}")
 
 
 def brief_subagent(event: Event, reply: Reply) -> None:
@@ -45,8 +43,13 @@ def brief_subagent(event: Event, reply: Reply) -> None:
 
 
 def _is_led_to(index: MemoryFile, event: Event) -> bool:
-    """An instruction file that this host loads names the index."""
+    """This host loads the index itself, or an instruction file that names it."""
     project = index.location.store.project
+    if keeps_notes(index.location.store):
+        return event.host == CLAUDE_CODE
+    # In a worktree, the path that such a file gives leads nowhere.
+    if project and git_root(event.context.cwd, event.context) != git_root(project, event.context):
+        return False
     for text in _instructions(project, event) if project else _user_instructions(event):
         if project and ".dsh/memory/MEMORY.md" in text.replace("~/.dsh", ""):
             return True

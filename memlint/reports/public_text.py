@@ -1,0 +1,35 @@
+"""A file's text as search and excerpts may use it: without secrets, and without `<private>` spans."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memlint.credentials import Secret, redact_spans
+from memlint.documents import Span
+from memlint.engine.inputs import MemoryFile
+from memlint.fixes.splitting import private_spans
+
+_BLANK = "\0"
+
+
+class PublicText:
+    """Offsets are those of the file."""
+
+    def __init__(self, file: MemoryFile, secrets: Sequence[Secret]) -> None:
+        pieces, position = [], 0
+        for span in private_spans(file) if "<" in file.text else ():
+            if not _only_names_the_tag(span):
+                pieces += [file.text[position : span.start], _BLANK * (span.end - span.start)]
+                position = span.end
+        self._text = "".join([*pieces, file.text[position:]])
+        self._secrets = [one for one in secrets if self._text[one.start : one.end].strip(_BLANK)]
+        self._is_plain = not pieces and not secrets
+
+    def between(self, start: int, end: int) -> str:
+        if self._is_plain:
+            return self._text[start:end]
+        return redact_spans(self._text, self._secrets, start, end).replace(_BLANK, "")
+
+
+def _only_names_the_tag(span: Span) -> bool:
+    return span.raw.lower().count("private>") == 1 and span.raw[9:10] == "`"

@@ -1,0 +1,62 @@
+import json
+
+from memlint import Memory
+from tests.support.checking import INDEX, auto_memory
+from tests.support.keys import fake_token
+
+FACT = "Marta prefers calls after lunch"
+
+
+def holders(workspace, text):
+    return sorted(path.name for path in workspace.root.rglob("*.md") if text in path.read_text())
+
+
+def test_one_entry_is_retired_and_every_other_byte_stays(workspace):
+    workspace.write(INDEX, f"\ufeff- {FACT}\r\n- [2026-01-01] 周五不发布（来源：用户）\r\n")
+    assert [Memory().forget(words).status for words in ("marta", "Marta", "周五")] == [
+        "retired",
+        "unchanged",
+        "retired",
+    ]
+    first, second, _ = workspace.read(INDEX).split("\r\n")
+    assert first.startswith(f"\ufeff- {FACT} [retired 20") and "） [已停用 20" in second
+
+
+def test_words_that_fit_none_or_several_list_candidates(workspace):
+    workspace.write(INDEX, text := f"- {FACT}\n")
+    workspace.write("CLAUDE.md", text)
+    for words, status in (("calls", "ambiguous"), ("lunch Marta", "not found")):
+        done = workspace.memlint("forget", words, "--format", "json")
+        result = json.loads(done.stdout)
+        assert (done.returncode, result["status"], len(result["candidates"])) == (1, status, 2)
+    assert Memory().forget("./CLAUDE.md:1", erase=True).remaining == ["MEMORY.md:1"]
+    assert (workspace.read(INDEX), workspace.read("CLAUDE.md")) == (text, "")
+
+
+def test_a_secret_cannot_be_guessed_at(workspace):
+    workspace.write(INDEX, f"- CI uses {fake_token()}\n")
+    assert Memory().forget(fake_token()[:10]).status == "not found"
+    assert Memory().forget("CI uses", erase=True).status == "erased" and workspace.read(INDEX) == ""
+
+
+def test_erasing_takes_memlints_copies_too(workspace):
+    workspace.write(".dsh/memory/2020-01-01.md", f"- {FACT}\n  - but not on Mondays\n- Exports are signed\n")
+    Memory().distill(apply=True)
+    Memory().digest([{"role": "user", "text": f"Remember: {FACT}"}, {"role": "assistant", "text": "Done"}])
+    assert len(holders(workspace, FACT)) == 3
+    result = Memory().forget("after lunch", erase=True)
+    assert len(result.copies) == 2 and FACT not in str(result)
+    assert holders(workspace, "Marta") == holders(workspace, "Mondays") == []
+    assert len(holders(workspace, "Exports are signed")) == 2
+
+
+def test_a_note_of_claude_code_goes_with_its_index_line(workspace):
+    workspace.git("init", "-q")
+    auto = auto_memory(workspace)
+    workspace.write(auto / "MEMORY.md", "- [Calls](calls.md) — afternoons only\n- [Other](other.md)\n")
+    workspace.write(auto / "calls.md", f"---\nname: calls\n---\n\n{FACT}.\n\n**Why:** school run\n")
+    assert Memory().forget("afternoons").status == "retired"
+    assert workspace.read(auto / "MEMORY.md") == "- [Other](other.md)\n"
+    assert holders(workspace, FACT) == holders(workspace, "school run") == ["superseded.md"]
+    assert Memory().forget("Marta", erase=True).status == "erased"
+    assert holders(workspace, FACT) == holders(workspace, "school run") == []

@@ -1,0 +1,121 @@
+import os
+
+import pytest
+
+from memlint import MemlintError, Memory
+from tests.support.checking import INDEX, auto_memory
+from tests.support.keys import fake_token
+
+FACTS = [
+    "Invoices are numbered by the ledger service",
+    "The nightly export was backed up to cold storage",
+    "Call `roundHalfEven` before printing a total",
+    "Thumbnails are cached for seven days",
+    "优惠券过期后不能恢复",
+    "订单超过三十分钟未支付会自动取消",
+]
+
+
+def texts(query, **options):
+    return [match.text for match in Memory().search(query, **options)]
+
+
+@pytest.fixture
+def facts(workspace):
+    workspace.write(INDEX, "".join(f"- {fact}\n" for fact in FACTS))
+
+
+@pytest.mark.parametrize(
+    "query, place",
+    [
+        ("ledger invoice", 0),
+        ("which service numbers our invoices?", 0),
+        ("export backups", 1),
+        ("round half even", 2),
+        ("HalfEv", 2),
+        ("thumbnial caching", 3),
+        ("ｔｈｕｍｂｎａｉｌｓ", 3),
+        ("thumb", 3),
+        ("恢复 优惠券", 4),
+        ("订单什么时候取消", 5),
+        ("券", 4),
+        ('ledger" OR NEAR( * invoices', 0),
+    ],
+)
+def test_words_are_found_in_any_order_and_form(facts, query, place):
+    assert texts(query)[0] == f"- {FACTS[place]}"
+
+
+@pytest.mark.parametrize(
+    "query", ["penguin", "when is the next solar eclipse", "明天会下雨吗", "?!", "scope"]
+)
+def test_an_unrelated_query_finds_nothing(facts, query):
+    assert texts(query) == []
+
+
+def test_the_order_is_live_then_exact_then_by_words(workspace):
+    lines = [
+        "- Queue retry limit is 2 → superseded [2026-01-01]",
+        "- Limit each retry",
+        "- The long retry limit is 5",
+    ]
+    workspace.write(INDEX, "\n".join(lines))
+    found = Memory().search("retry limit")
+    assert [(match.line, match.status) for match in found] == [(3, "live"), (2, "live"), (1, "superseded")]
+
+
+def test_a_heading_tells_entries_apart_and_a_wrapped_entry_is_one_match(workspace):
+    workspace.write(
+        INDEX, "## Staging\n- The pool has\n  5 workers\n\n## Production\n- The pool has\n  50 workers\n"
+    )
+    match = Memory().search("workers production pool")[0]
+    assert match.entry == "- The pool has 50 workers" and match.text == "- The pool has" and match.line == 6
+
+
+def test_read_opens_whatever_search_returns(workspace):
+    workspace.git("init", "-q")
+    names = [INDEX, "MEMORY.md", "CLAUDE.md", "web/AGENTS.md", ".serena/memories/a.md", "~/.claude/CLAUDE.md"]
+    names += [auto_memory(workspace) / "MEMORY.md", "~/.dsh/memory/MEMORY.md"]
+    for number, name in enumerate(names):
+        workspace.write(name, f"- Otter number {number}\n")
+    memory = Memory(workspace.path("web"))
+    found = memory.search("otters")
+    assert len(found) == len(names) and len(memory.search("otters", scope="global")) == 2
+    assert all(memory.read(match.path, scope=match.scope).text == match.text + "\n" for match in found)
+    with pytest.raises(MemlintError):
+        memory.read(str(workspace.write("notes.md", "not memory")))
+
+
+def test_read_goes_on_from_a_line(workspace):
+    workspace.write(INDEX, "- filler line\n" * 2000 + "- The last otter\n")
+    assert "from line 1429]" in Memory().read().text
+    assert Memory().read(line=Memory().search("otter")[0].line).text == "- The last otter\n"
+
+
+def test_hidden_text_changes_no_result_and_reaches_no_disk(workspace):
+    key = fake_token()
+    workspace.write(
+        INDEX, f"# <private>walrus</private>\n- CI uses {key}\n<private>\n- tusk\n</private>\n- seal\n"
+    )
+    before = set(workspace.root.rglob("*"))
+    assert not any(map(texts, ["walrus", "walrsu", "tusk", key, key[4:14]]))
+    assert texts("seal") == ["- seal"] and set(workspace.root.rglob("*")) == before
+
+
+def test_a_kept_memory_sees_every_kind_of_change(workspace):
+    workspace.git("init", "-q")
+    workspace.write(INDEX, "- Otters swim\n- The door code is Zq81-mvw0-Tk44\n")
+    memory = Memory()
+
+    def paths(query):
+        return sorted(match.path for match in memory.search(query))
+
+    assert paths("otter") == ["MEMORY.md"] == paths("mvw0")
+    workspace.write(".dsh/memory/a.md", "- Otters dive\n")
+    assert paths("otter") == ["MEMORY.md", "a.md"]
+    workspace.write("deep/er/CLAUDE.md", "- Otters hunt\n")
+    workspace.write(auto_memory(workspace) / "b.md", "- Otters nap\n")
+    os.unlink(workspace.path(".dsh/memory/a.md"))
+    assert [os.path.basename(path) for path in paths("otter")] == ["CLAUDE.md", "MEMORY.md", "b.md"]
+    workspace.write("deep/er/CLAUDE.md", "- The admin password: Zq81-mvw0-Tk44\n")
+    assert paths("hunt") == paths("mvw0") == []

@@ -109,7 +109,7 @@ class Scopes:
         if not folder or not (self._host == "claude-code" or os.path.isdir(folder)):
             return None
         if resolver.folders.is_home(resolver.project) or not claude_code.is_on(
-            resolver.project, self.context
+            self.context.cwd, self.context
         ):
             return None
         return resolver.store_of(folder)

@@ -83,7 +83,7 @@ def test_read_opens_whatever_search_returns(workspace):
     assert len(found) == len(names) and len(memory.search("otters", scope="global")) == 2
     assert all(memory.read(match.path, scope=match.scope).text == match.text + "\n" for match in found)
     with pytest.raises(MemlintError):
-        memory.read(str(workspace.write("notes.md", "not memory")))
+        memory.read(str(workspace.write("app.py", "not memory")))
 
 
 def test_read_goes_on_from_a_line(workspace):

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
 from functools import cache
 
 from memlint.engine.inputs import MemoryFile
 from memlint.hosts.guidance import FOR_START
-from memlint.hosts.hook.event import CLAUDE_CODE, CODEX, DSH, Event
+from memlint.hosts.hook.event import CLAUDE_CODE, Event
 from memlint.hosts.hook.reply import MAX_BYTES, Reply
 from memlint.hosts.hook.sessions import session_for
-from memlint.layouts.roots import git_root, user_instructions
+from memlint.layouts.loading import what_loads
+from memlint.layouts.roots import git_root
 from memlint.memory.brief import brief, indexes
 from memlint.memory.notes import keeps_notes
 from memlint.memory.scopes import Scopes, scope_of
-from memlint.reading import text_or_nothing
 from memlint.reports.excerpt import start_excerpt
 from memlint.state import count
 
@@ -44,33 +42,12 @@ def brief_subagent(event: Event, reply: Reply) -> None:
 
 def _is_led_to(index: MemoryFile, event: Event) -> bool:
     """This host loads the index itself, or an instruction file that names it."""
-    project = index.location.store.project
-    if keeps_notes(index.location.store):
+    store, context = index.location.store, event.context
+    if keeps_notes(store):
         return event.host == CLAUDE_CODE
-    # In a worktree, the path that such a file gives leads nowhere.
-    if project and git_root(event.context.cwd, event.context) != git_root(project, event.context):
-        return False
-    for text in _instructions(project, event) if project else _user_instructions(event):
-        if project and ".dsh/memory/MEMORY.md" in text.replace("~/.dsh", ""):
-            return True
-        if not project and ("~/.dsh/memory" in text or index.location.store.root in text):
-            return True
-    return False
-
-
-def _instructions(project: str, event: Event) -> Iterator[str]:
-    claude = "".join(
-        text_or_nothing(os.path.join(project, name))
-        for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-    )
-    override = text_or_nothing(os.path.join(project, "AGENTS.override.md")) if event.host == CODEX else ""
-    if event.host != CODEX:
-        yield claude
-    # Claude Code reads AGENTS.md only where it has no file of its own, or that file imports it.
-    if event.host != CLAUDE_CODE or not claude or "@AGENTS.md" in claude:
-        yield override or text_or_nothing(os.path.join(project, "AGENTS.md"))
-
-
-def _user_instructions(event: Event) -> Iterator[str]:
-    paths = dict(zip((CLAUDE_CODE, CODEX, DSH), user_instructions(event.context), strict=True))
-    yield text_or_nothing(paths.get(event.host, ""))
+    texts = (item.text for item in what_loads(event.host, context).at("start"))
+    if not store.project:
+        return any("~/.dsh/memory" in text or store.root in text for text in texts)
+    # In a worktree that shares the main checkout's store, the path leads nowhere.
+    is_here = git_root(context.cwd, context) == git_root(store.project, context)
+    return is_here and any(".dsh/memory/MEMORY.md" in text.replace("~/.dsh", "") for text in texts)

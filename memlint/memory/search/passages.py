@@ -63,7 +63,7 @@ class Passages:
         }
         above: list[tuple[int, str]] = []
         heading = None
-        for number, (start, end) in enumerate(self.places):
+        for number, (start, _) in enumerate(self.places):
             text = normalised(self.text(number))
             if heading is not (heading := last_from(file.headings, start)):
                 above = []

@@ -24,7 +24,7 @@ def test_the_tools(workspace):
         "memory_forget",
         "mem_save",
     }
-    assert len(tools) == 13 and not any(result.is_error for result in results)
+    assert len(tools) == 14 and not any(result.is_error for result in results)
     written, read, found, health, metrics, distilled, verdict = (
         result.structured_content for result in results
     )

@@ -81,6 +81,9 @@ def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write:
         message = evidence = f"{shown} {verb} {when}"
         if drift.written:
             evidence += f"; it was there when this line was written, at {drift.written.commit}"
+    elif drift.is_route:
+        message = f"the route /{shown} has no handler"
+        evidence = f"{posixpath.dirname(drift.path)} holds a handler, and nothing below it"
     else:
         message = f"{shown} does not exist in the project"
         evidence = f"{_CLAIMS.get(reference.form, 'the line names')} {shown}, and nothing is there"

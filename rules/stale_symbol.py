@@ -11,9 +11,11 @@ from memlint.documents import (
     covering,
     is_claim,
     is_denied,
+    is_plain,
     is_record,
     references,
     statement,
+    tells_of_removal,
 )
 from memlint.repository import LostName, Repository, Written
 
@@ -28,8 +30,9 @@ class StaleSymbol(Rule):
     That is a function, class, constant, field, environment variable, config key, table or flag, in any
     programming language. Uncommitted changes count, and a name that is left only in comments or docs is gone.
     A name that the code did not define at that time is taken for a library's, an example, a plan, or news of
-    the removal, so the rule needs git history. It is silent on naming examples and on warnings against
-    a name. A write gets advice about a name in a code span that one of the last 30 commits removed.
+    the removal, so the rule needs git history. It is silent on naming examples, on warnings against
+    a name, and on lines that say it is gone. A write gets advice about a name in a code span that one of the
+    last 30 commits removed.
 
     Docs, lock files, vendored code, test data and files over 1 MiB are not searched. Where another name took
     the place of the old one, an unsafe fix writes it.
@@ -62,7 +65,8 @@ class StaleSymbol(Rule):
 
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
-    return not (is_denied(span) or (lost.successor and lost.successor in statement(span).raw))
+    names_both = lost.successor and lost.successor in statement(span).raw
+    return not (names_both or is_denied(span) or tells_of_removal(span))
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
@@ -79,6 +83,9 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
         for span, at in asked.items()
         if (name := answers.get((span.raw, at.commit))) and _is_older(span, at, name, repo)
     }
+    undated = [span for span, at in asked.items() if at.may_be_older and span not in lost and is_plain(span)]
+    once = repo.symbols.once_defined({span.raw for span in undated})
+    lost |= {span: once[span.raw] for span in undated if span.raw in once}
     invented = _invented_blocks(names, missing - {span.raw for span in lost}) if lost else set()
     retired = _retired_files(asked.keys() - lost.keys(), lost)
     return [

@@ -15,7 +15,7 @@ from memlint.documents.paths import PathReference
 from memlint.documents.private import private_ranges
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
-from memlint.documents.stance import is_denied, is_hedged, is_record, statement
+from memlint.documents.stance import is_denied, is_hedged, is_plain, is_record, statement, tells_of_removal
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
 from memlint.documents.values import StatedValue
 from memlint.documents.yaml_text import YamlError, load_yaml
@@ -52,6 +52,7 @@ __all__ = [
     "is_label",
     "is_live",
     "is_numbered",
+    "is_plain",
     "is_quoted",
     "is_record",
     "last_from",
@@ -66,4 +67,5 @@ __all__ = [
     "section_paths",
     "statement",
     "surplus",
+    "tells_of_removal",
 ]

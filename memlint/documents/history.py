@@ -1,5 +1,6 @@
-"""Tells what records the past from what holds now, by where it stands and never by a word."""
+"""Tells what records the past from what holds now, by where it stands."""
 
+import os
 import re
 
 from memlint.documents.document import Document
@@ -16,6 +17,7 @@ _DATE = (
 )
 #: A label may come first, as in "Session 12: 2026-03-02". A date in round brackets only annotates a title.
 _DATED_TITLE = rf"(?i)\W*(?:[^\s(（]+ (?:#?\d+\W* )?[-–—:： \[]*)?(?:{_DATE})"
+_SNAPSHOT = r"(?i)(?<!\d)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)|[-_ ]plan(?:[-_ ]\d+)?\.md$|(?:计划|計画)\.md$"
 #: The blocks into which memlint copies logs and claude-mem's records.
 _ARCHIVE_BLOCKS = ("dsh-memory-distill", "dsh-memory-digest", "memlint-claude-mem")
 
@@ -37,10 +39,19 @@ def is_history(span: Span) -> bool:
 
 
 def is_claim(span: Span) -> bool:
-    """It tells a reader what holds now: it is not history, struck through, in a comment or in frontmatter."""
+    """It tells a reader what holds now: it is not history, struck through, in a comment or in frontmatter.
+
+    Nor is it in a file that is named as one day's report, or as a plan.
+    """
     document, start = span.document, span.start
+    if document.derived(_is_snapshot):
+        return False
     is_hidden = start < document.body_start or covering(document.comments, start)
     return not (is_hidden or covering(document.derived(_struck), start) or is_history(span))
+
+
+def _is_snapshot(document: Document) -> bool:
+    return re.search(_SNAPSHOT, os.path.basename(document.path)) is not None
 
 
 def _struck(document: Document) -> list[Span]:

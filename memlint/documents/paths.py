@@ -14,8 +14,9 @@ from memlint.documents.trees import find_nodes
 if TYPE_CHECKING:
     from memlint.documents.document import Document
 
-#: A whole code span, running text, a link's target, a word of a command, a tree's node, or other code.
-Form = Literal["code", "prose", "link", "command", "tree", "block"]
+#: A whole code span, running text, a link's target, a word of a command, a tree's node, other code, or the
+#: stem of a file's name before its length.
+Form = Literal["code", "prose", "link", "command", "tree", "block", "stem"]
 
 _LONGEST = 300
 _WORD = r"[\w.@*/\\\[\]{},+-]"
@@ -26,7 +27,14 @@ _EXTENSION = r"\.[A-Za-z]\w{0,11}$"
 _RANGE = r"(\d{1,6})(?: ?[-–~] ?L?(\d{1,6}))?(?![\d/]|\.\d)"
 _LINES_AFTER = rf"(?::L?|#L|[`*]*,? ?[(（]?(?:[Ll]ines? ~?|L|(?:的 ?)?第 ?(?=[\d ~–-]{{1,15}}行))){_RANGE}"
 _LINES_BEFORE = rf"\b[Ll]ines? {_RANGE} (?:of|in) `?$"
-_LENGTH = r"[^\n`./(（]{0,60}[(（][~约約]? ?(\d[\d,]{0,6}) ?(?:lines|LOC|loc|行)\s?[),，、）]"
+#: After a description, as in "`a.py` - the parser (line 40)".
+_LINES_LATER = (
+    rf"`?\**(?: [-–—] |[:：])[^\n`./(（]{{1,80}}[(（](?:lines? |第 ?(?=[\d ~–-]{{1,15}}行)){_RANGE}"
+)
+_SIZE = r"[~约約]? ?(\d[\d,]{0,6}) ?(?:lines|LOC|loc|行)(?m:\s?[),，、）]|\.?$)"
+_LENGTH = rf"(?:[^\n`./(（]{{0,60}}[(（]|\**[:：]\** ?){_SIZE}"
+#: A file by its stem alone, as in "CartView (300 lines)".
+_SIZED_STEM = rf"(?m)(?:^|[^\w./\\-])([A-Za-z]\w{{3,80}})[`*]*(?: ?[(（]|[:：]\** ?){_SIZE}"
 
 
 class PathReference(Span):
@@ -54,6 +62,7 @@ class PathReference(Span):
         """The first and last line that it points at, as in `a.py:10-12`."""
         text = self.document.text
         match = re.compile(_LINES_AFTER).match(text, self.end)
+        match = match or re.compile(_LINES_LATER).match(text, self.end)
         match = match or re.compile(_LINES_BEFORE).search(text, max(0, self.start - 30), self.start)
         return (int(match[1]), max(int(match[1]), int(match[2] or 0))) if match else None
 
@@ -70,7 +79,7 @@ class PathReference(Span):
 
 def find_paths(document: Document, commands: list[Command]) -> list[PathReference]:
     marked = sorted([*_links(document), *_code(document), *_trees(document)], key=lambda path: path.start)
-    found = [*marked, *_in_text(document, marked, commands)]
+    found = [*marked, *_in_text(document, marked, commands), *_stems(document)]
     return sorted((path for path in found if 0 < len(path.name) <= _LONGEST), key=lambda path: path.start)
 
 
@@ -99,6 +108,12 @@ def _trees(document: Document) -> Iterator[PathReference]:
             path = PathReference(node.span, "tree", "/".join(node.parents))
             path.is_folder, path.tree = node.is_folder, node.root
             yield path
+
+
+def _stems(document: Document) -> Iterator[PathReference]:
+    for hit in document.find(_SIZED_STEM, code=True):
+        if stem := hit.group(1):
+            yield PathReference(stem, "stem")
 
 
 def _in_text(

@@ -7,13 +7,17 @@ from __future__ import annotations
 
 import re
 
-from memlint.documents.spans import Span
+from memlint.documents.document import Document
+from memlint.documents.spans import Span, last_from
 from memlint.patterns import holds
 
+_GONE = (
+    r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir)ed|removal)\b"
+    r"|已删|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
+)
 _PAST = (
-    r"\b(?:was|were|since|gone|no longer"
-    r"|(?:add|remov|delet|dropp|renam|replac|upgrad|updat|migrat|verifi|test|fix|bump)ed)\b"
-    r"|\[x\]|→|->|升级|迁移|删|移除|改名|重命名|废弃|不再|移行|削除|廃止"
+    r"\b(?:was|were|since|(?:add|replac|upgrad|updat|migrat|verifi|test|fix|bump|mov)ed)\b"
+    rf"|\[x\]|→|->|已经?(?:升级|迁移|废弃)|(?:升级|迁移)[到至了自]|移行(?:済|し)|{_GONE}"
 )
 _DENIAL = (
     r"\b(?:do not|don['’]t|never|avoid|instead of)\b|\bno `\x00|不要|禁止"
@@ -24,13 +28,38 @@ _DOUBT = (
     r"|todo|plan|planned|upgrade|migrate|e\.g|example|such as)\b|n['’]t\b|\[ \]|❌"
     r"|不|没|无|勿|如果|例如|比如|计划|旧|ない|ません|場合|予定"
 )
+_PROPOSAL = r"recomm?end|optional|planned|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
+#: One of these shows a text to be in a language that the lists above cover.
+_KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
 _REACH = 100
 
 
 def is_record(span: Span) -> bool:
     """Its clause tells what happened, and stays true when the project moves on."""
     return holds(f"(?i){_PAST}", _own_words(span))
+
+
+def tells_of_removal(span: Span) -> bool:
+    """Its clause or its heading says that something is gone."""
+    return holds(f"(?i){_GONE}", f"{_title(span)}\n{_own_words(span)}")
+
+
+def is_proposed(span: Span) -> bool:
+    """Its heading, or the rest of its line, calls it recommended, optional or planned."""
+    line = span.document.line_span(span.line)
+    remark = span.document.text[span.end : min(line.end, span.end + _REACH)]
+    return holds(f"(?i){_PROPOSAL}", f"{_title(span)}\n{remark}")
+
+
+def is_plain(span: Span) -> bool:
+    """Its words show that it is simply stated: no record, no denial and no plan."""
+    is_known = span.document.derived(_is_in_a_known_language)
+    return is_known and not (is_record(span) or is_hedged(span) or tells_of_removal(span))
+
+
+def _is_in_a_known_language(document: Document) -> bool:
+    return holds(_KNOWN_LANGUAGE, document.text)
 
 
 def is_denied(span: Span) -> bool:
@@ -46,6 +75,11 @@ def is_hedged(span: Span) -> bool:
 def statement(span: Span) -> Span:
     """The entry that holds a span, or its line."""
     return span.document.entry_at(span.start) or span.document.line_span(span.line)
+
+
+def _title(span: Span) -> str:
+    heading = last_from(span.document.headings, span.start)
+    return heading.text[:_REACH] if heading else ""
 
 
 def _clause(span: Span) -> tuple[str, str]:

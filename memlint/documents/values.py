@@ -22,7 +22,7 @@ _VALUE = rf"(?a){_PLAIN}|(?<=[\"'`])[A-Za-z][\w.:/-]*(?=[\"'`])|(?<==)[A-Za-z][\
 _EQUALS = r"[`*\"']*\s*[=:：(（][\s`*\"']*"
 _PORT = r"(?ai)(?:localhost:|127\.0\.0\.1:|0\.0\.0\.0:|(?:\bport|端口|ポート)[\s:：=`*]{0,6})(\d{4,5})\b"
 #: From 5 up: a smaller number equals too many things by chance.
-_COUNT = r"(?a)(?<![\w.,~<>/-])([1-9]\d{1,3}|[5-9])[ -](?:[A-Z]\w* )?([a-z]{3,20}?)s\b"
+_COUNT = r"(?a)(?<![\w.,~<>/-])([1-9]\d{1,3}|[5-9])(?:[ -](?:[A-Z]\w* )?([a-z]{3,20}?)s|-([a-z]{3,20}))\b"
 
 
 class StatedValue(NamedTuple):
@@ -58,8 +58,10 @@ def stated_ports(document: Document) -> list[Span]:
 
 
 def stated_counts(document: Document) -> list[tuple[Span, str]]:
-    """The number and the noun's singular, from "12 routes" or "12 HTTP routes"."""
-    return [(Span(document, *match.span(1)), match[2]) for match in re.finditer(_COUNT, document.text)]
+    """The number and the noun's singular, from "12 routes", "12 HTTP routes" or "a 12-route API"."""
+    return [
+        (Span(document, *match.span(1)), match[2] or match[3]) for match in re.finditer(_COUNT, document.text)
+    ]
 
 
 def _may_be_its_value(value: Span, name: Span) -> bool:

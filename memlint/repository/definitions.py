@@ -45,7 +45,7 @@ def definition(name: str, text: str, path: str) -> Definition | None:
     if path.endswith(_MANIFESTS):
         return None
     # Tests and tools are full of others' names, and an ordinary word can be a key or a string anywhere.
-    is_product = not is_test(path) and not re.match(_TOOL_FOLDER, path)
+    is_product = not is_test(path) and not in_tool_folder(path)
     is_distinct = is_product and (is_compound(name) or "-" in name)
     for mention in mentions(name, text, path):
         if re.match(_IMPORT, mention.before + name + mention.after) or re.match(
@@ -58,6 +58,11 @@ def definition(name: str, text: str, path: str) -> Definition | None:
         ):
             return Definition(path, line_at(text, mention.offset), incidental)
     return None
+
+
+def in_tool_folder(path: str) -> bool:
+    """It is an editor's or an agent's, such as `.vscode/launch.json`."""
+    return re.match(_TOOL_FOLDER, path) is not None
 
 
 def _is_declared(mention: Mention) -> bool:

@@ -28,10 +28,12 @@ class Written(NamedTuple):
     """When a memory line was written. `commit` holds the code that its writer saw.
 
     For a line that is not `committed`, that is the last commit before the entry's date or the file's time.
+    `may_be_older` says that only the time of a long file is known, which any edit to it renews.
     """
 
     commit: Commit
     committed: bool
+    may_be_older: bool = False
 
 
 class Removal(NamedTuple):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from memlint.documents import tells_of_removal
 from memlint.repository.facts import Commit
 from memlint.repository.placing import Placed
 
@@ -30,15 +31,32 @@ class LineDrift(NamedTuple):
     moved_to: int | None = None
 
 
-def drifted_lines(placed: Placed, repo: Repository, history: bool = True) -> LineDrift | None:
-    reference = placed.reference
-    if not reference.has_extension or not (reference.lines or reference.length):
+def drifted_lines(placed: Sequence[Placed], repo: Repository, history: bool = True) -> list[LineDrift]:
+    """For the paths of one memory file."""
+    numbered = [each for each in placed if each.reference.lines or each.reference.length]
+    in_full = {path for each in placed for path in each.places if path in repo.files} if numbered else set()
+    meant = ((each, _files(each, in_full, repo)) for each in numbered)
+    drifts = (_drift(each, files[0], repo, history) for each, files in meant if len(files) == 1)
+    return [*filter(None, drifts)]
+
+
+def _files(placed: Placed, in_full: set[str], repo: Repository) -> list[str]:
+    """Of several files with a name, it means the one that the memory also names in full."""
+    if placed.reference.form == "stem":
+        found = [
+            path for path in repo.paths.with_stem(placed.name) if path.rpartition("/")[2].count(".") == 1
+        ]
+    elif placed.reference.has_extension:
+        found = [path for path in placed.places if path in repo.files] or repo.ending_in(placed.name)
+    else:
+        return []
+    return [path for path in found if path in in_full] or found
+
+
+def _drift(placed: Placed, path: str, repo: Repository, history: bool) -> LineDrift | None:
+    reference, lines_of = placed.reference, repo.derived(_reader)
+    if tells_of_removal(reference) or not (now := lines_of(path, None)):
         return None
-    files = [path for path in placed.places if path in repo.files] or repo.ending_in(placed.name)
-    lines_of = repo.derived(_reader)
-    if len(files) != 1 or not (now := lines_of(files[0], None)):
-        return None
-    path = files[0]
     seen = written.commit if history and (written := repo.written(reference)) else None
     then = lines_of(path, seen) if seen else []
     if not reference.lines:
@@ -53,6 +71,8 @@ def drifted_lines(placed: Placed, repo: Repository, history: bool = True) -> Lin
     # Under a bare name, a file that never was so long is likely another of that name: a library's.
     if first > len(now) and (first <= len(then) or "/" in placed.name):
         return LineDrift(placed, "past the end", path, first, len(now))
+    if len(now) + _NEAR < last <= len(then) and not moved_to:
+        return LineDrift(placed, "past the end", path, last, len(now))
     around = {line for line in then[max(0, first - 4) : last + 3] if len(line) >= _DISTINCT}
     is_gone = first <= len(then) and len(around) > 2 and around.isdisjoint(now)
     return LineDrift(placed, "gone", path, first, len(now), seen) if is_gone else None

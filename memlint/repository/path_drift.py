@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from memlint.documents.stance import is_plain, is_proposed, tells_of_removal
 from memlint.repository.facts import Removal, Written
 from memlint.repository.placing import Placed
 from memlint.repository.worktree import parents
 
 if TYPE_CHECKING:
     from memlint.repository.repository import Repository
+
+_REACH = 500
+_DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".conf", ".xml", ".txt", ".csv")
 
 
 class PathDrift(NamedTuple):
@@ -25,14 +30,17 @@ class PathDrift(NamedTuple):
     successor: str | None = None
     removal: Removal | None = None
     written: Written | None = None
+    is_route: bool = False
 
 
 def drifted_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
     """Those with proof. A path that the project never had is usually an example, a plan or another's."""
-    missing = [each for each in placed if not _is_there(each, repo)]
-    drifts = {each: _removed(each, repo) or _never_there(each, repo) for each in missing}
+    missing = [each for each in placed if each.reference.form != "stem" and not _is_there(each, repo)]
+    drifts = {
+        each: _removed(each, repo) or _never_there(each, repo) or _no_route(each, repo) for each in missing
+    }
     _spread(drifts, repo)
-    return _unless_ignored([drift for drift in drifts.values() if drift], repo)
+    return _unless_still_named(_unless_ignored([drift for drift in drifts.values() if drift], repo), repo)
 
 
 def absent_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
@@ -66,6 +74,17 @@ def _unless_ignored(drifts: list[PathDrift], repo: Repository) -> list[PathDrift
     ]
 
 
+def _unless_still_named(drifts: list[PathDrift], repo: Repository) -> list[PathDrift]:
+    """A bare name that the product's code still has is that of a file that it reads or writes elsewhere."""
+    bare = {each for each in drifts if each.removal and "/" not in each.placed.name and _is_data(each.placed)}
+    named = repo.symbols.in_product({each.placed.name for each in bare})
+    return [each for each in drifts if each not in bare or each.placed.name not in named]
+
+
+def _is_data(placed: Placed) -> bool:
+    return placed.name.endswith(_DATA) and not _commits_to_a_place(placed)
+
+
 def _removed(placed: Placed, repo: Repository) -> PathDrift | None:
     reference = placed.reference
     if not (gone := _gone(placed, repo)):
@@ -77,7 +96,10 @@ def _removed(placed: Placed, repo: Repository) -> PathDrift | None:
         return None
     # A line written after the removal usually tells of it.
     is_older = written is not None and repo.went_after(gone[0], written.commit)
-    if not seen and not (gone[0] in placed.places and (is_older or _commits_to_a_place(placed))):
+    may_be_older = bool(written and written.may_be_older) and "/" in placed.name and is_plain(reference)
+    if not seen and not (
+        gone[0] in placed.places and (is_older or may_be_older or _commits_to_a_place(placed))
+    ):
         return None
     removal = repo.removal((seen or gone)[0])
     if not removal or _tells_of(removal, placed, written, repo):
@@ -103,12 +125,15 @@ def _gone(placed: Placed, repo: Repository) -> list[str]:
 
 
 def _tells_of(removal: Removal, placed: Placed, written: Written | None, repo: Repository) -> bool:
-    """The line comes with the deletion in one uncommitted change, or names the new place as well."""
+    """The line says so, comes with the deletion in one uncommitted change, or names the new place as well."""
     reference = placed.reference
+    if not _commits_to_a_place(placed) and tells_of_removal(reference):
+        return True
     if written and not written.committed and not removal.commit and repo.is_tracked(repo.path_of(reference)):
         return not _commits_to_a_place(placed)
-    line = reference.document.lines[reference.line - 1].replace(reference.raw, "")
-    return bool(removal.successor and removal.successor in line)
+    line, text = reference.document.line_span(reference.line), reference.document.text
+    around = text[max(line.start, reference.start - _REACH) : min(line.end, reference.end + _REACH)]
+    return bool(removal.successor and removal.successor in around.replace(reference.raw, ""))
 
 
 def _commits_to_a_place(placed: Placed) -> bool:
@@ -126,13 +151,29 @@ def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
     folder, _, last = path.rpartition("/")
     if placed.is_pinned:
         is_proven = (not folder or folder in repo.paths) and not repo.paths.with_stem(last)
-        is_proven &= reference.has_extension or reference.is_folder
+        is_proven &= (reference.has_extension or reference.is_folder) and not is_proposed(reference)
     elif reference.command:
         is_proven = reference.command.in_block and reference.has_extension and folder in repo.paths
         is_proven &= not repo.paths.ending_in(last)
     else:
         is_proven = reference.form == "link" and reference.has_extension
     return PathDrift(placed, path) if is_proven else None
+
+
+def _no_route(placed: Placed, repo: Repository) -> PathDrift | None:
+    """Next.js serves `/api/a` from `app/api/a/route.ts`, so the files show that it has nothing below it."""
+    reference, (above, _, last) = placed.reference, placed.name.rpartition("/")
+    if not reference.raw.startswith("/api/") or not re.fullmatch(r"[a-z][a-z-]*", last) or "/" not in above:
+        return None
+    handlers = repo.paths.with_stem(f"app/{above}/route")
+    folder = posixpath.dirname(handlers[0]) if len(handlers) == 1 else ""
+    if not folder or repo.paths.count_in(folder) > 1 or not is_plain(reference):
+        return None
+    return (
+        None
+        if repo.symbols.in_product({placed.name})
+        else PathDrift(placed, f"{folder}/{last}", is_route=True)
+    )
 
 
 def _anchored(placed: Placed, repo: Repository) -> str | None:
@@ -170,10 +211,13 @@ def _misplaced(path: str, repo: Repository) -> str | None:
 def _spread(drifts: dict[Placed, PathDrift | None], repo: Repository) -> None:
     """Once a path is shown never to have been there, its other mentions in the file are wrong too.
 
-    So are those of the missing folders above it.
+    So are its short forms, and the missing folders above it.
     """
     shown = {drift.path: drift for drift in drifts.values() if drift and not drift.removal}
-    folders = {folder for path in shown for folder in parents(path) if folder not in repo.paths}
+    shown = {
+        path.split("/", cut)[-1]: shown[path] for path in shown for cut in range(1, path.count("/"))
+    } | shown
+    folders = {folder for each in shown.values() for folder in parents(each.path) if folder not in repo.paths}
     for placed, drift in drifts.items():
         if drift or placed.reference.form == "block" or repo.paths.ending_in(placed.name):
             continue

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from memlint.repository.history import History
 
 _T = TypeVar("_T")
+_FEW_ENTRIES = 4
 
 
 class Repository:
@@ -120,7 +121,7 @@ class Repository:
         """Of one file's paths, those that lead nowhere, and those with a wrong line or length."""
         placed = place_paths(paths, self, history)
         missing = (drifted_paths if history else absent_paths)(placed, self)
-        return missing, [drift for each in placed if (drift := drifted_lines(each, self, history))]
+        return missing, drifted_lines(placed, self, history)
 
     def read(self, path: str, commit: Commit | None = None) -> str | None:
         """A file's text, now or at a commit. None if it is missing, too large, or outside the project."""
@@ -177,7 +178,7 @@ class Repository:
         if line in origins:
             return Written(commit, True) if (commit := origins[line]) else None
         commit = self.head if origins else self._history.log.last_before(_time_of(span))
-        return Written(commit, False) if commit else None
+        return Written(commit, False, not origins and _is_undated(span)) if commit else None
 
     def git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
         """What a git command prints, or None where it fails. See `git.start` for what not to ask."""
@@ -256,6 +257,12 @@ class Repository:
                 with open(real, "rb") as file:
                     return file.read()
         return None
+
+
+def _is_undated(span: Span) -> bool:
+    """A file of a few entries is written at once, so its time is theirs."""
+    entry = span.document.entry_at(span.start)
+    return len(span.document.entries) > _FEW_ENTRIES and not (entry and entry.date)
 
 
 def _time_of(span: Span) -> float:

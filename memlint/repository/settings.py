@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.credentials import find_secrets
+from memlint.repository.definitions import in_tool_folder
 from memlint.repository.source import Source, is_test
 from memlint.repository.syntax import Mention, line_at, lines_of, mentions
 
@@ -57,7 +58,7 @@ class Settings:
         self._read = cache(repo.read)
 
     def files_setting(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """For each name that has a plain value somewhere, the files that set it. Tests do not count."""
+        """For each name that has a plain value somewhere, the product's files that set it."""
         if not (asked := sorted(set(names))):
             return {}
         found = self._repo.cached(("settings", self._source.stamp, *asked), lambda: self._find(asked))
@@ -76,7 +77,7 @@ class Settings:
     def _find(self, names: list[str]) -> list[list[str]]:
         paths: defaultdict[str, list[str]] = defaultdict(list)
         with_values = set()
-        product = [path for path in self._source.paths if not is_test(path)]
+        product = [path for path in self._source.paths if not is_test(path) and not in_tool_folder(path)]
         for path, found in self._source.search(names, product):
             for name in found:
                 if len(paths[name]) <= _MOST_FILES and (settings := self.of(name, [path])):

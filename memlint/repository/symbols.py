@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, partial
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memlint.repository.definitions import Definition, definition
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _MOST_MOVES = 10
 _MOST_FILES = 5
 _RECENT_COMMITS = 30
+_STEPS_BACK = (1, 4, 16, 64, 256)
 
 Question = tuple[str, Commit]
 
@@ -56,6 +58,18 @@ class Symbols:
         key = ("missing-names", self._source.stamp, *asked)
         return {asked[index] for index in self._repo.cached(key, lambda: self._find_missing(asked))}
 
+    def in_product(self, texts: Collection[str]) -> set[str]:
+        """Those that today's code holds outside its comments and tests."""
+        if not (asked := sorted(texts)):
+            return set()
+
+        def find() -> list[bool]:
+            holders = self._source.search(asked, [path for path in self._source.paths if not is_test(path)])
+            held = {text for path, found in holders for text in found if self._is_in(text, path)}
+            return [text in held for text in asked]
+
+        return set(compress(asked, self._repo.cached(("in-product", self._source.stamp, *asked), find)))
+
     def definitions(self, names: Collection[str]) -> dict[str, list[Definition]]:
         """Where today's code defines each name, with the first such line of each file."""
         places = defaultdict(list)
@@ -80,6 +94,13 @@ class Symbols:
             commit = commit and Commit(*commit)
             lost[asked[index]] = LostName(asked[index][0], incidental, path, commit, uncommitted, successor)
         return lost
+
+    def once_defined(self, names: Collection[str]) -> dict[str, LostName]:
+        """Of `missing` names, those that the code defined at one of a few earlier commits."""
+        commits = self._source.recent_commits(_STEPS_BACK[-1] + 1) if names else []
+        earlier = {commits[min(step, len(commits) - 1)] for step in _STEPS_BACK if commits}
+        lost = self.lost((name, commit) for name in names for commit in earlier)
+        return {each.name: each for each in lost.values()}
 
     def recently_lost(self, names: Collection[str]) -> dict[str, LostName]:
         """Those that the last commits removed. Unless there is one, this reads only what they changed."""

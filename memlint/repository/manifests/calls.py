@@ -53,7 +53,9 @@ _FOLDER, _WORKSPACE = "--prefix --dir -C --cwd", "--filter -F --workspace"
 #: Scripts by custom, which no package manager has built in and no common package installs as a program.
 _CUSTOMARY = r"dev|build|lint|test|start|format|typecheck|type-check|.+:.+"
 #: Built-in commands that projects also define as scripts, and that work without one.
-_BUILT_IN = {"install", "publish", "pack", "version", "update", "upgrade", "audit", "setup", "deploy", "env"}
+_BUILT_IN = frozenset(
+    "install publish pack version update upgrade audit setup deploy env link unlink".split()
+)
 
 
 def _javascript(program: str, words: list[Span]) -> Iterator[Call]:

@@ -49,7 +49,11 @@ class Versions:
         name = next((each for each in stated.names if name_key(each.raw) in known), None)
         if name is None:
             return None
-        other = self._refuting(stated, name, _nearest(known[name_key(name.raw)], self._repo.folder_of(name)))
+        declared = known[name_key(name.raw)]
+        # "protobufjs" is not Go's `protobuf`.
+        if name.raw.lower().endswith("js"):
+            declared = [each for each in declared if each.syntax == "npm" or each.is_runtime]
+        other = self._refuting(stated, name, _nearest(declared, self._repo.folder_of(name)))
         return other if other and other.version and self._manifests.is_certain(other.dependency) else None
 
     def was_right(self, other: OtherVersion) -> bool:

@@ -24,7 +24,7 @@ class StalePath(Rule):
     Paths count in prose, code spans, links, tables, shell blocks and drawn trees. Each finding has proof: git
     shows that the path was there when the line was written, or the line commits to a place (a link, a node of
     a tree, a script that a shell block runs) and nothing is there. A line written after a removal is taken to
-    tell of it. Logs, dated sections, and paths that git ignores are left alone.
+    tell of it. Logs, reports, plans, and paths that git ignores are left alone.
 
     The fix is safe where a commit moved one file unchanged after the line was written; other likely
     successors are unsafe fixes. On a write, history is not read, and a new path that leads nowhere is advice.

@@ -24,9 +24,9 @@ _DENIAL = (
     r"|(?:snake|camel|pascal|kebab)[_ -]?case"
 )
 _DOUBT = (
-    r"\b(?:not?|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add"
+    r"\b(?:not?|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add|create"
     r"|todo|plan|planned|upgrade|migrate|e\.g|example|such as)\b|n['’]t\b|\[ \]|❌"
-    r"|不|没|无|勿|如果|例如|比如|计划|旧|ない|ません|場合|予定"
+    r"|不|没|无|勿|创建|新建|如果|例如|比如|计划|旧|ない|ません|場合|予定"
 )
 _PROPOSAL = r"recomm?end|optional|planned|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.documents.stance import is_plain, is_proposed, tells_of_removal
+from memlint.documents.stance import is_hedged, is_plain, is_proposed, is_record, tells_of_removal
 from memlint.repository.facts import Removal, Written
 from memlint.repository.placing import Placed
 from memlint.repository.worktree import parents
@@ -48,9 +48,10 @@ def absent_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
     drifts = []
     for each in placed:
         reference = each.reference
-        is_plain = reference.command or reference.form in ("code", "prose", "link")
-        if is_plain and (reference.has_extension or reference.is_folder) and not _is_there(each, repo):
-            if (path := _anchored(each, repo)) and _is_unknown(each, repo):
+        is_named = reference.command or reference.form in ("code", "prose", "link")
+        if is_named and (reference.has_extension or reference.is_folder) and not _is_there(each, repo):
+            is_stated = not (is_record(reference) or is_hedged(reference))
+            if is_stated and (path := _anchored(each, repo)) and _is_unknown(each, repo):
                 drifts.append(PathDrift(each, path, _misplaced(path, repo)))
     return _unless_ignored(drifts, repo)
 
@@ -211,13 +212,10 @@ def _misplaced(path: str, repo: Repository) -> str | None:
 def _spread(drifts: dict[Placed, PathDrift | None], repo: Repository) -> None:
     """Once a path is shown never to have been there, its other mentions in the file are wrong too.
 
-    So are its short forms, and the missing folders above it.
+    So are those of the missing folders above it.
     """
     shown = {drift.path: drift for drift in drifts.values() if drift and not drift.removal}
-    shown = {
-        path.split("/", cut)[-1]: shown[path] for path in shown for cut in range(1, path.count("/"))
-    } | shown
-    folders = {folder for each in shown.values() for folder in parents(each.path) if folder not in repo.paths}
+    folders = {folder for path in shown for folder in parents(path) if folder not in repo.paths}
     for placed, drift in drifts.items():
         if drift or placed.reference.form == "block" or repo.paths.ending_in(placed.name):
             continue

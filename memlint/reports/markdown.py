@@ -33,11 +33,15 @@ def _row(item: Item) -> tuple[str, ...]:
     return item[0].severity, f"`{item[0].rule}`", _cell(where), _cell(full_message(item[0]))
 
 
-def review_section(items: Sequence[Mapping[str, Any]]) -> str:
-    """The items of `memlint review --format json`."""
+def review_section(review: Mapping[str, Any]) -> str:
+    """What `memlint review --since REV --format json` prints."""
+    items = review["items"]
     opening = "The code that these entries cite has changed. Check that they still hold."
-    parts = [opening, *(part for item in items for part in _reviewed(item))]
-    return "\n\n".join(["## Memory to review", *(parts if items else ["No entry cites code that changed."])])
+    parts = ["## Memory to review", opening if items else "No entry cites code that changed."]
+    parts += [*map(_literal, review["notes"]), *(part for item in items for part in _reviewed(item))]
+    if rest := review["total"] - len(items):
+        parts.append(f"{rest:,} more are not shown. `memlint review --since REV --limit 0` lists them.")
+    return "\n\n".join(parts)
 
 
 def _reviewed(item: Mapping[str, Any]) -> Iterator[str]:

@@ -71,8 +71,16 @@ def repeats(finding: Diagnostic) -> str:
 
 def full_message(finding: Diagnostic) -> str:
     """Message, evidence and hint as one text, for formats with a single field."""
-    message = finding.message + repeats(finding) + (f" ({finding.evidence})" if finding.evidence else "")
+    evidence = _further_evidence(finding)
+    message = finding.message + repeats(finding) + (f"; {evidence}" if evidence else "")
     return f"{message.removesuffix('.')}. {finding.hint}" if finding.hint else message
+
+
+def _further_evidence(finding: Diagnostic) -> str:
+    """Evidence often opens with what the message has just said."""
+    return (
+        "" if finding.evidence == finding.message else finding.evidence.removeprefix(f"{finding.message}; ")
+    )
 
 
 def lines_of(
@@ -172,7 +180,12 @@ def _details(finding: Diagnostic, also: str, paint: Paint) -> Iterator[str]:
         for path, line, note in finding.related
         if note or f"{path}:{line}" not in finding.evidence
     )
-    notes = {"evidence": finding.evidence, "see": ", ".join(related), "also at": also, "hint": finding.hint}
+    notes = {
+        "evidence": _further_evidence(finding),
+        "see": ", ".join(related),
+        "also at": also,
+        "hint": finding.hint,
+    }
     for label, text in notes.items():
         if text:
             yield paint(f"{margin}= ", "dim") + paint(f"{label}:", "note") + f" {text}"

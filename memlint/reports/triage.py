@@ -13,7 +13,7 @@ Item = list[Diagnostic]
 MOST_ITEMS = 25
 MOST_OF_A_RULE_IN_A_FILE = 5
 # By a rule's marks: what does harm, what never loads, what is false or broken, and then what is untidy.
-_HARM = ("security", "overage", "integrity", "drift", "links", "size", "", "time", "redundancy", "hygiene")
+_HARM = ("security", "overage", "drift", "integrity", "links", "size", "", "time", "redundancy", "hygiene")
 _ALWAYS_LOADED = ("index", "instructions", "persona")
 
 
@@ -32,14 +32,15 @@ def items_of(findings: Iterable[Diagnostic]) -> list[Item]:
     return sorted(items, key=lambda item: leaders.get(item[0].rule) is not item)
 
 
-def _rank(item: Item) -> tuple[bool, int, str, float, bool, int]:
+def _rank(item: Item) -> tuple[bool, int, bool, str, float, bool, int]:
     found = item[0]
     marks = {*found.active.rule.marks}
     if "size" in marks and found.origin.amount > 0:
         marks.add("overage")
     harm = next((rank for rank, mark in enumerate(_HARM) if mark in marks), _HARM.index(""))
     is_on_demand = found.file.kind not in _ALWAYS_LOADED
-    return found.severity != "error", harm, found.rule, -found.origin.amount, is_on_demand, -len(item)
+    kind = found.severity != "error", harm, not found.origin.evidence, found.rule
+    return *kind, -found.origin.amount, is_on_demand, -len(item)
 
 
 def in_turns(items: list[Item]) -> list[Item]:

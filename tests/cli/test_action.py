@@ -23,3 +23,20 @@ def test_the_actions_script_takes_its_inputs_as_text(workspace, strict, exit_cod
     assert len(json.loads(workspace.read("out.sarif"))["runs"][0]["results"]) == 1
     assert all(words in workspace.read("summary.md") for words in ("`missing-source`", "fetch-depth: 0"))
     assert workspace.path("out.html").exists() and not workspace.path("ran").exists()
+
+
+def test_the_job_summary_names_the_memory_whose_code_a_pull_request_changes(workspace):
+    step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
+    workspace.write("api/CLAUDE.md", "`round_total` in `money.py` always rounds down.\n")
+    workspace.write("api/money.py", "def round_total(amount):\n    return int(amount)\n")
+    workspace.git("init")
+    workspace.git("add", ".")
+    workspace.git("commit", "-m", "Start")
+    base = workspace.git("rev-parse", "HEAD").strip()
+    workspace.write("api/money.py", "def round_total(amount):\n    return round(amount)\n")
+    workspace.git("commit", "-am", "Round to the nearest")
+    env = {"SINCE": base, "RUNNER_TEMP": "absent", "GITHUB_STEP_SUMMARY": "../summary.md"}
+    done = workspace.run("bash", "-eo", "pipefail", "-c", step["run"], cwd="api", env=env)
+    assert done.returncode == 0, done
+    checked, reviewed = workspace.read("summary.md").split("\n## Memory to review\n")
+    assert "no findings" in checked and "CLAUDE.md:1" in reviewed and "round(amount)" in reviewed

@@ -71,7 +71,11 @@ def test_memory_stays_text_in_markdown(workspace):
     hostile = "`` | <img src=x> [a](b) **c** \\| ```"
     workspace.write(f"{hostile}/CLAUDE.md", "Use\u200b pnpm.\n")
     item = {"path": hostile, "line": 1, "reasons": [f"{hostile}\n# d"], "evidence": f"```\n{hostile}\n# e"}
-    text = workspace.memlint("--format", "markdown").stdout + "\n" + review_section([item])
+    text = (
+        workspace.memlint("--format", "markdown").stdout
+        + "\n"
+        + review_section({"items": [item], "total": 1, "notes": []})
+    )
     page = MarkdownIt().enable("table").render(text)
     assert not re.search("<(?:img|a|h1)", page) and page.count("&lt;img src=x&gt;") == 4
     assert page.count("<td>") == 7 and page.count("<strong>") == 1

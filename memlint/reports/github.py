@@ -20,10 +20,9 @@ def render(report: Report, view: View) -> str:
     findings = [*(item[0] for item in items), *(found for item in items for found in item[1:])]
     lines = [f"::error title=memlint::{_data(printable(str(crash)))}" for crash in report.crashes]
     lines += map(_annotation, findings)
-    if max(len(report.errors), len(report.warnings)) > _MOST_ANNOTATIONS:
-        limit = f"GitHub annotates {_MOST_ANNOTATIONS} errors and {_MOST_ANNOTATIONS} warnings"
-        lines.append(f"{limit}; this log has all {len(findings):,} findings")
-    return "".join(f"{line}\n" for line in [*lines, summary(report)])
+    is_cut = max(len(report.errors), len(report.warnings)) > _MOST_ANNOTATIONS
+    note = f"; GitHub annotates only {_MOST_ANNOTATIONS} of each severity" * is_cut
+    return "".join(f"{line}\n" for line in [*lines, summary(report) + note])
 
 
 def _annotation(finding: Diagnostic) -> str:

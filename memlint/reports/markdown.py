@@ -37,7 +37,8 @@ def review_section(review: Mapping[str, Any]) -> str:
     """What `memlint review --since REV --format json` prints."""
     items = review["items"]
     opening = "The code that these entries cite has changed. Check that they still hold."
-    parts = ["## Memory to review", opening if items else "No entry cites code that changed."]
+    nothing = "Nothing could be listed." if review["notes"] else "No entry cites code that changed."
+    parts = ["## Memory to review", opening if items else nothing]
     parts += [*map(_literal, review["notes"]), *(part for item in items for part in _reviewed(item))]
     if rest := review["total"] - len(items):
         parts.append(f"{rest:,} more are not shown. `memlint review --since REV --limit 0` lists them.")

@@ -27,19 +27,20 @@ def items_of(findings: Iterable[Diagnostic]) -> list[Item]:
     for found in sorted(findings, key=lambda found: (found.file.kind not in _ALWAYS_LOADED, found.place())):
         cause = found.rule, found.severity, found.origin.cause, found.store.location.project
         causes.setdefault(cause if found.origin.cause else found, []).append(found)
-    items = sorted(causes.values(), key=_rank)
+    counts = Counter(item[0].rule for item in causes.values())
+    items = sorted(causes.values(), key=lambda item: _rank(item, counts))
     leaders = {item[0].rule: item for item in reversed(items) if item[0].severity == "error"}
     return sorted(items, key=lambda item: leaders.get(item[0].rule) is not item)
 
 
-def _rank(item: Item) -> tuple[bool, int, bool, str, float, bool, int]:
+def _rank(item: Item, counts: Counter[str]) -> tuple[bool, int, int, str, float, bool, int]:
     found = item[0]
     marks = {*found.active.rule.marks}
     if "size" in marks and found.origin.amount > 0:
         marks.add("overage")
     harm = next((rank for rank, mark in enumerate(_HARM) if mark in marks), _HARM.index(""))
     is_on_demand = found.file.kind not in _ALWAYS_LOADED
-    kind = found.severity != "error", harm, not found.origin.evidence, found.rule
+    kind = found.severity != "error", harm, -counts[found.rule], found.rule
     return *kind, -found.origin.amount, is_on_demand, -len(item)
 
 

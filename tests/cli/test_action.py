@@ -14,6 +14,7 @@ def test_the_actions_script_takes_its_inputs_as_text(workspace, strict, exit_cod
     workspace.write(f"{folder}/.dsh/memory/MEMORY.md", SOURCELESS)
     workspace.git("init")
     workspace.git("add", ".")
+    workspace.git("commit", "-m", "Start")
     inputs = {"PATHS": f"{folder}\n", "STRICT": strict, "SARIF_FILE": "out.sarif", "HTML_FILE": "out.html"}
     inputs["SINCE"] = "$(touch ran)"
     runner = {"RUNNER_TEMP": "absent", "GITHUB_STEP_SUMMARY": "summary.md"}

@@ -52,7 +52,7 @@ def test_the_ten_annotations_show_every_kind_of_fault(workspace, report_as):
     lines = report_as("github").splitlines()
     assert lines[1].startswith("::error file=web/GEMINI.md,line=1,endLine=1,col=4,endColumn=5,")
     assert sum(line.startswith("::error") for line in lines) == 14
-    assert "%0ASee web/package.json:2" in lines[-3] and "all 15 findings" in lines[-2]
+    assert "%0ASee web/package.json:2" in lines[-2] and "annotates only 10" in lines[-1]
 
 
 def test_gitlab_gets_the_fields_that_it_documents(workspace, report_as):

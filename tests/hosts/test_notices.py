@@ -174,7 +174,7 @@ def test_a_suppressed_line_is_not_marked(workspace, project):
 def test_a_slow_history_does_not_hold_up_the_start(workspace, monkeypatch):
     event = {"hook_event_name": "SessionStart", "session_id": "s1", "cwd": str(workspace.project)}
     monkeypatch.setattr(stale, "_AT_THE_START", 0.01)
-    monkeypatch.setattr(Session, "check", lambda *arguments: time.sleep(60))
+    monkeypatch.setattr(Session, "check", lambda *arguments, **options: time.sleep(60))
     assert "importer" not in str(respond(json.dumps(event).encode(), workspace.environ))
     assert places(after(workspace, "Read", file_path="package.json")) == ["CLAUDE.md:10"]
 
@@ -206,3 +206,12 @@ def test_no_secret_is_in_a_notice_or_a_note(workspace, project):
     assert "AGENTS.md:1" in notice and key not in notice
     notes = [path for path in workspace.path("~/.local/state").rglob("*") if path.is_file()]
     assert notes and not any(key[4:].encode() in path.read_bytes() or key in path.name for path in notes)
+
+
+def test_search_marks_the_matches_that_are_stale(workspace):
+    lines = workspace.memlint("search", "src").stdout.splitlines()
+    assert len(lines) == 2 and ["importer" in line for line in lines] == [
+        "[stale: " in line for line in lines
+    ]
+    (match,) = json.loads(workspace.memlint("search", "importer", "--format", "json").stdout)["matches"]
+    assert match["stale"].startswith("src/importer.js was removed in ")

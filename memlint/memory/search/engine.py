@@ -13,6 +13,7 @@ from memlint.documents import covering, local_target
 from memlint.engine.inputs import MemoryFile, mask_of
 from memlint.errors import MemlintError
 from memlint.memory.scopes import Scopes, scope_of
+from memlint.memory.search.marks import mark_stale
 from memlint.memory.search.matches import Matches, match_of, status_of
 from memlint.memory.search.passages import Passages, plain
 from memlint.memory.search.query import Terms
@@ -58,6 +59,8 @@ class SearchEngine:
         hits = sorted(self._hits(index, wanted, terms, only), key=_order)
         hits = _without_echoes(hits[: 3 * limit + 3])
         matches = Matches(match_of(hit.passages, hit.number, [wanted, *terms.words]) for hit in hits[:limit])
+        spans = (hit.passages.file.span(*hit.passages.places[hit.number]) for hit in hits)
+        mark_stale(scopes.session, [*zip(matches, spans, strict=False)])
         matches.truncated = len(hits) > limit
         matches.unread = tuple(name for own, name in self._unread if only in (None, own))
         return matches

@@ -27,6 +27,13 @@ class Match:
         self.entry = entry
         #: "live", "superseded" or "retired".
         self.status = status
+        #: Why the project proves the entry wrong, where it does and the match is among the best.
+        self.stale = ""
+
+    def __str__(self) -> str:
+        return f"{self.scope} {self.path}:{self.line}: {self.entry}" + (
+            self.stale and f" [stale: {self.stale}]"
+        )
 
 
 class Matches(list[Match]):
@@ -39,15 +46,16 @@ class Matches(list[Match]):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "matches": [dict(vars(match)) for match in self],
+            "matches": [
+                {name: value for name, value in vars(match).items() if value or name != "stale"}
+                for match in self
+            ],
             "truncated": self.truncated,
             "unread": list(self.unread),
         }
 
     def __str__(self) -> str:
-        lines = [f"{match.scope} {match.path}:{match.line}: {match.entry}" for match in self] or [
-            "no matches"
-        ]
+        lines = [*map(str, self)] or ["no matches"]
         lines += [
             f"[truncated at {len(self)} matches; narrow the query, or raise the limit]"
         ] * self.truncated

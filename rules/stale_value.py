@@ -23,7 +23,8 @@ class StaleValue(Rule):
     (`MAX_RETRIES = 3`) or names the file that sets it. Other units agree: "30 s" with `30_000`. Values in
     tests do not count. A count such as "12 routes" is compared with the lines that register them.
 
-    A value that may be a secret is never shown. The fix, which writes the code's value, is unsafe.
+    A value that may be a secret, or that stands in a `.env` file, is never shown. The fix, which writes the
+    code's value, is unsafe.
     """
 
     id = "stale-value"

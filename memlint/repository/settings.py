@@ -32,6 +32,7 @@ _FALLS_BACK = r"(?:[\"']\s*,|[\"']?[\])]*\s*(?:\|\||\?\?|or\b)|:-)\s*"
 _DEFAULT = r"(?:\w+\(\s*default\s*=\s*)?"
 _READS_ENVIRONMENT = r"(?i)env[\w.]*[.(\[][\"']?$|\$\{$"
 _ENVIRONMENT_FILE = r"(?i)\benv\b|dockerfile|makefile|\.(?:ya?ml|sh|ps1|bat)$"
+_SECRETS_FILE = r"(?i)(?:^|/)(?:[^/]*\.env(?:rc)?(?:\.(?!example|sample|template)[\w.]+)?|secrets?\.\w+)$"
 #: A short number or word under such a name can be a secret that no detector knows.
 _SECRET_NAME = (
     r"(?i)passw|secret|credential|(?:pass|pwd|token|key|pin|salt|code|otp|auth|dsn|seed)(?:_?\d+)?$"
@@ -71,6 +72,8 @@ class Settings:
 
     def is_secret(self, setting: Setting) -> bool:
         """Ask this before showing a value. The lines above count, since they may say what it is for."""
+        if re.search(_SECRETS_FILE, setting.path):
+            return True
         text = self._source.text(setting.path)
         return bool(find_secrets(lines_of(text, setting.line - 2, setting.line)))
 

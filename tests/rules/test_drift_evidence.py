@@ -133,3 +133,13 @@ def test_a_count_before_a_singular_noun(project):
 def test_a_write_gets_advice_only_about_what_it_says_is_there(project, text, count):
     project.commit(SOURCE)
     assert len(memlint.validate(path="CLAUDE.md", content=f"- {text}\n").findings) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "is_shown"), [(".env", False), ("api/.env.production", False), (".env.example", True)]
+)
+def test_a_value_from_a_file_of_secrets_is_not_shown(project, workspace, path, is_shown):
+    project.commit({path: "DOOR_NUMBER=4100\n", "CLAUDE.md": "- `DOOR_NUMBER=4100`\n"})
+    project.commit({path: "DOOR_NUMBER=738291\n"})
+    output = workspace.memlint("check", "--format", "json").stdout
+    assert "stale-value" in output and ("738291" in output) == is_shown

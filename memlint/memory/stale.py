@@ -25,7 +25,7 @@ def stale_lines(session: Session, paths: Sequence[str], seconds: float) -> Repor
         try:
             # A Session of its own, since the caller goes on with the other.
             own = Session(context, session.config, keyword=_RULES)
-            outcome.put(own.check(own.stores(paths), cached=True) if paths else Report())
+            outcome.put(own.check(own.stores(paths)) if paths else Report())
         except Exception as error:
             outcome.put(error)
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from memlint.engine.inputs import MemoryFile, Store, Write, WriteMode
-from memlint.engine.survey import Stamp, Survey, settled_stamp
+from memlint.engine.survey import Stamp, Survey, are_unchanged, settled_stamp
 from memlint.errors import UnreadableError
 from memlint.layouts import discover
 from memlint.layouts.aliases import distinct, file_id
@@ -42,12 +42,23 @@ class _StoredFile(MemoryFile):
         return vars(self)[name]
 
 
+class _Loaded:
+    """All memory as it was last loaded."""
+
+    def __init__(self) -> None:
+        self.locations: list[Location] = []
+        self.paths: list[str] = []
+        self.stamps: list[Stamp | None] = []
+        self.files: list[MemoryFile] = []
+
+
 class Files:
     """With `keywords`, the first write pays for indexing all memory, and later ones look at little else."""
 
     def __init__(self, context: Context, keywords: KeywordIndex | None = None) -> None:
         self.context = context
         self._survey = Survey(context)
+        self._last = _Loaded()
         self._keywords = keywords
         self._on_disk: Callable[[], list[MemoryFile]] = self._load_all
         self._grouped: Callable[[], _FilesByStore] = lambda: _grouped(self._load_all())
@@ -137,7 +148,14 @@ class Files:
         return locations
 
     def _load_all(self) -> list[MemoryFile]:
-        return [*map(self.load, self._survey.locations())]
+        locations, last = self._survey.locations(), self._last
+        if locations is not last.locations or not are_unchanged(last.paths, last.stamps):
+            on_disk = copy(self)
+            on_disk._drafts = {}
+            last.files = [*map(on_disk.load, locations)]
+            last.locations, last.paths = locations, [location.path for location in locations]
+            last.stamps = [self._known[path][0] for path in last.paths]
+        return [self._drafts.get(file.path, file) for file in last.files] if self._drafts else last.files
 
     def _store(
         self,

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _without_cycle_collection() -> Iterator[None]:
+def without_cycle_collection() -> Iterator[None]:
     """A check makes many objects and frees few. Looking for cycles meanwhile adds half to its time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -101,7 +101,7 @@ class Session:
         own = (file for store in stores for file in (*store.files, *store.instructions))
         return mask_of([*own, *self.files.everything()])
 
-    @_without_cycle_collection()
+    @without_cycle_collection()
     def check(
         self,
         stores: Sequence[Store],

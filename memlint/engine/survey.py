@@ -16,6 +16,7 @@ from memlint.layouts.roots import find_project, project_root
 from memlint.state import is_settled
 
 Stamp = tuple[int, int, int, int]
+_stamp_of = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 #: Each name in a folder, and whether it is a link and whether a folder.
 _Listing = set[tuple[str, bool, bool]]
 
@@ -94,13 +95,20 @@ def _listing(folder: str) -> _Listing:
         return set()
 
 
+def are_unchanged(paths: list[str], stamps: list[Stamp | None]) -> bool:
+    try:
+        return [*map(_stamp_of, map(os.stat, paths))] == stamps
+    except (OSError, ValueError):
+        return False
+
+
 def settled_stamp(path: str, known: Stamp | None = None) -> Stamp | None:
     """What changes when a file or a folder's listing does. None while a further change could go unseen."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    stamp: Stamp = _stamp_of(status)
     if stamp == known:
         return stamp
     return stamp if is_settled(max(status.st_ctime_ns, status.st_mtime_ns), time.time_ns()) else None

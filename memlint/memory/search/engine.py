@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memlint.credentials import Mask
 from memlint.documents import covering, local_target
 from memlint.engine.inputs import MemoryFile, mask_of
+from memlint.engine.session import without_cycle_collection
 from memlint.errors import MemlintError
 from memlint.memory.scopes import Scopes, scope_of
 from memlint.memory.search.marks import mark_stale
@@ -65,6 +66,7 @@ class SearchEngine:
         matches.unread = tuple(name for own, name in self._unread if only in (None, own))
         return matches
 
+    @without_cycle_collection()
     def _updated(self, scopes: Scopes) -> FullText[MemoryFile]:
         files, names = scopes.session.files.everything(), scopes.names
         if self._index and files == self._files and self._basis == (names.basis, self._secrets):

@@ -82,7 +82,7 @@ def match_of(passages: Passages, number: int, wanted: list[str]) -> Match:
         text = plain(lines[line])
         return wanted[0] in text, sum(word in text for word in wanted), bool(text)
 
-    best = max(lines, key=held)
+    best = max(lines, key=held) if len(lines) > 1 else min(lines)
     text = _around(lines[best], wanted, _LINE_CHARACTERS)
     entry = _around(" ".join(filter(None, lines.values())), wanted, _ENTRY_CHARACTERS)
     return Match(scope_of(file.location.store), passages.name, best, text, entry, status_of(passages, number))

@@ -17,7 +17,7 @@ _ENOUGH = {3: 0.18, 2: 0.25, 1.5: 0.33, 0: 0.4}
 #: A word above a passage, as in its heading, counts for this much of one in it.
 _FROM_CONTEXT = 0.6
 #: BM25 scores about so many passages, and picks some for a closer look.
-_MOST_SCORED, _CANDIDATES = 2000, 200
+_MOST_SCORED, _CANDIDATES = 1500, 150
 
 
 class Candidate(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, is_within
 from memlint.documents import Span, covering, encoded_twice
 from memlint.layouts.loading import (
+    Import,
     Loading,
     Scope,
     estimate_tokens,
@@ -28,17 +29,19 @@ _RULE_FOLDERS = {
     "cursor": (".cursor/rules", "Cursor", ".mdc"),
     "copilot": (".github/instructions", "Copilot", ".instructions.md"),
 }
+#: The first release of Claude Code that follows an import with punctuation after it.
+_FORGIVING_RELEASE = "2.1.339"
 _SCOPED = '---\npaths: "db/*.sql"\n---\nName each constraint.'
 
 
 class NotLoaded(Rule):
     """A host skips this file or import, or reads it otherwise than meant.
 
-    It reports an `@import` of an existing file that the host passes over; a file that another replaces; a
-    name in the wrong letter case; a symlink that was checked out as text; a rule file with the wrong ending,
-    another host's scope key, or globs that match no file; auto-memory that a move of its project stranded;
-    what Hermes' scan for attacks drops; text that was encoded twice; and a memory file too large to read in
-    one go. `memlint context` shows all that a host loads.
+    It reports an `@import` of an existing file that the host, or a recent release of it, passes over; a file
+    that another replaces; a name in the wrong letter case; a symlink that was checked out as text; a rule
+    file with the wrong ending, another host's scope key, or globs that match no file; auto-memory that a move
+    of its project stranded; what Hermes' scan for attacks drops; text that was encoded twice; and a memory
+    file too large to read in one go. `memlint context` shows all that a host loads.
     """
 
     id = "not-loaded"
@@ -46,7 +49,7 @@ class NotLoaded(Rule):
     kinds = FILE_KINDS
     settles_later = True
     passes = (
-        Example("Follow @steps.md: it is short.", "CLAUDE.md", files={"steps.md": "Plan first."}),
+        Example("Follow @steps.md for each change.", "CLAUDE.md", files={"steps.md": "Plan first."}),
         Example(_SCOPED, ".claude/rules/sql.md", files={"db/users.sql": ""}),
     )
     fails = (
@@ -65,6 +68,7 @@ class NotLoaded(Rule):
             return
         yield from _link_as_text(file)
         yield from _skipped_imports(file, store)
+        yield from _punctuated_imports(file, store)
         yield from _unexpanded_imports(file)
         yield from _replaced(file, store)
         yield from _rule_file(file, store, repo)
@@ -142,6 +146,36 @@ def _skipped_imports(file: MemoryFile, store: Store) -> Iterator[Finding]:
                 yield Finding(one.span, f"{host} skips this import: {item.note}", "Import it sooner.")
             elif one.problem and (not item or item.when == "never"):
                 yield Finding(one.span, f"{host} skips this import: {one.problem}", one.remedy)
+
+
+def _punctuated_imports(file: MemoryFile, store: Store) -> Iterator[Finding]:
+    imports = imports_of(file, file.location, file.context)
+    punctuated = [one for one in imports if one.punctuation and not one.problem]
+    if not punctuated or file.layout == "codebuddy":
+        return
+    loaded = store.derived(_loaded_by_every_release) | _plain_targets(imports)
+    for one in punctuated:
+        if os.path.realpath(one.path) not in loaded and not covering(file.generated, one.span.start):
+            message = (
+                f"Claude Code before {_FORGIVING_RELEASE} skips this import: "
+                f'it takes the "{one.punctuation[0]}" as part of the path'
+            )
+            yield Finding(
+                one.span, message, "Put a space after the path, or the import on a line of its own."
+            )
+
+
+def _loaded_by_every_release(store: Store) -> set[str]:
+    loading = store.derived(_claude_code)
+    items = loading.at("start")
+    imports = [
+        one for item in items for one in imports_in(item.document, "claude-code", loading.context.home)
+    ]
+    return {os.path.realpath(item.path) for item in items if item.loads_by_itself} | _plain_targets(imports)
+
+
+def _plain_targets(imports: list[Import]) -> set[str]:
+    return {os.path.realpath(one.path) for one in imports if not one.problem and not one.punctuation}
 
 
 def _unexpanded_imports(file: MemoryFile) -> Iterator[Finding]:
@@ -242,7 +276,8 @@ def _is_for_reference(file: MemoryFile, store: Store) -> bool:
     """A README, or a file that another leads the agent to."""
     name = os.path.basename(file.path)
     others = (other for other in (*store.files, *store.instructions) if other.path != file.path)
-    return name.lower().startswith("readme") or any(name in other.text for other in others)
+    mention = re.compile(rf"(?<![A-Za-z0-9_-]){re.escape(name)}(?![A-Za-z0-9])")
+    return name.lower().startswith("readme") or any(mention.search(other.text) for other in others)
 
 
 def _claude_code(store: Store) -> Loading:

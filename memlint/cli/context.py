@@ -17,7 +17,13 @@ from memlint.reports.style import Paint
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", default=".", metavar="FOLDER", help="where the host starts (default: here)")
-    add("--host", choices=HOSTS, metavar="HOST", help=f"{', '.join(HOSTS)} (default: those with files here)")
+    add(
+        "--host",
+        type=str.lower,
+        choices=HOSTS,
+        metavar="HOST",
+        help=f"{', '.join(HOSTS)} (default: those with files here)",
+    )
     add("-v", "--verbose", action="store_true", help="list every file that loads on demand")
     add_format(parser)
 

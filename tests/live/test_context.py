@@ -9,7 +9,18 @@ from memlint.layouts.loading import hermes_refusals
 from memlint.layouts.loading.mentions import TEXT_EXTENSIONS
 from tests.support import downloads
 from tests.support.hosts import ClaudeCode, Codex, Copilot, Dsh, Gemini, Hermes
-from tests.support.layouts import LAYOUTS, OTHER_HOSTS, Layout, lay_out, listed, marked, plain
+from tests.support.layouts import (
+    FOLLOWED,
+    LAYOUTS,
+    OTHER_HOSTS,
+    PUNCTUATED,
+    Layout,
+    importing,
+    lay_out,
+    listed,
+    marked,
+    plain,
+)
 
 pytestmark = pytest.mark.live
 
@@ -57,6 +68,16 @@ def test_the_extensions_that_claude_code_imports(workspace):
     layout = Layout(plain(" ".join(names)) | {"CLAUDE.md": " ".join(f"@{name}" for name in names)})
     lay_out(workspace, layout)
     assert len(compare(workspace, ClaudeCode, layout)[1]) == len(TEXT_EXTENSIONS) + 1
+
+
+def test_an_older_claude_code_takes_punctuation_for_part_of_an_import(workspace):
+    forms = {f"f{number}.md": form for number, form in enumerate(FOLLOWED)}
+    layout = Layout(importing(FOLLOWED))
+    lay_out(workspace, layout)
+    host = ClaudeCode(workspace)
+    host.release = "2.1.337"
+    loaded = marked(host.converse().lead[0], list(layout.files))
+    assert [form for name, form in forms.items() if name not in loaded] == list(PUNCTUATED)
 
 
 def test_claude_code_reads_only_a_part_of_a_large_file(workspace):

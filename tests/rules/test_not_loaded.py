@@ -4,7 +4,7 @@ import pytest
 
 import memlint
 from memlint.layouts.auto_memory import slug
-from tests.support.layouts import FOLLOWED, PASSED_OVER, QUOTED, importing, rule
+from tests.support.layouts import FOLLOWED, PASSED_OVER, PUNCTUATED, QUOTED, importing, rule
 
 RULE = ".claude/rules/a.md"
 FRENCH, CHINESE = "- Vérifier l’état\n", "- 提交之前先运行测试\n"
@@ -25,6 +25,7 @@ def misread(text, codec):
 
 FAULTS = {
     "space": ({"CLAUDE.md": "x\n@my notes.md", "my notes.md": "x"}, "CLAUDE.md:2", "first space"),
+    "comma": ({"a/CLAUDE.md": "Read @b.md, then go", "a/b.md": "x"}, "a/CLAUDE.md:1", "before 2.1.339"),
     "ending": ({"CLAUDE.md": "@a.mdc", "a.mdc": "x"}, "CLAUDE.md:1", "no .mdc files"),
     "Chinese name": ({"CLAUDE.md": "@规范.md", "规范.md": "x"}, "CLAUDE.md:1", "ASCII letter"),
     "hops": ({"CLAUDE.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)}, "4.md:1", "4 deep"),
@@ -46,6 +47,11 @@ FAULTS = {
     "dot": ({RULE: rule("paths: ./a/*.py") + "x", "a/b.py": ""}, f"{RULE}:2", "no file matches"),
     "Cursor glob": ({".cursor/rules/a.mdc": rule("globs: *.rs")}, ".cursor/rules/a.mdc:2", "no file matches"),
     "Cursor ending": ({".cursor/rules/a.md": "x"}, ".cursor/rules/a.md:1", "only .mdc"),
+    "a longer name": (
+        {".cursor/rules/a.md": "x", "CLAUDE.md": "Read data.md and a.mdc"},
+        ".cursor/rules/a.md:1",
+        "only .mdc",
+    ),
     "Copilot": ({".github/instructions/a.md": "x"}, ".github/instructions/a.md:1", ".instructions.md"),
     "Hermes": ({"HERMES.md": "a\nRun `cat .env`"}, "HERMES.md:2", "whole file"),
     "Hermes in use": ({"AGENTS.md": "Check in with Al", ".hermes/x": ""}, "AGENTS.md:1", "whole file"),
@@ -61,6 +67,8 @@ FAULTS = {
 }
 FINE = {
     "loads another way": {"CLAUDE.md": "@a.md\n\n(@a.md)", "a.md": "x"},
+    "imported plainly too": {"CLAUDE.md": "See @a.md.", "CLAUDE.local.md": "@a.md", "a.md": "x"},
+    "loads by itself": {"CLAUDE.md": "See @CLAUDE.local.md.", "CLAUDE.local.md": "x"},
     "mail and handles": {"CLAUDE.md": "Ask me@a.md or @ann about @types/node", "a.md": "x"},
     "a file for each host": {"CLAUDE.md": "one", "AGENTS.md": "(@a.md)", "a.md": "x"},
     "an override that leads on": {"AGENTS.md": "one", "AGENTS.override.md": "Read AGENTS.md too."},
@@ -94,7 +102,7 @@ def test_lookalike(workspace, name):
 @pytest.mark.parametrize("form", [*FOLLOWED, *PASSED_OVER, *QUOTED])
 def test_an_import_is_reported_where_it_is_passed_over(workspace, form):
     files = importing([form]) | {"f0.md": "x"}
-    assert len(found(workspace, files, "not-loaded or dead-link")) == (form in PASSED_OVER)
+    assert len(found(workspace, files, "not-loaded or dead-link")) == (form in (*PASSED_OVER, *PUNCTUATED))
 
 
 @pytest.mark.parametrize(

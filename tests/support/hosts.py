@@ -42,10 +42,11 @@ class Host:
 
 class ClaudeCode(Host):
     name = "claude-code"
+    release = "2.1.358"
 
     @property
     def binary(self):
-        packages = downloads.npm("@anthropic-ai/claude-code@2.1.358")
+        packages = downloads.npm(f"@anthropic-ai/claude-code@{self.release}")
         return next(packages.glob("@anthropic-ai/claude-code-linux-*/claude"))
 
     def start(self, url):

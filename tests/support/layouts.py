@@ -41,8 +41,10 @@ def importing(forms):
     return {"CLAUDE.md": text} | {f"f{number}.md": "" for number in range(len(forms))}
 
 
+PUNCTUATED = tuple(f"See @FILE{mark} now" for mark in (":", ",", ".", ";", "!", "?", ")", "..."))
 FOLLOWED = (
-    *(f"See @FILE{mark} now" for mark in (":", ",", ".", ";", "!", "?", ")", "...", "#part")),
+    *PUNCTUATED,
+    *("See @FILE#part now", "**@FILE**: now"),
     *("**@FILE**", "_@FILE_", "**Read:**@FILE", "`x`@FILE", "@FILE`x`", "[@FILE](x)", "a <b>@FILE</b>"),
     *("> @FILE", "- @FILE", "# @FILE", "| a | @FILE |", "@./FILE", "<!-- a --> @FILE", "- a `b @FILE c`"),
     *("<note>\n\n@FILE\n\n</note>", "text\n<note>\n@FILE"),

@@ -39,6 +39,8 @@ class Import(NamedTuple):
     #: Why the host does not follow it, though the file exists, and what to do about that.
     problem: str = ""
     remedy: str = ""
+    #: The punctuation after the path, which only recent releases of Claude Code leave out of it.
+    punctuation: str = ""
 
 
 class _Folder(NamedTuple):
@@ -80,12 +82,11 @@ def _claude_code(document: Document, folder: _Folder) -> Iterator[Import]:
                 yield _import(document, at, name, folder)
             continue
         before = text[max(0, at - _LONGEST) : at].rpartition("\n")[2]
-        name, is_apart = (
-            _trimmed(_up_to_markup(match[0], before), folder),
-            _is_apart(before, text[at : at + 999]),
-        )
+        word = _up_to_markup(match[0], before)
+        name, is_apart = _trimmed(word, folder), _is_apart(before, text[at : at + 999])
         if is_apart and folder.has(name):
-            yield _import(document, at, name, folder, *_refusal(name, document.line_of(at) in html))
+            found = _import(document, at, name, folder, *_refusal(name, document.line_of(at) in html))
+            yield found._replace(punctuation=word[len(name) :])
         elif meant := _meant(text, at, folder):
             yield _import(document, at, meant, folder, *_misreading(meant, name, is_apart))
         elif is_apart and (plain := re.match(_PLAIN_NAME, name)):

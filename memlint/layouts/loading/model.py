@@ -37,6 +37,8 @@ class Item:
         #: What makes it load, or why it does not load in full.
         self.note = note
         self.importer = importer
+        #: Whether the host would load it at the start with no import.
+        self.loads_by_itself = when == "start" and not importer
         #: How many imports lead to it.
         self.depth: int = importer.depth + 1 if importer else 0
         self.size = os.path.getsize(path) if os.path.isfile(path) else 0
@@ -94,6 +96,8 @@ class Loading:
     ) -> Item | None:
         """List a file once. None where it is missing, blank, unreadable or already listed."""
         known = self.item(path)
+        if known and when == "start" and not importer:
+            known.loads_by_itself = True
         if not self.has(path) or (known and (known.when == "start" or known.when == when)):
             return None
         item = Item(path, when, note, importer)

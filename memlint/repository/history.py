@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Callable
 from functools import cached_property
+from glob import glob
 from typing import TypeVar
 
 from memlint.reading import text_or_nothing
@@ -27,6 +28,7 @@ class History:
         self._cache = cache
         self._progress = progress
         self._boundary = ""
+        self._promised: list[str] = []
         self._origins: dict[str, dict[bytes, Commit | None]] = {}
         self._moves: dict[Commit | None, Moves] = {}
         self.objects = Objects(git)
@@ -35,17 +37,23 @@ class History:
         self.head = self._find_head()
 
     def _find_head(self) -> Commit | None:
-        answer = self._git("rev-parse", "--git-path", "shallow", "--verify", "-q", "HEAD")
+        answer = self._git(
+            "rev-parse", "--git-path", "shallow", "--git-path", "objects/pack", "--verify", "-q", "HEAD"
+        )
         if answer is None:
             self.problem = self._git.complaint
             return None
-        shallow, _, head = os.fsdecode(answer).strip().partition("\n")
+        shallow, packs, head = [*os.fsdecode(answer).splitlines(), ""][:3]
         content = self.objects.read(head) if head else None
         if not content:
             self.problem = "the repository has no commits"
             return None
         self.objects.id_bytes = len(head) // 2
         self._boundary = text_or_nothing(os.path.join(self._git.folder, shallow))
+        # What a partial clone knows grows with each pack that it fetches.
+        self._promised = sorted(glob("*.promisor", root_dir=os.path.join(self._git.folder, packs)))
+        if self._promised:
+            self.problem = "the clone is partial, and may lack old versions of files"
         if self._boundary:
             self.problem = "the clone is shallow; `git fetch --unshallow` gets the rest"
         committer = content.partition(b"\ncommitter ")[2].partition(b"\n")[0]
@@ -65,7 +73,7 @@ class History:
         return log or Log(b"")
 
     def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
-        return self._cache.answer((*key, self._boundary), compute)
+        return self._cache.answer((*key, self._boundary, *self._promised), compute)
 
     def origins(self, path: str) -> dict[bytes, Commit | None]:
         """The `wording` of each line of the file at HEAD, and the commit that first had it, if known."""

@@ -177,6 +177,7 @@ class Repository:
         origins = {} if os.path.isabs(path) else self._history.origins(path)
         if line in origins:
             return Written(commit, True) if (commit := origins[line]) else None
+        self.looked_at.add(span.document.path)  # Its time may be its date.
         commit = self.head if origins else self._history.log.last_before(_time_of(span))
         return Written(commit, False, not origins and _is_undated(span)) if commit else None
 

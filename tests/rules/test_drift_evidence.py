@@ -143,3 +143,16 @@ def test_a_value_from_a_file_of_secrets_is_not_shown(project, workspace, path, i
     project.commit({path: "DOOR_NUMBER=738291\n"})
     output = workspace.memlint("check", "--format", "json").stdout
     assert "stale-value" in output and ("738291" in output) == is_shown
+
+
+def test_a_partial_clone_says_so_and_its_cache_hides_nothing_that_it_fetches_later(project, workspace):
+    project.commit({**SOURCE, "CLAUDE.md": "- Print with `print_label`\n"}).commit(
+        {"post/label.py": "x = 1\n"}
+    )
+    workspace.git("config", "uploadpack.allowFilter", "true")
+    clone = workspace.home / "clone"
+    workspace.git("clone", "-q", "--filter=blob:none", workspace.project.as_uri(), str(clone))
+    report = memlint.check([clone], keyword="stale-symbol")
+    assert report.findings == [] and "partial" in report.history_problems[0]
+    workspace.git("-C", str(clone), "show", "HEAD~:post/label.py")
+    assert len(memlint.check([clone], keyword="stale-symbol").findings) == 1

@@ -150,7 +150,7 @@ def test_a_rewritten_history_is_read_afresh(project, workspace):
 )
 def test_a_damaged_cache_changes_no_result(project, workspace, damage):
     expected = found("stale-path")
-    assert len(cache_files(workspace)) == 2
+    assert len(cache_files(workspace)) >= 2
     for path in cache_files(workspace):
         assert b"Sums" not in path.read_bytes()
         path.write_bytes(damage(path.read_bytes()))

@@ -1,11 +1,11 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import cast
 
 from memlint import FILE_KINDS, Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.documents import Document, Entry, is_history, is_live
 from memlint.patterns import holds
-from memlint.similarity import compared, words
+from memlint.similarity import compared, keywords, words
 
 _RETIRED = r"(?:deprecated|obsolete|retired|superseded|no longer applies|已?(?:废[除弃止]|作废|弃用|停用))"
 #: A tag in brackets at either end of an entry, a label before it, or "this rule is retired".
@@ -18,6 +18,7 @@ _RETIRED_FILE = rf"(?im)^ *(?:status: *\W?{_RETIRED}|{_RETIRED}: *true)"
 _BINDING = r"(?i)\b(?:must|never|always|do not|don't)\b|铁律|必须|绝不|禁止|严禁|一律|不得|不要"
 #: In "Never call the old client (deprecated)", the tag says why not to.
 _WARNS_OFF = r"(?i)\b(?:never|not|don't) (?:be )?(?:use|call|import)|(?:不要|禁止|不得|严禁)再?[使调]?用"
+_FEW = 200
 _HINT = "Remove it, or end it with [retired DATE], so that no agent obeys it."
 
 
@@ -86,7 +87,7 @@ def _standing_elsewhere(context: list[Entry], judged: list[Entry]) -> Iterator[F
     every, hint = [*context, *judged], "Retire it in both places, or in neither."
     retired = {_rule_in(entry): entry for entry in every if not is_live(entry) or _is_tagged(entry)}
     is_judged = set(judged)
-    for entry in every if retired else ():
+    for entry in _sharing_a_word(every, retired.values()):
         old = retired.get(_rule_in(entry))
         if not old or is_history(entry) or _is_tagged(entry) or _was_adopted_again(old, entry):
             continue
@@ -96,10 +97,22 @@ def _standing_elsewhere(context: list[Entry], judged: list[Entry]) -> Iterator[F
             yield Finding(old, f"this is retired here, but stands at {_mention(old, entry)}", hint)
 
 
+def _sharing_a_word(entries: list[Entry], retired: Collection[Entry]) -> list[Entry]:
+    """To search for the longest keyword of a few retired rules is quicker than to take every entry apart."""
+    if len(retired) > _FEW:
+        return entries
+    wanted = {max(sorted(keywords(_without_mark(entry))), key=len, default="") for entry in retired}
+    search = re.compile("|".join(map(re.escape, wanted))).search
+    return [entry for entry in entries if search(entry.fact.lower())] if wanted else []
+
+
 def _rule_in(entry: Entry) -> tuple[str, ...]:
-    """Its words without the mark."""
+    return tuple(words(_without_mark(entry))) or (entry.fact,)
+
+
+def _without_mark(entry: Entry) -> str:
     fact = entry.fact.split("~~")[1] if entry.fact.startswith("~~") else entry.fact
-    return tuple(words(re.sub(_TAG, "", fact) if _is_tagged(entry) else fact)) or (entry.fact,)
+    return re.sub(_TAG, "", fact) if _is_tagged(entry) else fact
 
 
 def _was_adopted_again(old: Entry, standing: Entry) -> bool:

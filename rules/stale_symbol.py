@@ -70,8 +70,8 @@ def _claims_it_exists(span: Span, lost: LostName) -> bool:
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
-    names = [span for file in files for span in references(file).names]
-    if not names or not repo.head:
+    names = [span for file in files for span in references(file).names] if repo.head else []
+    if not names:
         return []
     missing = repo.symbols.missing(span.raw for span in names)
     asked = {

@@ -43,6 +43,8 @@ class StaleValue(Rule):
         return file.location.store.project is not None and super().applies_to(file)
 
     def check(self, store: Store, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        if not write and not repo.has_code:
+            return
         files = [file for file in store.checked if self.applies_to(file)]
         stated = [(file, each) for file in files for each in references(file).values if is_claim(each.name)]
         if write:

@@ -28,14 +28,15 @@ def progress() -> Iterator[Callable[[str], None]]:
         if done.wait(_QUIET_SECONDS):
             return
         while not done.is_set():
-            _write(f"memlint: {harmless(steps[-1])[:_WIDTH]} ({time.monotonic() - started:.0f}s)")
+            _write(f"memlint: {steps[-1][:_WIDTH]} ({time.monotonic() - started:.0f}s)")
             done.wait(0.2)
         _write("")
 
     thread = threading.Thread(target=show, daemon=True)
     thread.start()
     try:
-        yield steps.append
+        # Not in the thread: a process that is forked meanwhile would find the locks of RE2 taken.
+        yield lambda doing: steps.append(harmless(doing))
     finally:
         done.set()
         thread.join()

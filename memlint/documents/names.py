@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 _PART = r"[\w./\\@*-]"
 _COMPOUND = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_|_[A-Za-z]|(?<![\w-])--[a-z]"
 _PLAIN_WORD = rf"[A-Z]?[a-z]*+\.?(?!{_PART})"
-_RUN = rf"(?a)(?<!{_PART})(?:(?P<code>(?<=`){_PART}++(?=[`(]))|(?!{_PLAIN_WORD}){_PART}++)"
+#: To pass over plain prose in one step is quicker than to try a match at each of its letters.
+_PROSE = rf"(?:[a-z ,\n]*[ ,\n])?+[^{_PART[1:]}*+"
+_RUN = rf"(?a){_PROSE}(?:(?P<run>(?P<code>(?<=`){_PART}++(?=[`(]))|(?!{_PLAIN_WORD}){_PART}++)|{_PART}*+)"
 _NAME = r"(?a)--[a-z][\w-]*\w|\w+(?:-\w+)*"
 _FILE_NAME = r"\.[a-z\d]{1,4}$"
 _BEFORE_A_TASK = ("`make ", "`just ", ".py::")
@@ -29,10 +31,10 @@ def find_names(document: Document) -> list[Span]:
     """
     text = document.text
     return [
-        Span(document, run.start() + start, run.start() + end)
+        Span(document, run.start("run") + start, run.start("run") + end)
         for run in re.finditer(_RUN, text)
-        if not text.endswith(_BEFORE_A_TASK, 0, run.start())
-        for start, end in _names_in(run[0], bool(run["code"]), text.startswith("(", run.end()))
+        if run["run"] and not text.endswith(_BEFORE_A_TASK, 0, run.start("run"))
+        for start, end in _names_in(run["run"], bool(run["code"]), text.startswith("(", run.end()))
     ]
 
 

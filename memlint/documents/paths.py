@@ -20,7 +20,8 @@ Form = Literal["code", "prose", "link", "command", "tree", "block", "stem"]
 
 _LONGEST = 300
 _WORD = r"[\w.@*/\\\[\]{},+-]"
-_IN_TEXT = rf"(?a)(?<!{_WORD})(?={_WORD}*?(?:[/\\]|\.[A-Za-z])){_WORD}++"
+#: It first passes over all the words that have no dot or slash, in one step.
+_IN_TEXT = rf"(?a)(?:[^./\\]*[^{_WORD[1:]})?+(?:((?={_WORD}*?(?:[/\\]|\.[A-Za-z])){_WORD}++)|{_WORD}*+)"
 _WHOLE = r"([\w.@*/\\\[\]{},()+-]+?)(?:(?::|#L)\d[\dL:,–~-]*)?"
 _SCRIPT = r"\.[/\\].*\.(?:sh|ps1|bat|cmd)"
 _EXTENSION = r"\.[A-Za-z]\w{0,11}$"
@@ -121,13 +122,13 @@ def _in_text(
 ) -> Iterator[PathReference]:
     text = document.text
     for match in re.finditer(_IN_TEXT, text):
-        if covering(marked, match.start()):
+        if not match[1] or covering(marked, match.start(1)):
             continue
-        before, after = text[max(0, match.start() - 1) : match.start()], text[match.end() : match.end() + 1]
+        before, after = text[max(0, match.start(1) - 1) : match.start(1)], text[match.end() : match.end() + 1]
         # These make it a part of an address, a variable or a pattern.
-        if (before and before in "~$%>=" and match[0][0] == "/") or before == "$" or after in ("<", "$", "("):
+        if (before and before in "~$%>=" and match[1][0] == "/") or before == "$" or after in ("<", "$", "("):
             continue
-        if match[0].startswith("//") or len(match[0]) > _LONGEST or _touches_wide_name(match, before, after):
+        if match[1].startswith("//") or len(match[1]) > _LONGEST or _touches_wide_name(match, before, after):
             continue
         for span in _trimmed(document, match):
             if _is_path(span.raw) and not covering(marked, span.start) and not covering(marked, span.end - 1):
@@ -139,15 +140,15 @@ def _in_text(
 
 def _touches_wide_name(match: re.Match[str], before: str, after: str) -> bool:
     """In `docs/设计.md` the Chinese belongs to the path, and neither end is one by itself."""
-    return (after.isalpha() and match[0][-1] in "/-_") or (before.isalpha() and match[0][0] in "./-_")
+    return (after.isalpha() and match[1][-1] in "/-_") or (before.isalpha() and match[1][0] in "./-_")
 
 
 def _trimmed(document: Document, match: re.Match[str]) -> Iterator[Span]:
     """Without the emphasis, brackets and punctuation around it. Commas part a list, unless in braces."""
-    for piece in re.finditer(r"(?:\{[^{}]*\}|[^,])+", match[0]):
+    for piece in re.finditer(r"(?:\{[^{}]*\}|[^,])+", match[1]):
         word = piece[0].lstrip("[")
         word = word[2:] if word.startswith("**") and not word.startswith("**/") else word
-        start = match.start() + piece.end() - len(word)
+        start = match.start(1) + piece.end() - len(word)
         word = word.rstrip(".]\\")
         word = word[:-2] if word.endswith("**") and not word.endswith("/**") else word
         yield Span(document, start, start + len(word))

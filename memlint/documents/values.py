@@ -20,9 +20,12 @@ _NUMBER = r"(?<![\w.#/])(?<![a-z]:)(?<![Ll]ine )(?<!第)-?\d+(?:[,_]\d{3})*(?:\.
 _PLAIN = rf"{_NUMBER}|\b(?i:true|false)\b"
 _VALUE = rf"(?a){_PLAIN}|(?<=[\"'`])[A-Za-z][\w.:/-]*(?=[\"'`])|(?<==)[A-Za-z][\w.:/-]*"
 _EQUALS = r"[`*\"']*\s*[=:：(（][\s`*\"']*"
-_PORT = r"(?ai)(?:localhost:|127\.0\.0\.1:|0\.0\.0\.0:|(?:\bport|端口|ポート)[\s:：=`*]{0,6})(\d{4,5})\b"
+_PORT = r"(?i)(?:localhost:|127\.0\.0\.1:|0\.0\.0\.0:|(?:\bport|端口|ポート)[\s:：=`*]{0,6})(\d{4,5})\b"
 #: From 5 up: a smaller number equals too many things by chance.
-_COUNT = r"(?a)(?<![\w.,~<>/-])([1-9]\d{1,3}|[5-9])(?:[ -](?:[A-Z]\w* )?([a-z]{3,20}?)s|-([a-z]{3,20}))\b"
+_COUNT = (
+    r"(?a)([1-9](?<![\w.,~<>/-].)(?:\d{1,3}|(?<=[5-9])))"
+    r"(?:[ -](?:[A-Z]\w* )?([a-z]{3,20}?)s|-([a-z]{3,20}))\b"
+)
 
 
 class StatedValue(NamedTuple):
@@ -54,7 +57,7 @@ def stated_values(document: Document, found: list[Span]) -> list[StatedValue]:
 
 
 def stated_ports(document: Document) -> list[Span]:
-    return [Span(document, *match.span(1)) for match in re.finditer(_PORT, document.text)]
+    return [port for hit in document.find(_PORT, code=True) if (port := hit.group(1))]
 
 
 def stated_counts(document: Document) -> list[tuple[Span, str]]:

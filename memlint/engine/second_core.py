@@ -28,6 +28,16 @@ def share(calls: Sequence[Call], run: Run) -> None:
     is_much = sum(len(file.text) for file in files) >= WORTH_A_FORK
     if is_much and hasattr(os, "fork") and (os.cpu_count() or 1) > 1:
         _side_by_side(own, files, run)
+    else:
+        _ask_repositories(own, run)
+
+
+def _ask_repositories(calls: list[Call], run: Run) -> None:
+    """Rules that take a whole store search the code first, and so leave git the time to work out its log."""
+    for repo in {call.repo for call in calls if call.repo and "drift" in call.rule.rule.marks}:
+        repo.read_ahead()
+    for call in sorted((call for call in calls if call.repo), key=lambda call: call.rule.per_file):
+        run.try_ahead(call)
 
 
 def _side_by_side(own: list[Call], files: list[MemoryFile], run: Run) -> None:
@@ -43,8 +53,7 @@ def _side_by_side(own: list[Call], files: list[MemoryFile], run: Run) -> None:
             _help(shared, claims, files, run, output)
         output.close()
         try:
-            for call in (call for call in own if call.repo):
-                run.try_ahead(call)
+            _ask_repositories(own, run)
             for wanted in (_FREE, _GIVEN_BACK):
                 for number in reversed(range(len(shared))):
                     if claims[number] == wanted:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from memlint.repository.objects import Objects
 
 _MARKUP = b" \t\r*_`|#>+-"
-_WIDE_MARKUP = re.compile(rb"\xe2\x94[\x80-\xbf]|\xc2\xa0|\xef\xbb\xbf")
+_TREE_LINE = re.compile(rb"\xe2\x94[\x80-\xbf]")
 _NUMBER = re.compile(rb"\n\d+[.)]")
 # A shorter line could be part of another by chance.
 _DISTINCT = 24
@@ -30,7 +30,8 @@ _OFTEN_COPIED = ("CLAUDE.md", "AGENTS.md")
 
 def wording(text: bytes) -> bytes:
     """Text without what a formatter changes: spacing, emphasis, list markers and the lines of a tree."""
-    return _NUMBER.sub(b"\n", b"\n" + _WIDE_MARKUP.sub(b"", text).translate(None, _MARKUP))[1:]
+    text = _TREE_LINE.sub(b"", text).replace("\xa0".encode(), b"").replace("\ufeff".encode(), b"")
+    return _NUMBER.sub(b"\n", b"\n" + text.translate(None, _MARKUP))[1:]
 
 
 class _Version:

@@ -44,6 +44,9 @@ class Cache:
                 return text
         return b""
 
+    def has(self, kind: str) -> bool:
+        return not self._is_off and os.path.exists(f"{self._stem}.{kind}")
+
     def keep(self, kind: str, label: str, text: bytes) -> None:
         if self._is_off:
             return

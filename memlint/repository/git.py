@@ -34,6 +34,8 @@ _VARIABLES = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
+    # Or it would write to the pipe after every commit.
+    "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
 

@@ -6,14 +6,19 @@ import os
 import re
 import threading
 import weakref
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, TypeVar
 
 from memlint.reading import MAX_BYTES
 from memlint.repository.git import Git, start
 
 if TYPE_CHECKING:
     from subprocess import Popen
+
+_T = TypeVar("_T")
+#: So many ids fit into any pipe, so that writing them never waits for git.
+_AT_ONCE = 60
 
 
 class Objects:
@@ -31,11 +36,25 @@ class Objects:
             return None
         with self._lock:
             try:
-                return self._request(name)
+                return next(self._request([name]))
             except (OSError, ValueError):
                 # git gives up on a blob that a partial clone lacks. The next request starts it again.
                 self.close()
                 return None
+
+    def each(self, ids: Sequence[str], use: Callable[[bytes], _T]) -> dict[str, _T]:
+        """`use` of each content, or of nothing where git lacks it. git unpacks the next meanwhile."""
+        results: dict[str, _T] = {}
+        for first in range(0, len(ids), _AT_ONCE):
+            batch = ids[first : first + _AT_ONCE]
+            with self._lock:
+                try:
+                    for name, content in zip(batch, self._request(batch), strict=True):
+                        results[name] = use(content or b"")
+                except (OSError, ValueError):
+                    self.close()
+            results |= {name: use(self.read(name) or b"") for name in batch if name not in results}
+        return results
 
     def close(self) -> None:
         if self._process:
@@ -51,21 +70,25 @@ class Objects:
             self._trees[tree] = frozenset(re.findall(entry, self.read(tree) or b""))
         return os.fsencode(name) in self._trees[tree]
 
-    def _request(self, name: str) -> bytes | None:
+    def _request(self, names: Sequence[str]) -> Iterator[bytes | None]:
         if self._process is None:
             self._process = start(self._git.folder, self._git.environ, "cat-file", "--batch", quiet=True)
             weakref.finalize(self, _stop, self._process)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        requests.write(os.fsencode(name) + b"\n")
+        requests.write(os.fsencode("\n".join(names)) + b"\n")
         requests.flush()
-        header = replies.readline()
-        if header.endswith((b" missing\n", b" ambiguous\n")):
-            return None
-        size = int(header.rpartition(b" ")[2])
-        if size > MAX_BYTES:
-            raise ValueError("too large to read")
-        return replies.read(size + 1)[:-1]
+        return (_reply(replies) for _ in names)
+
+
+def _reply(replies: IO[bytes]) -> bytes | None:
+    header = replies.readline()
+    if header.endswith((b" missing\n", b" ambiguous\n")):
+        return None
+    size = int(header.rpartition(b" ")[2])
+    if size > MAX_BYTES:
+        raise ValueError("too large to read")
+    return replies.read(size + 1)[:-1]
 
 
 def _stop(process: Popen[bytes]) -> None:

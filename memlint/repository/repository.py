@@ -82,6 +82,11 @@ class Repository:
     def tallies(self) -> Tallies:
         return Tallies(self)
 
+    @property
+    def has_code(self) -> bool:
+        """Some file is code or config, and not just a document."""
+        return bool(self.derived(Source).paths)
+
     def exists(self, path: str) -> bool:
         """It is on disk, ignored or not."""
         return os.path.lexists(self._look_at(path))
@@ -128,8 +133,14 @@ class Repository:
         content = self._history.objects.read(f"{commit.id}:./{path}") if commit else self._on_disk(path)
         return None if content is None else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
-    def blob(self, object_id: str) -> bytes | None:
-        return self._history.objects.read(object_id)
+    def each_blob(self, ids: Sequence[str], use: Callable[[bytes], _T]) -> dict[str, _T]:
+        """`use` of each blob's content, which is empty where git lacks it."""
+        return self._history.objects.each(ids, use) if ids else {}
+
+    def read_ahead(self) -> None:
+        """Let git work out the log while rules do other things."""
+        if self._git:
+            self._history.read_ahead()
 
     @property
     def head(self) -> Commit | None:

@@ -112,16 +112,21 @@ class Source:
 
         Only files that later commits changed are searched, and the `further` blobs, by path.
         """
-        find, seen = _finder(names), dict[str, set[str]]()
-        holders: dict[Commit, dict[str, list[str]]] = {commit: {} for commit in commits}
         differing = self._differing(commits)
-        for commit in commits:
-            for path, blob in {**further, **differing.get(commit.id, {})}.items():
-                if not tests and is_test(path):
-                    continue
-                if blob not in seen:
-                    seen[blob] = find(self._repo.blob(blob) or b"") if blob.strip("0") else set()
-                for name in seen[blob]:
+        blobs = {
+            commit: {
+                path: blob
+                for path, blob in {**further, **differing.get(commit.id, {})}.items()
+                if blob.strip("0") and (tests or not is_test(path))
+            }
+            for commit in commits
+        }
+        distinct = {blob: None for each in blobs.values() for blob in each.values()}
+        found = self._repo.each_blob([*distinct], _finder(names))
+        holders: dict[Commit, dict[str, list[str]]] = {commit: {} for commit in commits}
+        for commit, each in blobs.items():
+            for path, blob in each.items():
+                for name in found[blob]:
                     holders[commit].setdefault(name, []).append(path)
         return holders
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.patterns import matching
+from memlint.patterns import compile_pattern, matching
 from memlint.repository.source import Source, is_test
 
 if TYPE_CHECKING:
@@ -55,4 +54,5 @@ class Tallies:
 
 
 def _count(noun: str, texts: Iterable[str]) -> Counter[str]:
-    return Counter(marker for text in texts for marker in re.findall(_MARKER.format(noun), text))
+    pattern = compile_pattern(_MARKER.format(noun))
+    return Counter(marker.decode() for text in texts for marker in pattern.findall(text.encode()))

@@ -14,7 +14,7 @@ _LONGEST = 500
 _RAREST = 5
 #: A templated series would otherwise make the work grow with its square.
 _MOST_COMPARED = 3
-_LINK_TARGET = r"\]\([^()]*\)"
+_LINK_TARGET = re.compile(r"\]\([^()]*\)")
 
 
 class Wording:
@@ -24,7 +24,7 @@ class Wording:
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        self.spelled = spelled_words(re.sub(_LINK_TARGET, "]", entry.fact))
+        self.spelled = spelled_words(_LINK_TARGET.sub("]", entry.fact))
         self.stems = [*map(stem, self.spelled)]
         self.keywords = frozenset(self.stems) - {"", NOT}
         self.is_negated = self.stems.count(NOT) % 2 == 1

@@ -15,7 +15,7 @@ NOT = "¬"
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 #: A path, a version or an address is one word.
-_NAME = r"{0}+(?:(?:[-./:@'’]|://){0}+)*"
+_NAME = r"{0}++(?:(?:[-./:@'’]|://){0}++)*+"
 #: In Japanese, a run of katakana is a word, and hiragana are grammar, of which only the negation counts.
 _WORD = _NAME.format(rf"[^\W{_IDEOGRAPHS}]") + r"|[\u30a1-\u30fa\u30fc]+|ない|ません|[\u3400-\u9fff✅❌⏳]"
 #: What `_WORD` comes to in ASCII text. It is quicker to compile and to match.
@@ -28,7 +28,8 @@ _FILLER = frozenset(
 )
 _NEGATIONS = frozenset("not no never cannot 不 别 勿 没 未 无 禁 ない ません".split())
 #: What is left of a word is always its beginning, so a plain search of a text finds every form of it.
-_ENDING = r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$"
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$")
+_LONGEST_ENDING = 3
 
 
 def spelled_words(text: str) -> list[str]:
@@ -43,7 +44,12 @@ def stem(spelled: str) -> str:
         return NOT
     if word in _FILLER:
         return ""
-    return re.sub(r"(?<=\w\w)([^\Wsl])\1$", r"\1", re.sub(_ENDING, "", word)) if word.isalpha() else word
+    if not word.isalpha():
+        return word
+    if ending := _ENDING.search(word, len(word) - _LONGEST_ENDING):
+        word = word[: ending.start()]
+    is_doubled = len(word) > 3 and word[-1] == word[-2] and word[-1] not in "sl"
+    return word[:-1] if is_doubled else word
 
 
 def words(text: str) -> list[str]:

@@ -17,7 +17,7 @@ def run(bench: Bench) -> None:
     table("Hook events", ["ms (over an empty interpreter)", "40 files", "850 files"], rows)
 
 
-def _time(bench: Bench, project: Path) -> dict[str, str]:
+def events(bench: Bench, project: Path) -> dict[str, Command]:
     index, topic = project / ".dsh/memory/MEMORY.md", project / ".dsh/memory/topics/note-1.md"
     text, key = (
         index.read_text(encoding="utf-8"),
@@ -67,6 +67,10 @@ def _time(bench: Bench, project: Path) -> dict[str, str]:
     bench.once(event("SessionStart", session="two"))
     bench.once(event("SessionStart", session="one"))
     bench.once(commands["prompt"])
-    timings = bench.interleaved(commands)
+    return commands
+
+
+def _time(bench: Bench, project: Path) -> dict[str, str]:
+    timings = bench.interleaved(events(bench, project))
     empty = timings["empty interpreter"].ms
     return {name: f"{timing.ms:,.0f} ({ratio(timing.ms, empty)})" for name, timing in timings.items()}

@@ -1,7 +1,6 @@
 """`check` and `validate` beside the other tools."""
 
 import json
-import subprocess
 from pathlib import Path
 
 from benchmarks.inputs import flat_folder, megabytes
@@ -20,8 +19,6 @@ _SOURCE_FILES = 100_000
 
 
 def run(bench: Bench) -> None:
-    (bench.scratch / "agnix.toml").write_text('[files]\ninclude_as_memory = ["*.md"]\n')
-    (bench.scratch / "skillsaw.yaml").write_text('version: "0.22.0"\ncontent-paths: ["*.md"]\n')
     sizes = (1, 40, len(bench.texts.originals), 850)
     folders = [flat_folder(bench.scratch / f"flat-{n}", bench.texts, size) for n, size in enumerate(sizes)]
     _beside_peers(bench, folders)
@@ -29,7 +26,10 @@ def run(bench: Bench) -> None:
     _special_cases(bench)
 
 
-def _peer(bench: Bench, requirement: str, folder: Path) -> Command:
+def peer(bench: Bench, name: str, folder: Path) -> Command:
+    (bench.scratch / "agnix.toml").write_text('[files]\ninclude_as_memory = ["*.md"]\n')
+    (bench.scratch / "skillsaw.yaml").write_text('version: "0.22.0"\ncontent-paths: ["*.md"]\n')
+    requirement = next(each for each in _PEERS if each.startswith(name))
     program, *arguments = _PEERS[requirement].format(scratch=bench.scratch).split()
     # kingfisher exits with 200 where it finds something.
     return Command([install(requirement, requirement) / program, *arguments], folder, codes=(0, 1, 200))
@@ -41,10 +41,10 @@ def _beside_peers(bench: Bench, folders: list[Path]) -> None:
         index = (folder / "MEMORY.md").read_text(encoding="utf-8")
         request = json.dumps({"path": "MEMORY.md", "content": f"{index}\n- Herons nest by the lake\n"})
         own = {
-            "memlint check": bench.memlint(folder, "check", "."),
+            "memlint check": bench.memlint(folder, "check", "--no-cache", "."),
             "memlint validate": bench.memlint(folder, "validate", stdin=request),
         }
-        peers = {name.replace("==", " "): _peer(bench, name, folder) for name in _PEERS}
+        peers = {name.replace("==", " "): peer(bench, name, folder) for name in _PEERS}
         times = {name: timing.ms for name, timing in bench.interleaved(own | peers).items()}
         times["agnix plus kingfisher"] = times["agnix 0.59.3"] + times["kingfisher-bin 2.14.0"]
         check = times["memlint check"]
@@ -56,7 +56,9 @@ def _beside_peers(bench: Bench, folders: list[Path]) -> None:
 
 
 def _ten_times(bench: Bench, small: Path, large: Path) -> None:
-    commands = {_size_of(folder): bench.memlint(folder, "check", ".") for folder in (small, large)}
+    commands = {
+        _size_of(folder): bench.memlint(folder, "check", "--no-cache", ".") for folder in (small, large)
+    }
     times = [timing.ms for timing in bench.interleaved(commands, runs=3).values()]
     peaks = [bench.megabytes(command) for command in commands.values()]
     rows = [["ms", *times, ratio(*times[::-1])], ["peak MB", *peaks, ratio(*peaks[::-1])]]
@@ -70,8 +72,8 @@ def _special_cases(bench: Bench) -> None:
         folder = repository / "packages" / f"p{number // 1000}" / "src" / f"m{number // 20}"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"file{number}.ts").write_text("export {}\n")
-    for arguments in (["init", "-q"], ["add", "."]):
-        subprocess.run(["git", *arguments], cwd=repository, env=bench.environ, check=True)
+    bench.git(repository, "init", "-q")
+    bench.git(repository, "add", ".")
     (runaway := bench.scratch / "runaway").mkdir()
     block = "## Notes\n" + "".join(f"- {bench.texts.sentence(n)[:70]}\n" for n in range(5))
     (runaway / "MEMORY.md").write_text(block * 5000, encoding="utf-8")
@@ -80,8 +82,8 @@ def _special_cases(bench: Bench) -> None:
         (f"{_SOURCE_FILES:,} source files and 40 memory files", repository, []),
         (f"one block 5,000 times, {megabytes(runaway):.1f} MB", runaway, ["."]),
     ):
-        own = bench.memlint(folder, "check", *arguments, "--format", "json")
-        ours, agnix = bench.interleaved({"": own, "agnix": _peer(bench, "agnix==0.59.3", folder)}, 5).values()
+        own = bench.memlint(folder, "check", "--no-cache", *arguments, "--format", "json")
+        ours, agnix = bench.interleaved({"": own, "agnix": peer(bench, "agnix", folder)}, 5).values()
         findings = len(json.loads(ours.output)["findings"])
         rows.append([title, ours.ms, findings, f"{agnix.ms:,.0f} ({ratio(agnix.ms, ours.ms)})"])
     table("Special cases", ["input", "memlint, ms", "findings", "agnix, ms"], rows)

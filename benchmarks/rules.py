@@ -20,7 +20,9 @@ def run(bench: Bench) -> None:
     best: list[dict[str, float]] = [{}, {}]
     for _ in range(_ROUNDS):
         for folder, times in zip(folders, best, strict=True):
-            output = bench.once(bench.memlint(folder, "check", "-qq", "--durations", "0")).output
+            output = bench.once(
+                bench.memlint(folder, "check", "--no-cache", "-qq", "--durations", "0")
+            ).output
             for ms, rule in re.findall(r"([\d.]+) ms  (\S+)", output):
                 times[rule] = min(float(ms), times.get(rule, float("inf")))
     small, large = best

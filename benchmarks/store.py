@@ -49,6 +49,7 @@ calls = {
     "Memory.brief": memory.brief,
     "memlint.redact, 20 KB": lambda text=memory.read().text: memlint.redact(text),
     "memlint.check": memlint.check,
+    "the same without the cache": lambda: memlint.check(cache=False),
 }
 def median(call):
     times = []
@@ -74,6 +75,7 @@ def _commands(bench: Bench, project: Path) -> dict[str, float]:
     original = index.read_bytes()
     messages = json.dumps([{"role": "user", "text": "Please tidy the importer"}])
     plain = (
+        "check --no-cache",
         "check",
         "check --diff",
         "read",

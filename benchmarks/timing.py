@@ -1,11 +1,12 @@
 """Runs whole processes in turn, with a scratch HOME and next to no environment."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks.inputs import Texts
@@ -25,6 +26,7 @@ class Command:
     prepare: Callable[[], object] = lambda: None
     #: Text that the output must hold.
     expect: str = ""
+    environ: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Bench:
     programs: Path
     texts: Texts
     runs: int
+    #: A folder of clones.
+    repositories: Path | None = None
 
     @property
     def environ(self) -> dict[str, str]:
@@ -51,6 +55,19 @@ class Bench:
 
     def memlint(self, cwd: Path, *arguments: str | Path, **options) -> Command:
         return Command([self.programs / "memlint", *arguments], cwd, **options)
+
+    def uncached(self, command: Command) -> Command:
+        """As on its first run: each round starts with an empty cache, and pays for filling it."""
+        folder = self.scratch / "empty-cache"
+
+        def prepare() -> None:
+            shutil.rmtree(folder, ignore_errors=True)
+            command.prepare()
+
+        return replace(command, prepare=prepare, environ={**command.environ, "XDG_CACHE_HOME": str(folder)})
+
+    def git(self, cwd: Path, *arguments: str) -> None:
+        subprocess.run(["git", *arguments], cwd=cwd, env=self.environ, check=True)
 
     def python(self, cwd: Path, program: str = "pass") -> Command:
         return Command([self.programs / "python", "-c", program], cwd, codes=(0,))
@@ -68,11 +85,12 @@ class Bench:
 
     def _time(self, command: Command, timing: Timing) -> None:
         command.prepare()
+        environ = {**self.environ, **command.environ}
         (source := self.scratch / "stdin").write_text(command.stdin, encoding="utf-8")
         with source.open("rb") as stdin, (self.scratch / "stdout").open("w+b") as stdout:
             started = time.perf_counter()
             process = subprocess.Popen(
-                command.words, cwd=command.cwd, env=self.environ, stdin=stdin, stdout=stdout, stderr=stdout
+                command.words, cwd=command.cwd, env=environ, stdin=stdin, stdout=stdout, stderr=stdout
             )
             process.wait()
             timing.seconds.append(time.perf_counter() - started)

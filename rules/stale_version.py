@@ -37,6 +37,8 @@ class StaleVersion(Rule):
         return file.location.store.project is not None and file.kind != "log" and super().applies_to(file)
 
     def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        if not write and not repo.manifests.paths("dependency"):
+            return
         stated = [each for each in references(file).versions if not write or write.added_text(each.number)]
         for other in filter(None, map(repo.manifests.versions.other_than, stated)):
             if _is_wrong(other, repo, use_history=not write):

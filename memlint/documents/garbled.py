@@ -20,7 +20,7 @@ _WESTERN = (
     f"|(?:[Î-Û]{_NEXT}){{2}}|(?:[à-ï]{_NEXT}{{2}}){{2}})+"
 )
 # Four Chinese characters in UTF-8, which GBK reads as six rare ones.
-_CHINESE = rb"(?:[\xe4-\xe9][\x80-\xbf]{2}){4}"
+_CHINESE = rb"[\xe4-\xe9][\x80-\xbf]{2}" * 4
 
 
 def encoded_twice(document: Document) -> list[tuple[Span, str]]:

@@ -77,8 +77,13 @@ class History:
         if self.head and "log" not in vars(self) and not self._cache.has("log"):
             self._begun = Reading(self._git, self.head)
 
+    @property
+    def extent(self) -> tuple[str, ...]:
+        """Changes when a shallow or partial clone gets more of its history."""
+        return self._boundary, *self._promised
+
     def cached(self, key: tuple[str, ...], compute: Callable[[], _T]) -> _T:
-        return self._cache.answer((*key, self._boundary, *self._promised), compute)
+        return self._cache.answer((*key, *self.extent), compute)
 
     def origins(self, path: str) -> dict[bytes, Commit | None]:
         """The `wording` of each line of the file at HEAD, and the commit that first had it, if known."""

@@ -216,7 +216,8 @@ class Repository:
     def overview(self) -> bytes:
         """Changes with HEAD, the list of files, the code, and the ignore files outside the project."""
         ignores = self._worktree.outer_ignores(self._context.home)
-        return ascii((self.head, self.derived(Source).stamp, ignores)).encode() + self._worktree.listing
+        past = self.head and (self.head, self._history.extent)
+        return ascii((past, self.derived(Source).stamp, ignores)).encode() + self._worktree.listing
 
     def close(self) -> None:
         """End the git process that reads old files. It also ends when this object is collected."""

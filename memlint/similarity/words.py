@@ -30,6 +30,7 @@ _NEGATIONS = frozenset("not no never cannot 不 别 勿 没 未 无 禁 ない �
 #: What is left of a word is always its beginning, so a plain search of a text finds every form of it.
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$")
 _LONGEST_ENDING = 3
+_MOST_ANSWERS = 20
 
 
 def spelled_words(text: str) -> list[str]:
@@ -73,13 +74,27 @@ def spare_words(wanted: Set[str]) -> float:
 
 def may_hold(document: Document, wanted: Set[str]) -> bool:
     """Whether the text has enough of these keywords to hold a statement like theirs. Nothing is parsed."""
-    text = document.derived(_in_lower_case)
-    spare = spare_words(wanted)
-    for word in wanted:
-        spare -= word not in text
-        if spare < 0:
-            return False
-    return True
+    answers, key = document.derived(_answers), frozenset(wanted)
+    if key not in answers:
+        if len(answers) > _MOST_ANSWERS:
+            answers.clear()
+        text, spare = document.derived(_in_lower_case), spare_words(key)
+        present = [word for word in key if word in text]
+        least = len(key) - spare
+        answers[key] = len(present) >= least and any(
+            sum(map(stretch.__contains__, present)) >= least for stretch in _stretches(text)
+        )
+    return answers[key]
+
+
+def _stretches(text: str) -> list[str]:
+    """No statement reaches past a blank line or into the next bullet, but for a section of Hermes."""
+    return [text] if "§" in text else text.replace("\n- ", "\n\n").split("\n\n")
+
+
+def _answers(document: Document) -> dict[frozenset[str], bool]:
+    """Several rules ask the same about one write."""
+    return {}
 
 
 def _in_lower_case(document: Document) -> str:

@@ -12,7 +12,7 @@ from memlint.hosts.install.hook_file import SERENA_TOOLS
 from memlint.hosts.install.host import FileEdit, Found, Host
 from memlint.hosts.install.json_file import read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
-from memlint.layouts.roots import expand
+from memlint.layouts.roots import user_folder
 
 #: With these spellings of the events, Copilot sends them in Claude Code's shape.
 _TOOLS = {"matcher": f"Write|Edit|Bash|{SERENA_TOOLS}"}
@@ -44,7 +44,7 @@ class Copilot(Host):
         return "Restart Copilot CLI" + ("." if wiring.is_global else ", and trust this folder when it asks.")
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
-        settings = os.path.join(_home(wiring), "settings.json")
+        settings = user_folder(".copilot/settings.json", wiring.context)
         is_off = read_object(settings, comments=True).get("disableAllHooks") is True
         for is_users in (True, False):
             handlers = dig(read_object(path := _path(wiring, is_users)), "hooks", "PreToolUse")
@@ -55,10 +55,6 @@ class Copilot(Host):
                     )
 
 
-def _home(wiring: Wiring) -> str:
-    return expand(wiring.context.environ.get("COPILOT_HOME") or "~/.copilot", wiring.context)
-
-
 def _path(wiring: Wiring, is_users: bool) -> str:
-    folder = _home(wiring) if is_users else os.path.join(wiring.project, ".github")
+    folder = user_folder(".copilot", wiring.context) if is_users else os.path.join(wiring.project, ".github")
     return os.path.join(folder, "hooks", "memlint.json")

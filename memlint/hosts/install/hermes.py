@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from collections.abc import Iterator
 from functools import partial
 
-from memlint.hosts.hook.adapters.hermes import hermes_home
 from memlint.hosts.install.commands import calls_the_hook, our_words
 from memlint.hosts.install.editing import dig, parse_yaml
 from memlint.hosts.install.hook_file import SERENA_TOOLS
@@ -15,6 +13,7 @@ from memlint.hosts.install.host import FileEdit, Found, Host, Remark
 from memlint.hosts.install.json_file import read_object
 from memlint.hosts.install.wiring import Wiring
 from memlint.hosts.install.yaml_list import with_item
+from memlint.layouts.roots import user_folder
 from memlint.reading import text_or_nothing
 
 _KEYS = ("hooks", "pre_tool_call")
@@ -52,7 +51,7 @@ class Hermes(Host):
 
 
 def _path(wiring: Wiring, name: str) -> str:
-    return os.path.join(hermes_home(wiring.context), name)
+    return user_folder(f".hermes/{name}", wiring.context)
 
 
 def _is_ours(item: object) -> bool:

@@ -15,7 +15,7 @@ from memlint.hosts.install.hook_file import SERENA_TOOLS
 from memlint.hosts.install.host import FileEdit, Found, Host, Remark
 from memlint.hosts.install.json_file import edit_json, read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, Wiring
-from memlint.layouts.roots import expand
+from memlint.layouts.roots import expand, user_folder
 from memlint.reading import text_or_nothing
 from memlint.render import render
 
@@ -111,19 +111,12 @@ def _set_entry(wiring: Wiring, config: dict[str, Any]) -> None:
 
 def _config(wiring: Wiring) -> str:
     named = wiring.context.environ.get("OPENCLAW_CONFIG_PATH")
-    return expand(named, wiring.context) if named else os.path.join(_home(wiring), "openclaw.json")
+    return expand(named, wiring.context) if named else user_folder(".openclaw/openclaw.json", wiring.context)
 
 
 def _whole(text: str, _old: str) -> str:
     return text
 
 
-def _home(wiring: Wiring) -> str:
-    environ = wiring.context.environ
-    profile = environ.get("OPENCLAW_PROFILE", "").strip()
-    usual = "~/.openclaw" if profile.lower() in ("", "default") else f"~/.openclaw-{profile}"
-    return expand(environ.get("OPENCLAW_STATE_DIR") or usual, wiring.context)
-
-
 def _path(wiring: Wiring, name: str) -> str:
-    return os.path.join(_home(wiring), "extensions", "memlint", name)
+    return user_folder(f".openclaw/extensions/memlint/{name}", wiring.context)

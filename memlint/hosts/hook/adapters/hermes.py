@@ -40,14 +40,9 @@ class Hermes(Adapter):
         return with_refusal(reply, "message", action="block")
 
 
-def hermes_home(context: Context) -> str:
-    data = os.name == "nt" and not context.environ.get("HERMES_HOME") and context.environ.get("LOCALAPPDATA")
-    return os.path.join(data, "hermes") if data else user_folder(".hermes", context)
-
-
 def _memory_write(arguments: Fields, context: Context) -> Fields:
     name = "USER.md" if arguments.get("target") == "user" else "MEMORY.md"
-    path = os.path.join(hermes_home(context), "memories", name)
+    path = user_folder(f".hermes/memories/{name}", context)
     entries = [entry.strip() for entry in text_or_nothing(path).replace("\r\n", "\n").split(_SEPARATOR)]
     for operation in objects_in(arguments.get("operations")) or [arguments]:
         old, new = (str(operation.get(key) or "").strip() for key in ("old_text", "content"))

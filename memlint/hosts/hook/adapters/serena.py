@@ -6,7 +6,7 @@ import os
 
 from memlint.hosts.hook.adapters.usual import Fields, as_call, call_of
 from memlint.layouts.model import Context
-from memlint.layouts.roots import expand, nearest, project_root
+from memlint.layouts.roots import nearest, project_root, user_folder
 
 
 def translated(fields: Fields, context: Context) -> Fields:
@@ -45,6 +45,6 @@ def _repl_call(code: str, event_name: str, context: Context) -> Fields:
 def _path(name: str, context: Context) -> str:
     project = nearest(context.cwd, (".serena",), context) or project_root(context.cwd, context)
     name = name.removeprefix("mem:").removesuffix(".md").replace(os.sep, "/").replace("\n", " ")
-    own = expand(context.environ.get("SERENA_HOME") or "~/.serena", context)
+    own = user_folder(".serena", context)
     folder = own if name.startswith("global/") else os.path.join(project, ".serena")
     return f"{folder}/memories/{name}.md"

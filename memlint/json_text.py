@@ -18,8 +18,3 @@ def parse_json(text: str, what: str, where: str = "stdin") -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise MemlintError(f"{where} is JSON that is nested too deeply, or holds too long a number") from None
-
-
-def value_at(text: str, start: int) -> tuple[Any, int]:
-    """In text that is known to be JSON: the value that begins at `start`, and where it ends."""
-    return json.JSONDecoder().raw_decode(text, start)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from memlint.hosts.install import HOSTS
 from memlint.hosts.install.commands import hook_line, is_portable, our_words, split_words
 from memlint.hosts.install.installation import Installation
-from memlint.hosts.install.json_file import edit_json
+from memlint.hosts.install.json_file import edit_json, read_object
 from memlint.hosts.install.wiring import Wiring
 from memlint.hosts.install.yaml_list import with_item
 from memlint.layouts.model import Context
@@ -26,6 +26,16 @@ VALUES = st.recursive(
 )
 OBJECTS = st.dictionaries(KEYS, VALUES, min_size=1)
 INDENTS = st.sampled_from([None, 0, 2, "\t"])
+JSON5 = r"""// Ann's gateway
+{
+  $schema: 'https://example.test/a', /* } */
+  motto: 'say "hi", it\'s SECRET: ]',
+  plugins: {
+    allow: ['voice',], // one
+    entries: { 'voice': { enabled: true, volume: -0.5 }, },
+  },
+}
+"""
 WINDOWS_PROGRAM = r"C:\Users\Ann O'Neil\Scripts\memlint.EXE"
 
 
@@ -35,10 +45,10 @@ def run(host, **options):
     return installation.changes
 
 
-@given(OBJECTS, OBJECTS, INDENTS, st.booleans())
-def test_any_change_to_json_gives_the_wanted_value(old, new, indent, comments):
+@given(OBJECTS, OBJECTS, INDENTS, st.sampled_from(["json", "jsonc", "json5"]))
+def test_any_change_to_json_gives_the_wanted_value(old, new, indent, dialect):
     text = edit_json(
-        lambda fields: fields.clear() or fields.update(new), json.dumps(old, indent=indent), comments
+        lambda fields: fields.clear() or fields.update(new), json.dumps(old, indent=indent), dialect
     )
     assert json.loads(text) == new
 
@@ -46,8 +56,8 @@ def test_any_change_to_json_gives_the_wanted_value(old, new, indent, comments):
 @given(OBJECTS, VALUES, INDENTS)
 def test_a_member_added_to_json_and_removed_leaves_every_byte(old, value, indent):
     text = "\ufeff// mine\r\n" + json.dumps(old, indent=indent).replace("\n", " /* , } */\r\n")
-    added = edit_json(lambda fields: fields.update(new=value), text, comments=True)
-    assert added != text and edit_json(lambda fields: fields.pop("new"), added, comments=True) == text
+    added = edit_json(lambda fields: fields.update(new=value), text, "jsonc")
+    assert added != text and edit_json(lambda fields: fields.pop("new"), added, "jsonc") == text
 
 
 @pytest.mark.parametrize(
@@ -70,6 +80,10 @@ def test_a_member_added_to_json_and_removed_leaves_every_byte(old, value, indent
         ("gemini", "~/.gemini/settings.json", '{\n  // why\n  "url": "http://a/*b" // SECRET\n}'),
         ("gemini", "~/.gemini/settings.json", "// later\n{}\n"),
         ("openclaw", "~/.openclaw/openclaw.json", '{"plugins": {"allow": ["a"], "entries": {}}} // SECRET'),
+        ("openclaw", "~/.openclaw/openclaw.json", JSON5),
+        ("openclaw", "~/.openclaw/openclaw.json", "{agents: {},}"),
+        ("hermes", "~/.hermes/config.yaml", "---\nhooks: null\n"),
+        ("hermes", "~/.hermes/config.yaml", "hooks:\n  pre_tool_call: ~\nmodel: a\n"),
         ("hermes", "~/.hermes/config.yaml", "key: SECRET\r\nhooks: {}\r\n"),
         ("hermes", "~/.hermes/config.yaml", "hooks:\n  pre_tool_call: # none\nmodel: a"),
     ],
@@ -149,3 +163,14 @@ def test_on_windows_each_host_gets_its_own_quoting_once(workspace, monkeypatch, 
     assert run(host, for_user=True, is_windows=True) == []
     run(host, for_user=True, is_windows=True, remove=True)
     assert files(workspace) == {workspace.path(name): b"{}"}
+
+
+def test_json5_keeps_its_meaning(workspace):
+    path = workspace.write("~/.openclaw/openclaw.json", JSON5)
+    run("openclaw")
+    entries = {"voice": {"enabled": True, "volume": -0.5}, "memlint": {"enabled": True}}
+    assert read_object(str(path), "json5") == {
+        "$schema": "https://example.test/a",
+        "motto": 'say "hi", it\'s SECRET: ]',
+        "plugins": {"allow": ["voice", "memlint"], "entries": entries},
+    }

@@ -45,7 +45,7 @@ class Copilot(Host):
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
         settings = user_folder(".copilot/settings.json", wiring.context)
-        is_off = read_object(settings, comments=True).get("disableAllHooks") is True
+        is_off = read_object(settings, "jsonc").get("disableAllHooks") is True
         for is_users in (True, False):
             handlers = dig(read_object(path := _path(wiring, is_users)), "hooks", "PreToolUse")
             for handler in handlers if isinstance(handlers, list) else ():

@@ -26,13 +26,13 @@ class Gemini(Host):
             "timeout": HOOK_TIMEOUT_SECONDS * 1000,
         }
         change = partial(set_hooks, _HOOKS, handler, wiring)
-        yield user_folder(_SETTINGS, wiring.context), partial(edit_json, change, comments=True)
+        yield user_folder(_SETTINGS, wiring.context), partial(edit_json, change, dialect="jsonc")
 
     def next_step(self, wiring: Wiring) -> str:
         return "Restart Gemini CLI. The guard works in all your projects."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
-        settings = read_object(path := user_folder(_SETTINGS, wiring.context), comments=True)
+        settings = read_object(path := user_folder(_SETTINGS, wiring.context), "jsonc")
         disabled = dig(settings, "hooksConfig", "disabled")
         is_off = dig(settings, "hooksConfig", "enabled") is False or (
             isinstance(disabled, list) and "memlint" in disabled

@@ -6,26 +6,32 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memlint.documents import Document, Edit, apply_edits
 from memlint.errors import MemlintError
-from memlint.json_text import parse_json, value_at
+from memlint.json_text import parse_json
 from memlint.reading import text_or_nothing
 
-_STRING_OR_COMMENT = re.compile(r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)')
+#: "jsonc" adds comments. "json5" adds bare keys, single quotes and trailing commas to that.
+Dialect = Literal["json", "jsonc", "json5"]
+
+_STRING = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?"""
+_STRING_OR_COMMENT = re.compile(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)")
+_TOKEN = re.compile(rf"(?s){_STRING}|[\w$.+-]+|\S")
+_IN_A_STRING = {'"': '\\"', "\\'": "'", "\\\n": ""}
 _GAP = re.compile(r"[\s,:]*")
 
 
-def read_object(path: str, comments: bool = False) -> dict[str, Any]:
-    return _object(_code(Document(text_or_nothing(path)).text, comments))
+def read_object(path: str, dialect: Dialect = "json") -> dict[str, Any]:
+    return _object(_code(Document(text_or_nothing(path)).text, dialect), dialect)
 
 
-def edit_json(change: Callable[[dict[str, Any]], None], stored: str, comments: bool = False) -> str:
+def edit_json(change: Callable[[dict[str, Any]], None], stored: str, dialect: Dialect = "json") -> str:
     """An object that is left empty is no file."""
     document = Document(stored)
-    code = _code(document.text, comments)
-    old = _object(code)
+    code = _code(document.text, dialect)
+    old = _object(code, dialect)
     change(new := deepcopy(old))
     if new == old:
         return stored
@@ -38,16 +44,27 @@ def edit_json(change: Callable[[dict[str, Any]], None], stored: str, comments: b
     return apply_edits(document, source.edits(start, end, old, new, "\n"))
 
 
-def _code(text: str, comments: bool) -> str:
+def _code(text: str, dialect: Dialect) -> str:
     """The text with spaces for its comments."""
-    return (
-        _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
-        if comments
-        else text
-    )
+    if dialect == "json":
+        return text
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
 
 
-def _object(code: str) -> dict[str, Any]:
+def _as_json(token: re.Match[str]) -> str:
+    """A token of JSON5 as JSON writes it."""
+    following = _TOKEN.search(token.string, token.end())
+    word, after = token[0], following[0] if following else ""
+    if word == "," and after in ("]", "}"):
+        return ""
+    if word[0] in "'\"":
+        inside = re.sub(r'(?s)\\.|"', lambda part: _IN_A_STRING.get(part[0], part[0]), word[1:-1])
+        return f'"{inside}"'
+    return f'"{word}"' if after == ":" else word
+
+
+def _object(code: str, dialect: Dialect) -> dict[str, Any]:
+    code = _TOKEN.sub(_as_json, code) if dialect == "json5" else code
     value = parse_json(code.rstrip() or "{}", "an object", "it")
     if not isinstance(value, dict):
         raise MemlintError("it is not a JSON object")
@@ -66,7 +83,7 @@ class _Source:
     def __init__(self, text: str, code: str) -> None:
         self._text = text
         self._code = code
-        indent = re.search(r'\n([ \t]+)"', code)
+        indent = re.search(r"\n([ \t]+)\S", code)
         self._indent = indent[1] if indent else "  "
 
     def dumped(self, value: object, lead: str) -> str:
@@ -118,11 +135,19 @@ class _Source:
         while self._code[position] not in "]}":
             key, value_start = number, position
             if self._code[start] == "{":
-                key, key_end = value_at(self._code, position)
-                value_start = self._after_gap(key_end)
-            end = value_at(self._code, value_start)[1]
+                name = next(_TOKEN.finditer(self._code, position))
+                key, value_start = parse_json(_as_json(name), "a key"), self._after_gap(name.end())
+            end = self._value_end(value_start)
             yield _Member(key, position, value_start, end)
             position, number = self._after_gap(end), number + 1
+
+    def _value_end(self, start: int) -> int:
+        depth = 0
+        for token in _TOKEN.finditer(self._code, start):
+            depth += (token[0] in "[{") - (token[0] in "]}")
+            if not depth:
+                break
+        return token.end()
 
     def _after_gap(self, position: int) -> int:
         return gap.end() if (gap := _GAP.match(self._code, position)) else position

@@ -19,7 +19,6 @@ from memlint.layouts.roots import expand, user_folder
 from memlint.reading import text_or_nothing
 from memlint.render import render
 
-_ENABLE = "`openclaw plugins enable memlint`"
 _MANIFEST = {
     "id": "memlint",
     "name": "memlint",
@@ -50,16 +49,11 @@ class OpenClaw(Host):
             (_path(wiring, name), partial(_whole, "" if wiring.remove else text))
             for name, text in files.items()
         ]
-        if _plugins(wiring) is not None:
-            edits.append((_config(wiring), partial(edit_json, partial(_set_entry, wiring), comments=True)))
+        edits.append((_config(wiring), partial(edit_json, partial(_set_entry, wiring), dialect="json5")))
         # The config never names a plugin that is not there.
         yield from reversed(edits) if wiring.remove else edits
 
     def next_step(self, wiring: Wiring) -> str:
-        if _plugins(wiring) is None:
-            return (
-                f"Nothing is guarded until you run {_ENABLE}: memlint does not edit JSON5. Then restart it."
-            )
         return "Restart OpenClaw. The guard works for all its agents."
 
     def wired(self, wiring: Wiring) -> Iterator[Found]:
@@ -72,23 +66,13 @@ class OpenClaw(Host):
             )
 
     def remarks(self, wiring: Wiring, wired: list[Found]) -> Iterator[Remark]:
-        plugins = _plugins(wiring)
-        if wired and plugins is None and "memlint" in text_or_nothing(_config(wiring)):
-            yield "plugin", "note", "its config is JSON5; `openclaw plugins list` tells whether memlint is on"
-        elif wired and not _is_on(plugins):
-            yield "plugin", "failed", f"{_config(wiring)} does not turn it on; run {_ENABLE}"
+        if wired and not _is_on(read_object(_config(wiring), "json5").get("plugins")):
+            mend = "run `openclaw plugins enable memlint`"
+            yield "plugin", "failed", f"{_config(wiring)} does not turn it on; {mend}"
 
     def leftovers(self, wiring: Wiring) -> Iterator[str]:
         if "memlint" in text_or_nothing(_config(wiring)):
             yield f"memlint's name in {_config(wiring)}"
-
-
-def _plugins(wiring: Wiring) -> Any:
-    """None where the config uses more of JSON5 than its comments."""
-    try:
-        return read_object(_config(wiring), comments=True).get("plugins") or {}
-    except MemlintError:
-        return None
 
 
 def _is_on(plugins: object) -> bool:

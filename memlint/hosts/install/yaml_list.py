@@ -11,6 +11,9 @@ import yaml
 from memlint.documents import Document, Edit, append_edit, apply_edits
 from memlint.hosts.install.editing import dig, parse_yaml, put
 
+#: `parse_yaml` gives every scalar as text.
+_NULLS = ("", "~", "null", "Null", "NULL")
+
 
 def with_item(stored: str, keys: tuple[str, ...], is_ours: Callable[[Any], bool], item: object) -> str:
     """`item` takes the place of each item that `is_ours`. None adds nothing."""
@@ -31,6 +34,8 @@ def with_item(stored: str, keys: tuple[str, ...], is_ours: Callable[[Any], bool]
 
 def _items(text: str, keys: tuple[str, ...]) -> list[Any]:
     items = dig(parse_yaml(text), *keys) or []
+    if items in _NULLS:
+        return []
     if not isinstance(items, list):
         raise ValueError(f"{'.'.join(keys)} is not a list")
     return items
@@ -40,9 +45,9 @@ def _rest(text: str, keys: tuple[str, ...]) -> object:
     fields = parse_yaml(text) or {}
     if not isinstance(fields, dict):
         raise ValueError("it is not a mapping")
-    if dig(fields, keys[0]):
+    if dig(fields, keys[0]) not in _NULLS:
         put(fields, keys, None)
-    return {key: value for key, value in fields.items() if value}
+    return {key: value for key, value in fields.items() if value and value not in _NULLS}
 
 
 def _insertion(document: Document, keys: tuple[str, ...], item: object) -> Edit:

@@ -11,7 +11,7 @@ from memlint.engine.session import Session
 from memlint.errors import MemlintError, describe
 from memlint.hosts.handshake import ping, tools_of
 from memlint.hosts.install import HOSTS
-from memlint.hosts.install.commands import Command, as_text, is_portable, our_words
+from memlint.hosts.install.commands import Command, is_full_install, is_portable, our_words
 from memlint.hosts.install.host import Found, Host
 from memlint.hosts.install.wiring import Wiring
 from memlint.hosts.mcp_extra import MCP_IS_MISSING, has_mcp
@@ -86,8 +86,7 @@ def _host(name: str, host: Host, wiring: Wiring) -> Iterator[Observation]:
     roles = {found.role for found in wired} & {"hook", "tools"}
     if not roles and not remarks:
         yield Observation(name, "note", f"not wired; `memlint install {name}` does that")
-    hooks = [as_text(found.command) for found in wired if found.role == "hook"]
-    needs_tools = host.has_tools and any("--guard-only" not in hook for hook in hooks)
+    needs_tools = host.has_tools and any(is_full_install(one.command) for one in wired if one.role == "hook")
     for role in {"hook", *["tools"] * needs_tools} - roles if roles else ():
         yield Observation(f"{name} {role}", "failed", f"missing; run `memlint install {name}` again")
     for found in wired:

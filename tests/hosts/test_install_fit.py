@@ -146,7 +146,8 @@ def test_a_dsh_profile_must_exist_and_is_never_wired_twice(workspace):
     ("host", "name", "text"),
     [
         ("openclaw", "~/.openclaw/openclaw.json", '{"plugins": {"deny": ["memlint"]}}'),
-        ("openclaw", "~/.openclaw/openclaw.json", "{agents: {},}"),
+        ("openclaw", "~/.openclaw/openclaw.json", "{plugins: {enabled: false},}"),
+        ("codex", "~/.codex/config.toml", "[features]\nhooks = false\n"),
         ("copilot", "~/.copilot/settings.json", '{"disableAllHooks": true}'),
         ("gemini", "~/.gemini/settings.json", '{"hooksConfig": {"disabled": ["memlint"]}}'),
     ],
@@ -170,3 +171,30 @@ def test_a_plugin_that_is_not_set_up_says_so_and_blocks_nothing(workspace):
     environ = {"CLAUDE_PLUGIN_ROOT": str(REPOSITORY), "CLAUDE_PLUGIN_DATA": str(workspace.home)}
     done = workspace.run("sh", REPOSITORY / ".claude-plugin/run.sh", "hook", env=environ)
     assert done.returncode == 0 and "not guarded" in json.loads(done.stdout)["systemMessage"]
+
+
+def test_doctor_asks_no_tools_of_a_hook_that_the_user_wrote(workspace):
+    hook = {"type": "command", "command": "memlint", "args": ["hook"]}
+    workspace.git("init", "-q")
+    workspace.write(
+        SETTINGS, json.dumps({"hooks": {"PreToolUse": [{"matcher": "Edit, Write", "hooks": [hook]}]}})
+    )
+    install(workspace, "claude-code", "--guard-only")
+    code, checks = doctor(workspace)
+    assert code == 0 and "claude-code team" not in checks
+
+
+def test_doctor_sees_that_codex_approved_another_hook(workspace):
+    install(workspace, "codex", "--guard-only")
+    assert doctor(workspace)[1]["codex hook"]["detail"].startswith("not approved yet")
+    key = json.dumps(f"{workspace.path('.codex/hooks.json')}:pre_tool_use:0:0")
+    for line, why in (('trusted_hash = "sha256:00"', "changed since"), ("enabled = false", "turned off")):
+        workspace.write("~/.codex/config.toml", f"[hooks.state.{key}]\n{line}\n")
+        code, checks = doctor(workspace)
+        assert code == 1 and checks["codex hook"]["detail"].startswith(why)
+
+
+def test_an_inline_table_of_servers_is_refused_with_the_reason(workspace):
+    workspace.write(".codex/config.toml", 'mcp_servers = { a = { command = "b" } }\n')
+    done = workspace.memlint("install", "codex")
+    assert done.returncode == 2 and "inline table" in done.stderr

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import downloads
 from tests.support.hosts import ClaudeCode, Codex, Copilot, CopilotWithPatches, Dsh, Gemini, Hermes, OpenClaw
-from tests.support.installing import install
+from tests.support.installing import doctor, install
 from tests.support.keys import fake_token
 from tests.support.workspace import REPOSITORY, SCRIPTS
 
@@ -92,6 +92,18 @@ def test_several_installs_judge_once_and_watch_the_shell(workspace, kind):
 def test_copilots_patches_are_judged(workspace, arguments):
     install(workspace, *arguments)
     assert_guarded(CopilotWithPatches(workspace))
+
+
+@pytest.mark.parametrize("scope", [[], ["--global"]], ids=["project", "global"])
+def test_doctor_knows_when_codexs_approval_is_stale(workspace, scope):
+    install(workspace, "codex", *scope)
+    host = Codex(workspace)
+    assert_guarded(host)
+    assert doctor(workspace)[1]["codex hook"]["status"] == "ok"
+    install(workspace, "codex", "--guard-only", *scope)
+    host.converse(host.create("CLAUDE.md", f"- {fake_token()}\n"))
+    assert workspace.path("CLAUDE.md").exists()
+    assert doctor(workspace)[1]["codex hook"]["detail"].startswith("changed since")
 
 
 def test_hermess_memory_tool_is_judged(workspace):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from memlint.hosts.install.claude_plugin import plugin_remarks, plugins_in
-from memlint.hosts.install.commands import NEVER_FAIL, as_text, is_our_server, our_words
+from memlint.hosts.install.commands import NEVER_FAIL, Command, as_text, is_our_server, our_words
 from memlint.hosts.install.editing import dig, put, with_section
 from memlint.hosts.install.hook_file import CONVERSATION_HOOKS, SERENA_TOOLS, Hook, hooks_in, set_hooks
 from memlint.hosts.install.host import (
@@ -92,13 +92,13 @@ class ClaudeCode(Host):
             where = "in a subfolder" if is_here else "in this folder"
             mend = f"run `memlint install claude-code{' --global' * (not checkout)}`"
             yield "folders", "note" if is_here else "failed", f"not guarded when started {where}; {mend}"
-        if any(not found.is_users and _may_fail(as_text(found.command)) for found in hooks):
+        if any(not found.is_users and _may_fail(found.command) for found in hooks):
             harm = "the committed hook blocks the edits of a Copilot CLI user who lacks memlint"
             yield "team", "note", f"{harm}; run `memlint install claude-code` again"
 
 
-def _may_fail(line: str) -> bool:
-    return bool(our_words(line)) and not line.endswith(NEVER_FAIL)
+def _may_fail(command: Command) -> bool:
+    return bool(our_words(command)) and not as_text(command).endswith(NEVER_FAIL)
 
 
 def _with_hooks(wiring: Wiring, label: str = "") -> Callable[[str], str]:

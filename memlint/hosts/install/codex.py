@@ -10,9 +10,10 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Table
+from tomlkit.items import InlineTable, Table
 
 from memlint.documents import Document, append_edit, apply_edits
+from memlint.hosts.install.codex_approval import NOT_APPROVED, why_skipped
 from memlint.hosts.install.editing import dig, with_text
 from memlint.hosts.install.hook_file import CONVERSATION_HOOKS, SERENA_TOOLS, Hook, hooks_in, set_hooks
 from memlint.hosts.install.host import (
@@ -27,11 +28,14 @@ from memlint.hosts.install.host import (
 )
 from memlint.hosts.install.json_file import edit_json, read_object
 from memlint.hosts.install.wiring import HOOK_TIMEOUT_SECONDS, PASSED_VARIABLES, Wiring
+from memlint.layouts.hosts import host_setting
 from memlint.layouts.roots import user_folder
+from memlint.layouts.settings import user_setting
 from memlint.reading import text_or_nothing
 
 #: Codex rewrites its config, so a table of ours is known by this comment on its header line.
 _MARK = "# managed by memlint install"
+_CONFIG = ".codex/config.toml"
 _TOOLS = f"^(apply_patch|Bash|{SERENA_TOOLS})$"
 _HOOKS = {
     "PreToolUse": Hook(_TOOLS, ("apply_patch",)),
@@ -71,12 +75,17 @@ class Codex(Host):
             yield from servers_in(dig(parse_toml(text_or_nothing(config)), "mcp_servers"), config, is_users)
 
     def remarks(self, wiring: Wiring, wired: list[Found]) -> Iterator[Remark]:
-        if not all(_is_approved(found.path, wiring) for found in wired if found.role == "hook"):
-            yield "hook", "note", "not approved yet, so Codex skips it; type /hooks in Codex"
+        paths = dict.fromkeys(found.path for found in wired if found.role == "hook")
+        for why in dict.fromkeys(filter(None, (why_skipped(path, _approvals(wiring)) for path in paths))):
+            status = "note" if why == NOT_APPROVED else "failed"
+            yield "hook", status, f"{why}, so Codex skips it; type /hooks in Codex"
+        if paths and host_setting(wiring.project, wiring.context, _CONFIG, "features", "hooks") is False:
+            yield "hook", "failed", "features.hooks in config.toml turns it off"
 
     def leftovers(self, wiring: Wiring) -> Iterator[str]:
-        if _is_approved(os.path.join(_folder(wiring), "hooks.json"), wiring):
-            yield f"Codex's approval of the hooks, in {user_folder('.codex/config.toml', wiring.context)}"
+        path = os.path.join(_folder(wiring), "hooks.json")
+        if any(key.startswith((path, os.path.realpath(path))) for key in _approvals(wiring) or ()):
+            yield f"Codex's approval of the hooks, in {user_folder(_CONFIG, wiring.context)}"
 
 
 def _folder(wiring: Wiring) -> str:
@@ -92,9 +101,8 @@ def _handler(wiring: Wiring) -> dict[str, Any]:
     return {"type": "command", **calls, "timeout": HOOK_TIMEOUT_SECONDS}
 
 
-def _is_approved(path: str, wiring: Wiring) -> bool:
-    config = parse_toml(text_or_nothing(user_folder(".codex/config.toml", wiring.context)))
-    return any(os.path.realpath(path) in key or path in key for key in dig(config, "hooks", "state") or ())
+def _approvals(wiring: Wiring) -> Any:
+    return user_setting(wiring.context, _CONFIG, "hooks", "state")
 
 
 def parse_toml(text: str) -> tomlkit.TOMLDocument:
@@ -117,6 +125,8 @@ def _with_server(name: str, command: list[str] | None, text: str) -> str:
         _empty(table)
         return with_text(text, re.sub(rf"(?m)^[ \t]*\[mcp_servers\.{name}[.\]].*\n?", "", config.as_string()))
     if command and table is None:
+        if isinstance(config.get("mcp_servers"), InlineTable):
+            raise ValueError("mcp_servers is an inline table; give each server a [mcp_servers.NAME] header")
         parse_toml(text := apply_edits(document, [append_edit(document, header + tomlkit.dumps(fields))]))
     elif command and name == PERSONA_SERVER:
         raise ValueError(HAS_A_PERSONA)

@@ -49,6 +49,12 @@ def our_words(command: object) -> list[str] | None:
     return [program, *line["arguments"].split()] if is_memlint(program) else None
 
 
+def is_full_install(command: Command) -> bool:
+    """The hook came with the tools and the digest. One that the user wrote promises neither."""
+    words = our_words(command)
+    return words is not None and "--guard-only" not in words
+
+
 def is_memlint(program: str) -> bool:
     """`ntpath` takes both kinds of slash, and a committed file may come from either kind of system."""
     return ntpath.basename(program).lower() in ("memlint", "memlint.exe")

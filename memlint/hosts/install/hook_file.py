@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from memlint.hosts.install.commands import Command, as_text, calls_the_hook, our_words
+from memlint.hosts.install.commands import Command, as_text, calls_the_hook, is_full_install, our_words
 from memlint.hosts.install.editing import dig, put
 from memlint.hosts.install.host import Found, words_of
 from memlint.hosts.install.wiring import Wiring
@@ -42,7 +42,7 @@ def set_hooks(hooks: Hooks, handler: dict[str, Any], wiring: Wiring, settings: d
         is_needed = not wiring.remove and (hook.is_for_the_guard or not wiring.guard_only)
         # A hook that the user wrote to call memlint stays, and is enough.
         if is_needed and not _calls_in(wanted, hook):
-            old = [one for group in groups for one in _handlers(group) if our_words(_command(one))]
+            old = [one for group in groups for one in handlers_of(group) if our_words(_command(one))]
             timeout = {"timeout": old[0]["timeout"]} if old and "timeout" in old[0] else {}
             ours = {"matcher": hook.matcher} if hook.matcher else {}
             group = {**ours, "hooks": [handler | timeout]}
@@ -54,10 +54,8 @@ def set_hooks(hooks: Hooks, handler: dict[str, Any], wiring: Wiring, settings: d
 def hooks_in(settings: dict[str, Any], hooks: Hooks, path: str, is_users: bool) -> Iterator[Found]:
     """Each command that calls memlint. All the events that it needs should lead to one."""
     calls = {event: _calls_in(dig(settings, "hooks", event), hook) for event, hook in hooks.items()}
-    for text, command in {as_text(command): command for found in calls.values() for command in found}.items():
-        needed = (
-            event for event, hook in hooks.items() if hook.is_for_the_guard or "--guard-only" not in text
-        )
+    for command in {as_text(command): command for found in calls.values() for command in found}.values():
+        needed = (event for event, hook in hooks.items() if hook.is_for_the_guard or is_full_install(command))
         missing = ", ".join(event for event in needed if not calls[event])
         problem = missing and f"it is not set up for {missing}; run `memlint install` again"
         yield Found("hook", command, path, is_users, problem)
@@ -79,10 +77,10 @@ def _calls_in(groups: object, hook: Hook) -> list[Command]:
     """The commands that call memlint for the hook's tools."""
     groups = groups if isinstance(groups, list) else []
     matching = (group for group in groups if _covers(dig(group, "matcher"), hook.tools))
-    return [*filter(calls_the_hook, (_command(one) for group in matching for one in _handlers(group)))]
+    return [*filter(calls_the_hook, (_command(one) for group in matching for one in handlers_of(group)))]
 
 
-def _handlers(group: object) -> list[Any]:
+def handlers_of(group: object) -> list[Any]:
     return handlers if isinstance(handlers := dig(group, "hooks"), list) else []
 
 
@@ -92,5 +90,5 @@ def _command(handler: Any) -> Command:
 
 
 def _without_ours(group: Any) -> Any:
-    others = [handler for handler in _handlers(group) if not our_words(_command(handler))]
-    return group if others == _handlers(group) else {**group, "hooks": others} if others else None
+    others = [handler for handler in handlers_of(group) if not our_words(_command(handler))]
+    return group if others == handlers_of(group) else {**group, "hooks": others} if others else None

@@ -9,6 +9,7 @@ from memlint import __version__
 from memlint.hosts.install.claude_code import HOOKS
 from tests.support.checking import assert_one_line_refusal
 from tests.support.installing import doctor, files, install
+from tests.support.keys import fake_token
 from tests.support.workspace import REPOSITORY, SCRIPTS
 
 SETTINGS, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -198,3 +199,24 @@ def test_an_inline_table_of_servers_is_refused_with_the_reason(workspace):
     workspace.write(".codex/config.toml", 'mcp_servers = { a = { command = "b" } }\n')
     done = workspace.memlint("install", "codex")
     assert done.returncode == 2 and "inline table" in done.stderr
+
+
+def test_a_projects_two_settings_files_hold_one_command(workspace):
+    workspace.git("init", "-q")
+    install(workspace, "claude-code")
+    assert workspace.read(SETTINGS) == workspace.read(LOCAL)
+
+
+def test_copilot_hears_once_from_a_command_that_it_runs_twice(workspace):
+    event = {
+        "hook_event_name": "PreToolUse",
+        "session_id": "s",
+        "tool_name": "Write",
+        "tool_input": {"path": str(workspace.path("AGENTS.md")), "file_text": f"- {fake_token()}\n"},
+    }
+    environ = {"COPILOT_PROJECT_DIR": str(workspace.project)}
+    replies = [
+        workspace.memlint("hook", "--via", "project", stdin=event | {"timestamp": time}, env=environ).stdout
+        for time in ("10:00:00.001", "10:00:00.001", "10:00:03.200")
+    ]
+    assert ["deny" in reply for reply in replies] == [True, False, True]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import count, pairwise
+from itertools import count
 
 from memlint.errors import MemlintError
 
@@ -31,8 +31,9 @@ def steps_to_take(steps: list[Step], event: Event, data: bytes, arguments: Seque
 
 def _label(arguments: Sequence[str], environ: Mapping[str, str]) -> str:
     """`install` labels each hook with `--via`. One that Claude Code calls without a label counts too."""
-    labels = [label for flag, label in pairwise(arguments) if flag == "--via"]
-    return labels[0] if labels else "unlabelled" * ("CLAUDE_PROJECT_DIR" in environ)
+    if "--via" in arguments:
+        return " ".join(arguments)
+    return "unlabelled" * ("CLAUDE_PROJECT_DIR" in environ)
 
 
 def _is_first(label: str, event: Event, text: str, step: str) -> bool:
@@ -41,6 +42,9 @@ def _is_first(label: str, event: Event, text: str, step: str) -> bool:
     A resumed conversation sends a text again, so each install counts how often it has seen it.
     """
     try:
+        # Copilot runs equal commands twice, but stamps each event with its time, so it repeats no text.
+        if event.host == "copilot" and "COPILOT_PROJECT_DIR" in event.context.environ:
+            return event.notes.claim(text, step)
         seen = next(str(number) for number in count() if event.notes.claim(text, step, label, str(number)))
         return event.notes.claim(text, step, seen)
     except (OSError, MemlintError):

@@ -47,7 +47,7 @@ class ClaudeCode(Host):
         if checkout := _checkout(wiring):
             # Claude Code reads `settings.json` only where it starts, but this file from every subfolder
             # and worktree.
-            yield os.path.normpath(os.path.join(checkout, _LOCAL)), _with_hooks(wiring, "local-")
+            yield os.path.normpath(os.path.join(checkout, _LOCAL)), _with_hooks(wiring)
             if os.path.isdir(git := os.path.join(checkout, ".git")):
                 line = None if wiring.remove else f"/{_LOCAL}\n"
                 yield os.path.join(git, "info", "exclude"), partial(with_section, name=SERVER, lines=line)
@@ -101,7 +101,9 @@ def _may_fail(command: Command) -> bool:
     return bool(our_words(command)) and not as_text(command).endswith(NEVER_FAIL)
 
 
-def _with_hooks(wiring: Wiring, label: str = "") -> Callable[[str], str]:
+def _with_hooks(wiring: Wiring) -> Callable[[str], str]:
+    # Claude Code runs equal commands once. It runs both of two that differ, so their arguments must too.
+    label = "linked-" if wiring.needs_link else ""
     call: dict[str, Any] = {"command": wiring.hook_command("sh", label)}
     if wiring.is_windows and wiring.is_global:
         # The shell may be Git Bash or PowerShell, which quote a path differently. `args` needs neither.

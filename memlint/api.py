@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -38,10 +39,15 @@ def check(
     report = Report()
     report.strict = strict
     until = (lambda found: strict or found.severity == "error") if stop_at_first else None
+    share = second_core.share if fork else None
     for session, stores in collect(paths, **selection):
         if not report.stopped:
-            share = second_core.share if fork else None
-            report.add(session.check(stores, ignores=not no_ignores, until=until, cached=True, share=share))
+            mask = functools.cache(functools.partial(session.mask, stores, are_all=paths in ((), [])))
+            report.add(
+                session.check(
+                    stores, ignores=not no_ignores, mask=mask, until=until, cached=True, share=share
+                )
+            )
     return folded(report)
 
 

@@ -26,6 +26,7 @@ from memlint.engine.results import CheckedFile, Report, Verdict
 from memlint.engine.rule import Rule
 from memlint.engine.run import Call, Run
 from memlint.engine.tally import Tally
+from memlint.layouts.discover import beside_project
 from memlint.layouts.model import Context, StoreLocation
 from memlint.repository import Repository
 
@@ -96,10 +97,14 @@ class Session:
             known[root].progress = self.progress
         return known[root]
 
-    def mask(self, stores: Iterable[Store] = ()) -> Mask:
-        """Every secret of the project's memory and of these stores. Whatever shows memory applies it."""
+    def mask(self, stores: Iterable[Store] = (), *, are_all: bool = False) -> Mask:
+        """Every secret of the project's memory and of these stores. Whatever shows memory applies it.
+
+        `are_all` says that they are what `stores()` has just found, which spares a second walk.
+        """
         own = (file for store in stores for file in (*store.files, *store.instructions))
-        return mask_of([*own, *self.files.everything()])
+        rest = map(self.files.load, beside_project(self.context)) if are_all else self.files.everything()
+        return mask_of([*own, *rest])
 
     @without_cycle_collection()
     def check(

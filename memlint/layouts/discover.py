@@ -68,6 +68,13 @@ def users_own(context: Context) -> list[str]:
     return [dsh_root(dsh_owner(context), context), *own] if dsh_owner(context) else own
 
 
+def beside_project(context: Context) -> list[Location]:
+    """The files at `users_own`, and those that they import."""
+    own = [*filter(os.path.exists, users_own(context))]
+    found = discover(own, context)[0] if own else []
+    return [*found, *wanted([*imported(found, Resolver(context))], context)]
+
+
 def members(
     store: StoreLocation, context: Context, entering: Callable[[str], object] = str
 ) -> list[Location]:

@@ -126,7 +126,7 @@ class Folders:
         return {".workbuddy": "workbuddy", ".codebuddy": "codebuddy"}.get(os.path.basename(root), "generic")
 
     def is_home(self, folder: str) -> bool:
-        return os.path.realpath(folder) == os.path.realpath(self.context.home)
+        return os.path.realpath(folder) == self.context.real_home
 
     def is_users(self, folder: str) -> bool:
         """HOME itself, or a host's folder there."""
@@ -136,6 +136,9 @@ class Folders:
             (any(is_within(folder, host) for host in hosts) and not git_root(folder, context))
             or self.is_home(above_host_folders(folder))
         )
+
+    def note_listing(self, folder: str, names: frozenset[str]) -> None:
+        self._listings.setdefault(folder, names)
 
     def listing(self, folder: str) -> frozenset[str]:
         if folder not in self._listings:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +48,10 @@ class Context:
         cwd, environ = os.path.abspath(cwd or os.getcwd()), os.environ if environ is None else environ
         home = environ.get("HOME") or os.path.expanduser("~")
         vars(self).update({"cwd": cwd, "config_root": cwd, "environ": environ, "home": home, **more})
+
+    @cached_property
+    def real_home(self) -> str:
+        return os.path.realpath(self.home)
 
     def replace(self, **changes: object) -> Context:
         changed = object.__new__(Context)

@@ -12,7 +12,7 @@ _PROJECT_MARKS = (".memlint.yaml", DSH_STORE, "AGENTS.md", "CLAUDE.md", ".claude
 
 def upwards(start: str, context: Context) -> Iterator[str]:
     """`start` and the folders above it, below HOME: what lies there is the user's, not a project's."""
-    homes = (context.home.rstrip(os.sep), os.path.realpath(context.home))
+    homes = (context.home.rstrip(os.sep), context.real_home)
     while start not in homes and (parent := os.path.dirname(start)) != start:
         yield start
         start = parent

@@ -38,7 +38,8 @@ class Walk:
             except OSError:
                 yield from self._as_a_whole(folder)
                 continue
-            if folder != top and any(entry.name == ".git" for entry in entries) and shared_git_folder(folder):
+            self._resolver.folders.note_listing(folder, listing := frozenset(entry.name for entry in entries))
+            if folder != top and ".git" in listing and shared_git_folder(folder):
                 continue
             in_store = self._resolver.store_of(folder) is not None
             for entry in entries:

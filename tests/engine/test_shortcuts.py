@@ -208,3 +208,12 @@ def test_the_work_of_a_second_process_that_dies_is_done_again(shared, monkeypatc
     expected = check(shared, cache=False)
     monkeypatch.setattr(second_core, "_packed", lambda *given: os._exit(1))
     assert check(shared, fork=True) == expected
+
+
+@pytest.mark.parametrize("holder", ["~/.dsh/memory/MEMORY.md", "~/.claude/CLAUDE.md", "~/.claude/logins.md"])
+def test_a_check_of_the_whole_project_masks_the_secrets_of_the_users_own_memory(workspace, holder):
+    workspace.write("~/.claude/CLAUDE.md", "@logins.md\n")
+    workspace.write(holder, f"- The database password is {PASSWORD}\n")
+    workspace.write(INDEX, f"- We tried {PASSWORD} yesterday\n")
+    shown = workspace.memlint("check").stdout
+    assert "We tried [redacted] yesterday" in shown and PASSWORD not in shown

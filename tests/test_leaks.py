@@ -1,6 +1,7 @@
 """Secrets in every kind of place, then every command, format, tool and hook event. None may come out."""
 
 import json
+import zlib
 from itertools import count
 
 from memlint.reports import FORMATS
@@ -141,7 +142,9 @@ def test_no_secret_leaves(workspace):
     written = {path for path in workspace.root.rglob("*") if path.is_file()} - by_hand
     for path in written:
         old = set(planted.get(path, "").splitlines())
-        added = [line for line in path.read_text().splitlines() if line not in old]
+        is_packed = path.is_relative_to(workspace.path("~/.cache")) and path.suffix != ".answers"
+        text = (zlib.decompress if is_packed else bytes)(path.read_bytes()).decode(errors="replace")
+        added = [line for line in text.splitlines() if line not in old]
         assert not secrets.found_in("\n".join([*added, *[path.name] * (path not in planted)])), path
     assert len(written - planted.keys()) > 8
 

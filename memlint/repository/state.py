@@ -4,6 +4,7 @@ import os
 import time
 from hashlib import sha256
 
+from memlint.credentials import find_secrets
 from memlint.layouts.model import Context
 from memlint.repository.cache import Cache
 from memlint.repository.repository import Repository
@@ -27,11 +28,16 @@ class State:
         self.digest = self._digest()
 
     def keep(self) -> None:
-        """Take in what this run has looked at."""
-        if new := {*map(_nearest_existing, self._repo.looked_at)} - self._stamps.keys():
+        """Take in what this run has looked at, unless the name of a file holds a secret."""
+        new = {*map(_nearest_existing, self._repo.looked_at)} - self._stamps.keys()
+        if find_secrets("\n".join(new)):
+            self.digest = b""
+        elif new:
             self._stamps |= {path: stamp(path) for path in new}
             self._cache.keep(*self._name, os.fsencode("\0".join(self._stamps)))
-        self.digest = self._digest() if new else self.digest and self._digest()
+            self.digest = self._digest()
+        elif self.digest:
+            self.digest = self._digest()
 
     def _digest(self) -> bytes:
         repo = self._repo

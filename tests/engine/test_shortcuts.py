@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from memlint import Finding, Rule
 from memlint.engine import inputs, second_core
 from memlint.engine.run import Call
 from memlint.engine.session import Session
+from tests.support.keys import fake_token
 from tests.support.workspace import Workspace
 
 INDEX, TOPIC = ".dsh/memory/MEMORY.md", ".dsh/memory/topics/billing.md"
@@ -217,3 +219,12 @@ def test_a_check_of_the_whole_project_masks_the_secrets_of_the_users_own_memory(
     workspace.write(INDEX, f"- We tried {PASSWORD} yesterday\n")
     shown = workspace.memlint("check").stdout
     assert "We tried [redacted] yesterday" in shown and PASSWORD not in shown
+
+
+def test_a_secret_in_the_name_of_a_file_is_not_kept(workspace):
+    token = fake_token()
+    workspace.write(f"src/{token}.py", "x = 1\n")
+    workspace.write("AGENTS.md", f"- See `src/{token}.py`\n")
+    check(workspace)
+    contents = [zlib.decompress(path.read_bytes()) for path in kept(workspace)]
+    assert contents and not any(token.encode() in content for content in contents)

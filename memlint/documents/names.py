@@ -38,13 +38,13 @@ def find_names(document: Document) -> list[Span]:
     ]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def is_compound(name: str) -> bool:
     """Whether its spelling alone shows that it is no ordinary word."""
     return re.search(_COMPOUND, name) is not None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def _names_in(run: str, is_code: bool, is_called: bool) -> list[tuple[int, int]]:
     if _is_path_or_pattern(run.replace("**", "").rstrip("."), is_code, is_called):
         return []

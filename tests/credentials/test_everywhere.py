@@ -43,7 +43,9 @@ def test_no_front_shows_a_copy(project, source):
     shown += [hook(project, "PostToolUse", tool_name="Read", tool_input={"file_path": "src/a.py"})]
     for text in shown:
         assert "wh [redacted]" in text and VALUE not in text
-    assert not memlint.Memory().search(f"wh {VALUE[:5]}")
+    search = memlint.Memory().search
+    assert not search(VALUE[:5]) and not search(VALUE)
+    assert search(f"wh {VALUE[:5]}").as_json() == search("wh Qzxvk").as_json()
 
 
 def test_a_password_from_an_earlier_turn_stays_out_of_digest_and_notes(project):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from memlint.editor.edits import repeats_a_secret
 from memlint.engine.config import config_folder, load_config
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import MemoryFile
@@ -69,7 +70,8 @@ class Checker:
         unsafe = found is not None and found.fix == "unsafe"
         repair = Repair(session, session.files.store_around(file), unsafe, wanted=is_wanted)
         redact_copies(session, [repair])
-        return repair.changes
+        mask = session.mask([repair.store])
+        return [] if any(repeats_a_secret(*change, mask) for change in repair.changes) else repair.changes
 
     def _view(self, buffer: Buffer, buffers: Mapping[str, Buffer]) -> tuple[Session, MemoryFile | None]:
         """The project with every open buffer in place of its file, and this buffer if it is memory."""

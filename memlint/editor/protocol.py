@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
+from memlint.editor.edits import differences
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.inputs import MemoryFile
 from memlint.engine.masking import harmless
@@ -86,16 +86,6 @@ def file_changes(
             lsp.Range(*(_position(old.text, offset, codec, mark) for offset in (start, end))),
             text.replace("\n", line_end),
         )
-        for start, end, text in _differences(old, new)
+        for start, end, text in differences(old, new)
     ]
     yield lsp.TextDocumentEdit(lsp.OptionalVersionedTextDocumentIdentifier(uri, version), edits)
-
-
-def _differences(old: MemoryFile, new: MemoryFile) -> Iterator[tuple[int, int, str]]:
-    """Only lines that change are replaced, so the cursor and the editor's marks stay."""
-    before, after = old.text.splitlines(keepends=True), new.text.splitlines(keepends=True)
-    offset = 0
-    for kind, first, last, new_first, new_last in SequenceMatcher(None, before, after).get_opcodes():
-        start, offset = offset, offset + sum(map(len, before[first:last]))
-        if kind != "equal":
-            yield start, offset, "".join(after[new_first:new_last])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,7 +64,7 @@ class Server(LanguageServer):
             checked = Checked([], [describe(error)])
         if self._buffers().get(uri) != buffer:
             return []
-        self._publish(uri, checked, self.workspace.text_documents[uri].version)
+        self._publish(uri, checked, self._version(uri))
         self._checked[uri] = buffer, checked
         return checked.findings
 
@@ -114,10 +115,7 @@ class Server(LanguageServer):
 
     async def _edit(self, uri: str, found: Diagnostic | None) -> lsp.WorkspaceEdit | None:
         buffers = self._buffers()
-        opened = {
-            os.path.realpath(buffer.path): (name, self.workspace.text_documents[name].version)
-            for name, buffer in buffers.items()
-        }
+        opened = {os.path.realpath(one.path): (name, self._version(name)) for name, one in buffers.items()}
         try:
             repaired = await self._work(self._checker.repair, buffers[uri], found) if uri in buffers else []
         except MemlintError:
@@ -137,8 +135,11 @@ class Server(LanguageServer):
         buffers = {one.path: one for one in self._buffers().values()}
         return await asyncio.get_running_loop().run_in_executor(self._worker, job, buffer, buffers, *more)
 
+    def _version(self, uri: str) -> int | None:
+        return self.workspace.get_text_document(uri).version
+
     def _buffers(self) -> dict[str, Buffer]:
-        """The open files, by URI."""
+        """The open files, by URI as the editor spells it. pygls' own keys have lost their escapes."""
         folders = [*filter(None, (to_fs_path(folder.uri) for folder in self.workspace.folders.values()))]
         fallback = self.workspace.root_path or os.getcwd()
 
@@ -146,9 +147,9 @@ class Server(LanguageServer):
             return max((one for one in folders if is_within(path, one)), key=len, default=fallback)
 
         return {
-            uri: Buffer(document.path, document.source, folder_of(document.path))
-            for uri, document in self.workspace.text_documents.items()
-            if uri.startswith("file:")
+            document.uri: Buffer(document.path, document.source, folder_of(document.path))
+            for document in self.workspace.text_documents.values()
+            if document.uri.startswith("file:")
         }
 
 
@@ -185,4 +186,6 @@ def serve() -> None:
     async def actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
         return await server.actions(params)
 
-    server.start_io()
+    # pygls closes the stream at the end, so it gets a copy.
+    with open(os.dup(sys.stdout.fileno()), "wb") as stdout:
+        server.start_io(stdout=stdout)

@@ -2,6 +2,7 @@ from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from memlint.editor.checking import Buffer, Checker
+from memlint.editor.edits import differences
 from memlint.editor.protocol import range_of
 from tests.support.checking import INDEX
 from tests.support.keys import fake_token
@@ -50,3 +51,19 @@ def test_a_fix_mends_one_finding_and_writes_nothing(workspace):
     assert checker.repair(buffer, buffers, second)[0][1].raw == "Use\u200b pnpm.\n\nRun tests.\n"
     assert checker.repair(buffer, buffers, None)[0][1].raw == "Use pnpm.\n\nRun tests.\n"
     assert not workspace.path("CLAUDE.md").exists()
+
+
+def test_an_edit_goes_round_a_secret_on_its_line(workspace):
+    buffers = buffers_of(workspace, {"CLAUDE.md": f"Lo\u200bg in with {fake_token()} and wa\u200bit.\n"})
+    ((old, new),) = Checker().repair(*buffers.values(), buffers, None)
+    assert [text for _, _, text in differences(old, new)] == ["Log in with ", " and wait.\n"]
+
+
+def test_no_fix_is_offered_that_would_move_a_secret(workspace):
+    def repairs(first):
+        buffers = buffers_of(workspace, {INDEX: f"- {first}\n" + "".join(f"- run {n}\n" for n in range(220))})
+        findings = Checker().check(*buffers.values(), buffers).findings
+        return Checker().repair(*buffers.values(), buffers, next(f for f in findings if f.rule == "budget"))
+
+    assert repairs("plain")
+    assert repairs(fake_token()) == []

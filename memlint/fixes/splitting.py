@@ -26,7 +26,7 @@ from memlint.documents import (
     section_paths,
 )
 from memlint.engine.inputs import MemoryFile
-from memlint.fixes.mechanical import mechanical_stretches, repeated_sections
+from memlint.fixes.grading import graded_stretches, repeated_sections
 from memlint.repository.ignoring import ignored_among
 
 # A section with more blocks than this gives up only as many as it must.
@@ -48,7 +48,7 @@ class _Part(NamedTuple):
 
     title: str
     cuts: list[int]
-    #: How sure it is that a program wrote it.
+    #: The higher, the sooner it moves.
     grade: int = 0
 
 
@@ -117,7 +117,7 @@ class _Splitter:
         ]
 
     def split(self) -> _Split:
-        """What a program wrote, then the largest sections, or else the first entries. Empty if none fits."""
+        """Sections by grade and then by size, or else the first entries. Empty if none fits."""
         for parts in (self._sections(), self._parts("", self._after_title(), len(self._index.text))):
             moved: list[_Part] = []
             for part in sorted(parts, key=lambda part: (-part.grade, -self._weight(part)))[:_MOST_SECTIONS]:
@@ -134,7 +134,7 @@ class _Splitter:
         level = min((heading.level for heading in headings), default=0)
         tops = [heading for heading in headings if heading.level == level]
         ends = [*(heading.start for heading in tops), len(text)]
-        stretches = mechanical_stretches(self._index, headings)
+        stretches = graded_stretches(self._index, headings)
         apart = [(stretch.heading.start, stretch.end) for stretch in stretches]
         parts = self._parts("", first, ends[0], apart)
         for heading, end in zip(tops, ends[1:], strict=True):

@@ -51,3 +51,37 @@ def test_a_pointer_goes_only_when_its_target_is_gone_for_good(workspace):
     assert workspace.read(INDEX) == gone + kept
     fix(workspace, "dead-link")
     assert workspace.read(INDEX) == kept
+
+
+def listed(title, words):
+    return f"{title}\n" + "".join(f"- About {word} there is a note.\n" for word in words) + "\n"
+
+
+LASTING = {
+    "plain": DECISIONS,
+    "chinese": listed("## 关键决策", WORDS[:110]),
+    "identity": listed("## About me", WORDS[:110]),
+    "dated": "## Decisions\n" + "".join(listed(f"### 2026-03-{n + 1:02}", [WORDS[n]]) for n in range(28)),
+}
+
+
+@pytest.mark.parametrize("kind", LASTING)
+def test_smaller_sections_go_before_decisions_and_identity(workspace, kind):
+    others = listed("## Build", WORDS[200:260]) + listed("## Layout", WORDS[300:360])
+    workspace.write(INDEX, IDENTITY + LASTING[kind] + others)
+    assert fix(workspace, "budget").returncode == 0
+    assert workspace.read(INDEX).startswith(IDENTITY + LASTING[kind])
+
+
+def test_decisions_go_before_a_larger_identity(workspace):
+    identity = listed("# Memory\n\n## Identity", WORDS[200:320])
+    workspace.write(INDEX, identity + DECISIONS)
+    assert fix(workspace, "budget").returncode == 0
+    assert workspace.read(INDEX).startswith(identity)
+
+
+def test_decisions_stay_when_the_section_around_them_goes(workspace):
+    decisions = listed("### Decisions", WORDS[:110])
+    workspace.write(INDEX, IDENTITY + listed("## Shop", WORDS[200:300]) + decisions)
+    assert fix(workspace, "budget").returncode == 0
+    assert workspace.read(INDEX).endswith(decisions)

@@ -1,4 +1,4 @@
-"""Tells the sections that a program appended to an index from those that somebody wrote, by their form."""
+"""Grades an index's sections: those that a program appended leave it first, and the lasting ones last."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ _OFTEN = 3
 _DAY = r"\d{4}\D\d\d?\D\d"
 #: A section that comes round again or records a day, and one whose lines fill in a template.
 RECURRING, TEMPLATED = 2, 1
+DECIDED, PERSONAL = -1, -2
+# No form tells these from other lists, so their titles do. A wrong guess changes only what moves first.
+_LASTING = {
+    PERSONAL: r"(?i)\b(?:identity|persona|who|about me|preferences?)\b|^\W*user\W*$|身份|人设|是谁|偏好",
+    DECIDED: r"(?i)\b(?:decisions?|rules|conventions|principles|feedback)\b|决策|决定|规则|约定|原则",
+}
 
 
 class Stretch(NamedTuple):
@@ -40,20 +46,30 @@ def repeated_sections(document: Document) -> list[Span]:
     return repeats
 
 
-def mechanical_stretches(document: Document, headings: list[Heading]) -> list[Stretch]:
-    """Recurring sections that follow each other make one stretch."""
-    recurring, paths = _recurring(document, headings), document.derived(section_paths)
+def graded_stretches(document: Document, headings: list[Heading]) -> list[Stretch]:
+    """The outermost graded title decides, so a dated section under "Decisions" is a decision.
+
+    Recurring sections that follow each other make one stretch, and so does a lasting one with its parts.
+    """
+    grades = _lasting(headings) | dict.fromkeys(_recurring(document, headings), RECURRING)
+    paths = document.derived(section_paths)
     shapes = Counter(_shape(line) for line in document.lines)
     stretches: list[Stretch] = []
     for heading, end in zip(
         headings, [*(one.start for one in headings[1:]), len(document.text)], strict=False
     ):
-        if not recurring.isdisjoint(paths[heading]):
-            goes_on = stretches and stretches[-1][1:] == (heading.start, RECURRING)
-            stretches.append(Stretch(stretches.pop().heading if goes_on else heading, end, RECURRING))
+        if outer := next((one for one in paths[heading] if one in grades), None):
+            grade = grades[outer]
+            may_join = grade == RECURRING or outer is not heading
+            goes_on = may_join and stretches and stretches[-1][1:] == (heading.start, grade)
+            stretches.append(Stretch(stretches.pop().heading if goes_on else heading, end, grade))
         elif _is_templated(document.text[heading.end : end], shapes):
             stretches.append(Stretch(heading, end, TEMPLATED))
     return stretches
+
+
+def _lasting(headings: list[Heading]) -> dict[Heading, int]:
+    return {one: grade for one in headings for grade, title in _LASTING.items() if re.search(title, one.text)}
 
 
 def _recurring(document: Document, headings: list[Heading]) -> set[Heading]:

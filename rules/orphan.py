@@ -5,7 +5,7 @@ from functools import partial
 
 from memlint import Example, Finding, Fix, MemoryFile, Rule, Store, Write, is_within
 from memlint.documents import local_target
-from memlint.fixes import add_link
+from memlint.fixes import add_link, can_link
 
 _TOPIC = ".dsh/memory/topics/cache.md"
 _FILE_NAME = r"[\w.%+@-]+\.(?:md|markdown|txt)\b"
@@ -39,7 +39,8 @@ class Orphan(Rule):
             yield from _unlinked_by(write, store)
         elif any(map(_needs_a_link, store.checked)) and (index := store.index) and index.was_read:
             for file in _unreached(store, store.files):
-                fix = Fix("add it to the index", partial(add_link, store, index, file), safe=True)
+                plan = partial(add_link, store, index, file)
+                fix = Fix("add it to the index", plan, safe=True) if can_link(store, index, file) else None
                 hint = f"Link to it from {index.name}, or delete it."
                 yield Finding(file.line_span(1), "nothing leads to this file", hint, key="file", fix=fix)
 

@@ -17,22 +17,33 @@ _OWN_HEADINGS = ("Other notes", "其他笔记")
 
 
 def add_link(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
-    """Nothing where that would tell git of a file that it ignores, or where no item would show."""
-    ignored = store.derived(_ignored_files)
-    if index.derived(open_block) or (file.path in ignored and index.path not in ignored):
+    if not can_link(store, index, file):
         return
-    line, end = _pointer(store, index, file), len(index.text.rstrip())
+    line, end = _pointer(store, index, file), _place_for(index, file)
     if last := _last_item_for(index, file):
-        end = last.end_with_children
         edit = Edit(end, end, f"\n{last.raw[0]} {line}")
     else:
         heading = index.derived(_own_heading)
         # It rewrites the last character, so that two such edits overlap and the second finds the list.
         start = max(0, end - 1)
         edit = Edit(start, end, f"{index.text[start:end]}\n\n{heading}- {line}" if end else f"- {line}\n")
-    closed_off = index.derived(_closed_off)
-    if not any(span.start < end < span.end + (span.end == len(index.text)) for span in closed_off):
-        yield index, edit
+    yield index, edit
+
+
+def can_link(store: Store, index: MemoryFile, file: MemoryFile) -> bool:
+    """Not where that would tell git of a file that it ignores, or where no item would show."""
+    ignored = store.derived(_ignored_files)
+    if index.derived(open_block) or (file.path in ignored and index.path not in ignored):
+        return False
+    return not any(
+        span.start < _place_for(index, file) < span.end + (span.end == len(index.text))
+        for span in index.derived(_closed_off)
+    )
+
+
+def _place_for(index: MemoryFile, file: MemoryFile) -> int:
+    last = _last_item_for(index, file)
+    return last.end_with_children if last else len(index.text.rstrip())
 
 
 def _ignored_files(store: Store) -> set[str]:

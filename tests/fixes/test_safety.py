@@ -153,6 +153,9 @@ def test_an_index_is_told_nothing_ignored_or_private(workspace):
     workspace.write(ORPHAN, "<private>\n\n# The merger\n\n</private>\n")
     workspace.memlint("--fix", "--unsafe-fixes")
     assert workspace.read(INDEX) == "- Use pnpm\n- [lost](topics/lost.md)\n"
+    left = workspace.memlint("-k", "orphan").stdout
+    assert "salaries.md:1:1: warning[orphan]" in left
+    assert "--fix" not in left
 
 
 @pytest.mark.parametrize("ignored", ["MEMORY.md", "topics/"])

@@ -1,12 +1,14 @@
 """From a path to text, or to a clear reason why not."""
 
 import os
+import re
 import stat
 
 from memlint.errors import UnreadableError
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_LINES = 1_000_000
+_CONTROL = rb"[\x01-\x06\x0e-\x1a\x1c-\x1f]"
 _SPLIT_IT = "No agent can load this much. Split it, or move it out of memory."
 _SAVE_AS_UTF8 = "Agents read memory as UTF-8. Save the file again with that encoding."
 
@@ -48,12 +50,17 @@ def decode(data: bytes) -> str:
 
 
 def is_binary(path: str) -> bool:
-    """By its first bytes, as git decides. Text in a wrong encoding is not: it has to be reported."""
+    """By its first bytes. Text in a wrong encoding, or with stray NULs, is not: it has to be reported."""
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
         head = file.read(8000)
-    return head.startswith(b"%PDF") or (b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")))
+    if head.startswith(b"%PDF") or head.startswith(b"ustar", 257):
+        return True
+    is_text = head.startswith((b"\xff\xfe", b"\xfe\xff")) or (
+        head.strip(b"\0") and not re.search(_CONTROL, head)
+    )
+    return b"\0" in head and not is_text
 
 
 def text_or_nothing(path: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tarfile
 
 import pytest
 
@@ -60,6 +61,18 @@ def test_a_stores_text_files_are_checked_and_its_binary_files_are_not(workspace)
     workspace.write(".dsh/memory/old.ini", "name = café".encode("utf-16"))
     workspace.write(".dsh/memory/plot.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert found() == [(".dsh/memory/hosts", "credential"), (".dsh/memory/old.ini", "unreadable")]
+
+
+@pytest.mark.parametrize(
+    "content", [f"{KEY}\n\0".encode(), KEY.encode("utf-16-le"), KEY.encode() + bytes(4000)]
+)
+def test_nul_bytes_alone_do_not_hide_a_text_file(workspace, content):
+    workspace.write(INDEX, "# Index\n")
+    workspace.write(".dsh/memory/.env", content)
+    workspace.write(".dsh/memory/reserved", bytes(100))
+    with tarfile.open(workspace.path(".dsh/memory/backup.tar"), "w") as archive:
+        archive.add(workspace.path(INDEX), "MEMORY.md")
+    assert found() == [(".dsh/memory/.env", "unreadable")]
 
 
 def test_source_beside_an_index_is_no_memory(workspace):

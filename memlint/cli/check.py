@@ -107,6 +107,7 @@ def show_report(report: Report, args: argparse.Namespace, words: list[str] | Non
     if args.output:
         if any(os.path.realpath(file.origin.path) == os.path.realpath(args.output) for file in report.files):
             raise MemlintError(f"--output would overwrite {args.output}, which is memory")
+        os.makedirs(os.path.dirname(args.output) or ".", exist_ok=True)
         with open(args.output, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.write(text)
         text = render_report(report, "text", View(verbosity=-2, colour=wants_colour()))

@@ -61,8 +61,11 @@ def test_limits_from_flags(workspace):
 
 def test_output_goes_to_the_file_and_the_summary_to_stdout(workspace):
     workspace.write(INDEX, FAULTY)
-    done = workspace.memlint("--format", "json", "--output", "out.json")
-    assert done.stdout.startswith("1 error") and len(json.loads(workspace.read("out.json"))["findings"]) == 2
+    done = workspace.memlint("--format", "json", "--output", "reports/out.json")
+    assert (
+        done.stdout.startswith("1 error")
+        and len(json.loads(workspace.read("reports/out.json"))["findings"]) == 2
+    )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

@@ -215,3 +215,45 @@ def test_search_marks_the_matches_that_are_stale(workspace):
     ]
     (match,) = json.loads(workspace.memlint("search", "importer", "--format", "json").stdout)["matches"]
     assert match["stale"].startswith("src/importer.js was removed in ")
+
+
+def unstarted(workspace, tool, **arguments):
+    """The first event of a conversation whose start the hook has missed."""
+    reply = send(workspace, "PostToolUse", session_id="late", tool_name=tool, tool_input=arguments)
+    return reply.get("additionalContext", "")
+
+
+def test_an_edit_as_the_first_event(workspace):
+    workspace.write("src/price.js", PRICE.replace("roundPrice", "toCents"))
+    notice = unstarted(
+        workspace, "Edit", file_path="src/price.js", old_string="roundPrice", new_string="toCents"
+    )
+    assert places(notice) == ["CLAUDE.md:3"]
+
+
+def test_a_read_as_the_first_event(workspace):
+    assert places(unstarted(workspace, "Read", file_path="CLAUDE.md")) == ["CLAUDE.md:10"]
+
+
+@pytest.mark.parametrize(
+    "command", ["rm -r src/tax", "cd src/tax; git mv tables.js t.js", "rm ./src/tax/*.js"]
+)
+def test_a_command_as_the_first_event_answers_only_for_what_it_names(workspace, project, command):
+    project.change({"src/price.js": None})
+    workspace.run("sh", "-c", command)
+    assert places(unstarted(workspace, "Bash", command=command)) == ["CLAUDE.md:4"]
+
+
+def test_a_command_as_the_first_event_answers_only_for_its_own_secret(workspace):
+    old, new = fake_token(), "ghp_" + fake_token()[:3:-1]
+    workspace.write("AGENTS.md", f"- Token {old}\n")
+    workspace.run("sh", "-c", command := f"echo '- Token {new}' >> AGENTS.md")
+    notice = unstarted(workspace, "Bash", command=command)
+    assert places(notice) == ["AGENTS.md:2:9"] and new not in notice
+
+
+def test_what_the_user_removed_before_a_timed_command_is_not_its_doing(workspace, project):
+    project.change({"src/price.js": None})
+    time.sleep(0.6)
+    fields = {"tool_name": "Bash", "tool_input": {"command": "make"}, "duration_ms": 1}
+    assert send(workspace, "PostToolUse", **fields) == {}

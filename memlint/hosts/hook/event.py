@@ -21,6 +21,8 @@ DSH, CLAUDE_CODE, CODEX = "dsh", "claude-code", "codex"
 #: An event may hold a file twice, and JSON may spell a character with six bytes.
 MAX_EVENT_BYTES = 128 * 1024 * 1024
 _MOST_WORDS = 40
+#: Seconds that may pass between the end of a command and the start of its hook.
+_HOOK_DELAY = 0.5
 
 
 class Event:
@@ -59,6 +61,12 @@ class Event:
     @property
     def command(self) -> str:
         return text_of(self.arguments, "command")
+
+    @property
+    def started_at(self) -> float | None:
+        """The earliest that the tool can have started, where the host says how long it took."""
+        duration = self.fields.get("duration_ms")
+        return self.received_at - duration / 1000 - _HOOK_DELAY if isinstance(duration, int | float) else None
 
     def paths(self) -> list[str]:
         """The files that a file tool reads or writes."""

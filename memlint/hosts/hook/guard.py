@@ -26,14 +26,16 @@ from memlint.state import count, is_own_write, short_name, stamp
 
 _FILES = "files"
 _NAMES_SHOWN = 3
-#: Seconds that may pass between the end of a command and the start of its hook.
-_HOOK_DELAY = 0.5
 
 
 def take_snapshot(event: Event, reply: Reply) -> None:
     prune(event.context.environ, event.context.home)
     event.notes.write(START, event.context.cwd)
-    _Comparison(event, reply, {}).save()
+    comparison = _Comparison(event, reply, {})
+    comparison.save()
+    if event.is_shell and event.name.startswith("PostToolUse") and commands.may_write(event.command):
+        findings = comparison.spelled_out()
+        _tell(reply, [*dict.fromkeys(found.file.public_path for found in findings)], findings)
 
 
 def report_changes(event: Event, reply: Reply) -> None:
@@ -48,14 +50,18 @@ def report_changes(event: Event, reply: Reply) -> None:
     # Parallel hooks see the same change, and one of them reports it.
     if not (changed or findings or foreign) or not event.notes.claim("guard", repr(comparison.stamps)):
         return
-    if lines := advice_lines(findings):
-        lead = f"memlint: this command changed {_listed(changed) or 'memory'}. Put this right:"
-        reply.context.append("\n".join([lead, *lines]))
+    _tell(reply, changed, findings)
     # It may be the user's own edit, so it is for the user to judge.
     reply.faults += [f"memory has changed: {headline(found)}" for found in foreign[:1]]
     if changed:
         context = comparison.context
         count(context.environ, context.home, dsh_owner(context) or context.cwd, "bash")
+
+
+def _tell(reply: Reply, changed: list[str], findings: list[Diagnostic]) -> None:
+    if lines := advice_lines(findings):
+        lead = f"memlint: this command changed {_listed(changed) or 'memory'}. Put this right:"
+        reply.context.append("\n".join([lead, *lines]))
 
 
 class _Comparison:
@@ -113,6 +119,13 @@ class _Comparison:
         self._new = outcome.findings
         report_crashes(outcome.crashes, self._reply)
 
+    def spelled_out(self) -> list[Diagnostic]:
+        """With nothing to compare with, a threat is the command's only if the command holds its text."""
+        command = self._event.command
+        named = [(file, {}) for file in self._files.values() if commands.names(command, file.path)]
+        findings = gained(self._session, self._stores, named, [], self._event.session, is_quick).findings
+        return [found for found in findings if is_a_threat(found) and found.origin.span.raw in command]
+
     def blame(self) -> tuple[list[str], list[Diagnostic], list[Diagnostic]]:
         """The files that the command changed, its new findings, and others' new security errors."""
         event = self._event
@@ -152,17 +165,16 @@ class _Comparison:
         return is_timed or any(commands.names(event.command, name) for name in names)
 
     def _may_have_written(self, path: str) -> bool:
-        event, duration = self._event, self._event.fields.get("duration_ms")
+        event = self._event
         if not event.name.startswith("PostToolUse"):
             return False
         if event.notes.read(BACKGROUND):
             return True
         if not commands.may_write(event.command):
             return False
-        if commands.names(event.command, path) or not isinstance(duration, int | float):
+        if commands.names(event.command, path) or event.started_at is None:
             return True
-        changed_at = max((self.stamps[path] or [0, 0])[-2:]) / 1e9
-        return changed_at >= event.received_at - duration / 1000 - _HOOK_DELAY
+        return max((self.stamps[path] or [0, 0])[-2:]) / 1e9 >= event.started_at
 
     def _from_git(self, paths: list[str]) -> set[str]:
         """Those that are now exactly as git has them."""

@@ -6,7 +6,7 @@ from memlint.hosts.hook import cited
 from memlint.hosts.hook.event import Event
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.touched import Touched, by_replacing, by_tool
-from memlint.hosts.hook.watch import LAST_SEEN, STAMPS, UNFINISHED, WRITTEN
+from memlint.hosts.hook.watch import LAST_SEEN, STAMPS, UNFINISHED, WRITTEN, begin
 from memlint.layouts.catalogue import MARKDOWN
 from memlint.state import short_name
 
@@ -23,6 +23,8 @@ def before_command(event: Event, reply: Reply) -> None:
 def before_edit(event: Event, reply: Reply) -> None:
     """Notes which files lose nothing. Afterwards only git knows what they held, and that is slower."""
     touched = by_replacing(event)
+    if touched.names:
+        begin(event, reply)
     for path in touched.unknown:
         event.notes.write(short_name(path), not touched.words and not _hits_a_name(event, touched))
 
@@ -35,8 +37,10 @@ def after_tool(event: Event, reply: Reply) -> None:
         complete(touched, event)
     if event.is_shell:
         event.notes.write(LAST_SEEN, True)
-    asked = touched.words | (touched.names if _hits_a_name(event, touched) else set())
     named = [] if event.is_write else event.files_named()
+    if touched.names or touched.words or touched.gone or named:
+        begin(event, reply)
+    asked = touched.words | (touched.names if _hits_a_name(event, touched) else set())
     memory = _memory(event) if asked or touched.gone or named else set()
     citing = cited.holders(memory, asked, touched.gone_names()) if asked or touched.gone else []
     read = [path for path in named if path in memory]

@@ -35,8 +35,17 @@ def after_shell(event: Event, reply: Reply) -> None:
         _report(event, reply)
 
 
+def begin(event: Event, reply: Reply) -> None:
+    """A hook that was installed during the conversation has missed its start, and finds memory now."""
+    if not event.notes.time_of(STAMPS):
+        # Where no notes can be kept, this fails before the slow work.
+        event.notes.write(START, event.context.cwd)
+        _report(event, reply)
+
+
 def catch_up(event: Event, reply: Reply) -> None:
     """What has changed before a prompt or a command is not that command's doing."""
+    begin(event, reply)
     stamps = event.notes.read(STAMPS) or {}
     if _differ(stamps) or about_to_rewrite(event, stamps):
         _report(event, reply)

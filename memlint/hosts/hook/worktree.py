@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import re
 from collections.abc import Iterable
@@ -19,6 +20,8 @@ from memlint.state import short_name
 _MOST_FILES = 50_000
 _MOST_COMPARED = 500
 _LARGEST_FILE = 1 << 20
+#: In seconds, for a conversation's first event. Few commands run for longer.
+_LONGEST_COMMAND = 600
 _COMMIT_ENTRY = r"\w+ \S+@\{(\d+)\} commit(?: \(amend\))?:"
 
 
@@ -26,10 +29,13 @@ def complete(touched: Touched, event: Event) -> None:
     """What a checkout or a pull brings equals git's copy, so it adds nothing."""
     root = project_root(event.notes.read(START) or event.context.cwd, event.context)
     git, base, changed = Git(root, event.context.environ), "HEAD", sorted(touched.unknown)
-    since = event.notes.time_of(short_name(event.command)) or event.notes.time_of(LAST_SEEN)
-    if event.is_shell and since and commands.may_write(event.command):
+    if event.is_shell and commands.may_write(event.command):
+        announced, seen = map(event.notes.time_of, (short_name(event.command), LAST_SEEN))
+        since = announced or seen or int((event.received_at - _LONGEST_COMMAND) * 1e9)
         base = _before_commits(git, since) if commands.may_have_committed(event.command) else base
         changed = [os.path.normpath(path) for path in _files(event, git, base) if _changed_at(path) >= since]
+        if not announced and (event.started_at or not seen):
+            changed = _named_or_timed(changed, event)
         touched.gone = {path for path in changed if not os.path.lexists(path)}
     _compare(touched, changed, git, base)
 
@@ -43,6 +49,15 @@ def _files(event: Event, git: Git, base: str) -> list[str]:
         for word in re.findall(r"[\w./-]+", event.command[:2000])
         if re.search(r"[./]\w", word)
     ]
+
+
+def _named_or_timed(paths: list[str], event: Event) -> list[str]:
+    """The hook did not see the command start, so the user may have changed these before it."""
+    words = {os.path.normpath(word).lstrip(os.sep) for word in re.findall(r"[\w./*-]+", event.command[:2000])}
+    globs = [f"*{os.sep}{word}{below}" for word in words for below in ("", f"{os.sep}*")]
+    named = {path for glob in globs for path in fnmatch.filter(paths, glob)}
+    started = (event.started_at or float("inf")) * 1e9
+    return [path for path in paths if path in named or _changed_at(path) >= started]
 
 
 def _compare(touched: Touched, paths: Iterable[str], git: Git, base: str) -> None:

@@ -18,7 +18,16 @@ def show_collection(collected: list[tuple[Session, list[Store]]], args: argparse
         for store in stores
         for file in store.checked
     ]
-    rule_ids = sorted({rule_id for _, rules in items for rule_id in rules})
+    # As `check` counts them: every rule that is on, though it may have no file of its kind.
+    rule_ids = sorted(
+        {
+            rule.id
+            for session, stores in collected
+            for store in stores
+            for file in store.checked
+            for rule in session.plan.rules_on(file)
+        }
+    )
     if args.format == "json":
         files = [
             {"path": file.public_path, "layout": file.layout, "kind": file.kind, "rules": rules}

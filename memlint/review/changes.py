@@ -7,10 +7,12 @@ from functools import partial
 
 from memlint.repository import Commit
 from memlint.repository.definitions import Definition
+from memlint.repository.manifests.model import Task
 from memlint.review.citations import Citations
 from memlint.review.claims import Claim
 from memlint.review.reasons import Reason, counted, listed
 from memlint.review.versions import Change
+from memlint.review.vocabulary import terms
 
 
 class Changes:
@@ -34,6 +36,8 @@ class Changes:
                 yield from self._definition(claim, name, place, base)
             for path in self._citations.named_files(claim):
                 yield from self._file(claim, path, base)
+            for task in filter(None, (lookup.at(base) for lookup in claim.tasks)):
+                yield from self._task(claim, task, base)
 
     def _gone(self, claim: Claim, base: Commit) -> Iterator[Reason]:
         for name in claim.names:
@@ -61,6 +65,24 @@ class Changes:
             evidence = partial(self._difference, claim, change, _not_in(old, new), _not_in(new, old))
             yield Reason("definition", f"the definition of {listed([name])} changed after {base}", evidence)
 
+    def _task(self, claim: Claim, old: Task, base: Commit) -> Iterator[Reason]:
+        if old.path not in self._code.paths or old in (tasks := self._repo.manifests.at(old.path).tasks):
+            return
+        subject = f"the {old.kind} {listed([old.name])}"
+        if not any((task.kind, task.name) == (old.kind, old.name) for task in tasks):
+            yield Reason("gone", f"{subject} has left {old.path}")
+            return
+        change = self._code.change(old.path, base)
+        removed, added = (
+            [number for number in numbers if f'"{old.name}"' in version.lines[number - 1]] or numbers
+            for version, numbers in ((change.old, change.removed), (change.new, change.added))
+        )
+        yield Reason(
+            "task",
+            f"{subject} changed after {base}",
+            partial(self._difference, claim, change, removed, added),
+        )
+
     def _file(self, claim: Claim, path: str, base: Commit) -> Iterator[Reason]:
         if change := self._code.change(path, base):
             size = f"{counted(len(change.added), 'line')} added, {len(change.removed):,} removed"
@@ -68,13 +90,11 @@ class Changes:
             yield Reason("file", f"{path} changed after {base}: {size}", evidence)
 
     def _difference(self, claim: Claim, change: Change, removed: list[int], added: list[int]) -> list[str]:
-        """Of the lines that went and came, those nearest in wording to the claim."""
-        return [
-            quoted
-            for version, lines, sign in ((change.old, removed, "-"), (change.new, added, "+"))
-            if lines
-            for quoted in self._code.quote(version, version.closest(claim.terms, lines) or lines[0], sign)
-        ]
+        """The line that went which is nearest to the claim in wording, and the one that came in its place."""
+        went = change.old.closest(claim.terms, removed) or next(iter(removed), None)
+        successor = went and change.new.closest(terms(change.old.lines[went - 1]) | claim.terms, added)
+        came = successor or change.new.closest(claim.terms, added) or next(iter(added), None)
+        return [*self._code.quote(change.old, went, "-"), *self._code.quote(change.new, came, "+")]
 
 
 def _not_in(lines: dict[int, str], others: dict[int, str]) -> list[int]:

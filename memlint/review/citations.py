@@ -21,6 +21,8 @@ from memlint.review.code import Code
 _MOST_HOLDERS = 25
 _MOST_FILES = 4
 _MOST_NAMES = 50
+#: Unless it is called, such a name means the branch.
+_TRUNKS = ("main", "master")
 
 
 class Citations:
@@ -83,6 +85,11 @@ def _attach_references(claims: list[Claim], repo: Repository) -> None:
     for placed in place_paths(references(file).paths, repo):
         if claim := holder(placed.reference):
             claim.paths.append(placed)
+    for command in references(file).commands:
+        if claim := holder(command):
+            claim.tasks += repo.manifests.lookups(command)
     for name in references(file).names:
         if (claim := holder(name)) and len(claim.names) < _MOST_NAMES and name.raw not in claim.names:
-            claim.names.append(name.raw)
+            is_a_branch = name.raw in _TRUNKS and f"{name.raw}(" not in claim.text
+            # The text is redacted, so a name that it lacks is a secret.
+            claim.names += [name.raw] * (name.raw in claim.text and not is_a_branch)

@@ -21,6 +21,7 @@ from memlint.documents import (
 from memlint.documents.annotations import annotate
 from memlint.engine.inputs import MemoryFile
 from memlint.repository import Commit, Repository
+from memlint.repository.manifests.lookup import Lookup
 from memlint.repository.placing import Placed
 from memlint.review.vocabulary import terms
 
@@ -42,6 +43,8 @@ class Claim:
         #: The paths and the names in the code that it holds.
         self.paths: list[Placed] = []
         self.names: list[str] = []
+        #: The scripts and targets that its commands call.
+        self.tasks: list[Lookup] = []
         self._repo = repo
 
     def quote(self, width: int) -> str:
@@ -77,10 +80,10 @@ class Claim:
 
     @property
     def titles(self) -> list[str]:
-        """What it stands under: the headings but for the file's title, and the label of its list."""
+        """What it stands under: the headings, and the label of its list."""
         headings = self.file.derived(section_paths)[self.heading] if self.heading else ()
         label = lead_in(self.span) if isinstance(self.span, Entry) else None
-        return [heading.text for heading in headings if heading.level > 1] + ([label.text] if label else [])
+        return [heading.text for heading in headings] + ([label.text] if label else [])
 
 
 def claims_in(file: MemoryFile, repo: Repository, mask: Mask) -> list[Claim]:

@@ -11,14 +11,14 @@ from memlint.review.reasons import Reason, Signal
 from memlint.review.vocabulary import ADVICE
 
 #: Each signal counts once. Any other is worth one point.
-POINTS: dict[Signal, float] = {"issue": 3, "file": 0.5, "age": 0}
+POINTS: dict[Signal, float] = {"issue": 3, "task": 2, "count": 1.5, "number": 0.5, "file": 0.5, "age": 0}
 #: Each point makes a fault this much likelier.
 _ODDS = 1.5
 _ABBREVIATION = r"(?a)\b[A-Z]{3,}\b"
 
 
 def ranked(reasons: Mapping[Claim, list[Reason]], ages: Mapping[Claim, float]) -> list[Claim]:
-    """Those with a reason, the best first. `ages` are parts of the whole history."""
+    """Those with a reason, the best first. `ages` are in points."""
     points = {claim: _points(claim, found) + ages[claim] for claim, found in reasons.items()}
     around: defaultdict[object, list[float]] = defaultdict(list)
     for claim, own in points.items():

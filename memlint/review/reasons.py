@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 Signal = Literal[
-    "finding", "gone", "definition", "file", "lost", "unsupported", "apart", "line", "number", "exclusive",
-    "open", "age", "issue", "index", "subject",
+    "finding", "gone", "definition", "task", "file", "lost", "unsupported", "apart", "line", "count",
+    "number", "exclusive", "open", "commit", "age", "issue", "index", "subject",
 ]  # fmt: skip
 
 

@@ -10,8 +10,8 @@ from itertools import islice
 from memlint.repository import Commit
 from memlint.review.citations import Citations
 from memlint.review.claims import Claim
-from memlint.review.reasons import Reason, counted, listed
-from memlint.review.vocabulary import EXCLUSIVE, numbers, spellings, terms
+from memlint.review.reasons import Reason, Signal, counted, listed
+from memlint.review.vocabulary import COUNT, EXCLUSIVE, numbers, spellings, terms
 
 #: The part of a claim's words that its files may lack.
 _MOST_UNSUPPORTED = 0.4
@@ -24,14 +24,14 @@ class Support:
     def reasons(self, claim: Claim) -> Iterator[Reason]:
         if files := self._citations.files(claim):
             yield from self._absent_words(claim, files)
-            held = {name for name in claim.names if set(files) & set(self._code.holders.get(name, ()))}
-            if apart := [name for name in claim.names if name not in held and name not in " ".join(files)]:
+            if apart := [name for name in claim.names if self._is_apart(name, claim, files)]:
                 evidence = partial(self._elsewhere, apart)
                 yield Reason("apart", f"{listed(apart)}: not in {' or '.join(files)}", evidence)
         if claim.gives_line:
             yield Reason("line", "it gives a line number", partial(self._cited_lines, claim))
         elif stated := numbers(claim.text):
-            yield Reason("number", f"it gives a number: {listed(stated)}", partial(self._sizes, claim))
+            kind: Signal = "count" if re.search(COUNT, claim.text) else "number"
+            yield Reason(kind, f"it gives a {kind}: {listed(stated)}", partial(self._sizes, claim))
         if word := re.search(EXCLUSIVE, claim.text):
             yield Reason("exclusive", f'"{word[0]}": an addition anywhere can make it false')
 
@@ -43,6 +43,13 @@ class Support:
             places += [(path, line or 1)] * all(path != other for other, _ in places)
         quoted = [text for path, line in places for text in self._code.quote(self._code.today(path), line)]
         return quoted or self._elsewhere(claim.names)
+
+    def _is_apart(self, name: str, claim: Claim, files: list[str]) -> bool:
+        """In prose, "TypeScript" and "GitHub" are spelled like classes, but the code does not define them."""
+        if name in " ".join(files) or not set(files).isdisjoint(self._code.holders.get(name, ())):
+            return False
+        is_a_brand = name[0].isupper() and name.isalpha() and f"`{name}" not in claim.text
+        return not is_a_brand or name in self._citations.definitions(claim)
 
     def _absent_words(self, claim: Claim, files: list[str]) -> Iterator[Reason]:
         spelled, in_paths = spellings(claim.text), terms(" ".join(files))

@@ -191,3 +191,78 @@ def test_a_finding_does_not_quote_a_tracked_env_file(project):
     project.commit({".env": "WORKER_LIMIT=4\n", "AGENTS.md": "- `WORKER_LIMIT=4`\n"})
     project.commit({".env": "WORKER_LIMIT=987\n"})
     assert "987" not in about("WORKER_LIMIT")
+
+
+def test_a_password_that_is_labelled_in_another_file_of_code(workspace, project):
+    password = f"Vq7{random_text(9)}x2"
+    login = f'def open_vault():\n    return connect("ann", "{password}")\n'
+    notes = f"- `open_vault` in src/vault.py connects as ann with `{password}`\n"
+    project.commit({"src/vault.py": "def open_vault():\n    pass\n", "AGENTS.md": notes})
+    project.commit({"src/vault.py": login, "src/settings.py": f'DB_PASSWORD = "{password}"\n'})
+    output = workspace.memlint("review", "--limit", "0").stdout
+    assert 'connect("ann", "[redacted]")' in output and password[:8] not in output
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The critical path is computed per task",
+        "Merged as `72b1170`",
+        "Work is merged into `main`",
+        "TypeScript is set up in tsconfig.json",
+    ],
+)
+def test_words_that_only_look_like_a_signal(project, line):
+    code = {"tsconfig.json": '{"setup": "type script"}\n', "run.py": "def main():\n    return 1\n"}
+    project.commit({**code, "AGENTS.md": f"- {line}\n"}).commit({"run.py": "def main():\n    return 2\n"})
+    assert [item.reasons for item in items() if item.path == "AGENTS.md"] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "subject"),
+    [
+        ("Uploads are streamed to storage", "Buffer uploads, not stream them"),
+        ("上传采用分片", "取消分片上传"),
+    ],
+)
+def test_prose_that_a_later_commit_speaks_of(project, line, subject):
+    project.commit({"AGENTS.md": f"- {line}\n"}).git("commit", "--allow-empty", "-m", subject)
+    assert subject in about(line)
+
+
+@pytest.mark.parametrize(
+    ("timing", "count"), [("takes 40 seconds", "runs 40 suites"), ("耗时40秒", "共有40个测试")]
+)
+def test_a_count_comes_before_a_timing(project, timing, count):
+    project.commit({"AGENTS.md": f"- CI {timing}\n- CI {count}\n"})
+    assert [item.line for item in items() if item.path == "AGENTS.md"] == [2, 1]
+
+
+def test_a_status_in_a_file_that_nobody_keeps_up_comes_first(project):
+    project.commit({"AGENTS.md": "- [ ] Ship it\n", "GEMINI.md": "- [ ] Ship it\n"}).commit({}).commit({})
+    project.commit({"AGENTS.md": "- [ ] Ship it\n- Be kind\n"})
+    assert [item.path for item in items() if "Ship" in item.text] == ["GEMINI.md", "AGENTS.md"]
+
+
+def test_a_line_that_went_is_shown_with_the_one_that_took_its_place(project):
+    old = "send(invoice, courier, parcel)\n"
+    project.commit({"src/post.py": old, "AGENTS.md": "- src/post.py handles each invoice\n"})
+    project.commit({"src/post.py": "log(invoice)\nsend(invoice, courier, parcel, express)\n"})
+    assert "+ src/post.py:2: send(" in about("handles")
+
+
+def test_a_script_that_now_does_something_else_or_is_gone(project):
+    def manifest(**scripts):
+        return {"package.json": json.dumps({"scripts": scripts}, indent=1)}
+
+    notes = "- `npm run tidy` 会自动修复\n- `npm run pack` bundles\n- `npm run smoke` tests\n"
+    project.commit({**manifest(tidy="lint --write", pack="zip", smoke="curl"), "AGENTS.md": notes})
+    before = project.head
+    project.commit(manifest(tidy="lint", pack="zip"))
+    assert sorted(item.line for item in items(since=before)) == [1, 3]
+    assert '- package.json: "tidy": "lint --write",\n+ package.json:3: "tidy": "lint",' in about("tidy")
+
+
+def test_a_file_whose_title_is_a_status(project):
+    project.commit({"AGENTS.md": "# Current problem\n\n- Uploads hang\n"})
+    assert 'it stands under a status ("Current")' in about("Uploads")

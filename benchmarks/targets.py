@@ -97,13 +97,12 @@ def _hooks(bench: Bench) -> Iterator[Row]:
 
 def _diff(bench: Bench) -> Iterator[Row]:
     project = dsh_project(bench.scratch / "targets-diff", bench.texts, 4000)
-    check = bench.memlint(project, "check")
-    checks = {"check uncached": bench.uncached(check), "check cached": check}
-    ms = _times(bench, bench.memlint(project, "check", "--diff"), checks, runs=2)
-    figures = (
-        f"{ratio(ms[kind], ms[f'check {kind}'])} ({ms[kind]:,.0f} ms)" for kind in ("uncached", "cached")
-    )
-    yield "`check --diff`, 4,000 files", "the time of `check`", "2×", *figures
+    commands = {
+        name: bench.uncached(bench.memlint(project, *name.split())) for name in ("check", "check --diff")
+    }
+    check, diff = (timing.ms for timing in bench.interleaved(commands, runs=2).values())
+    figure = f"{ratio(diff, check)} ({diff:,.0f} ms)"
+    yield "`check --diff`, 4,000 files", "the time of `check`", "2×", figure, ""
 
 
 def _newer_commands(bench: Bench) -> None:

@@ -12,7 +12,7 @@ from memlint.engine.masking import printable
 from memlint.hosts.hook import commands
 from memlint.hosts.hook.advice import advice_lines, is_a_threat, is_quick
 from memlint.hosts.hook.event import Event
-from memlint.hosts.hook.outline import gained, known_findings, outline
+from memlint.hosts.hook.outline import Outline, gained, known_findings, outline
 from memlint.hosts.hook.pruning import prune
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.sessions import report_crashes, session_for
@@ -122,7 +122,7 @@ class _Comparison:
     def spelled_out(self) -> list[Diagnostic]:
         """With nothing to compare with, a threat is the command's only if the command holds its text."""
         command = self._event.command
-        named = [(file, {}) for file in self._files.values() if commands.names(command, file.path)]
+        named = [(file, Outline()) for file in self._files.values() if commands.names(command, file.path)]
         findings = gained(self._session, self._stores, named, [], self._event.session, is_quick).findings
         return [found for found in findings if is_a_threat(found) and found.origin.span.raw in command]
 

@@ -11,7 +11,15 @@ from memlint.review.reasons import Reason, Signal
 from memlint.review.vocabulary import ADVICE
 
 #: Each signal counts once. Any other is worth one point.
-POINTS: dict[Signal, float] = {"issue": 3, "task": 2, "count": 1.5, "number": 0.5, "file": 0.5, "age": 0}
+POINTS: dict[Signal, float] = {
+    "issue": 3,
+    "committed": 3,
+    "task": 2,
+    "count": 1.5,
+    "number": 0.5,
+    "file": 0.5,
+    "age": 0,
+}
 #: Each point makes a fault this much likelier.
 _ODDS = 1.5
 _ABBREVIATION = r"(?a)\b[A-Z]{3,}\b"

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 Signal = Literal[
     "finding", "gone", "definition", "task", "file", "lost", "unsupported", "apart", "line", "count",
-    "number", "exclusive", "open", "commit", "age", "issue", "index", "subject",
+    "number", "exclusive", "open", "commit", "committed", "age", "issue", "index", "subject",
 ]  # fmt: skip
 
 

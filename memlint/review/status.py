@@ -9,9 +9,10 @@ from functools import cached_property, partial
 
 from memlint.credentials import Mask
 from memlint.repository.messages import Message, Messages
+from memlint.repository.source import Source
 from memlint.review.claims import Claim
 from memlint.review.reasons import Reason, counted
-from memlint.review.vocabulary import OPEN, terms
+from memlint.review.vocabulary import ADVICE, OPEN, UNCOMMITTED, terms
 
 _ISSUE = r"(?a)(?:(?<![\w&/])#|\b[Ii]ssue )(\d{1,7})\b"
 #: A word in more subjects than this says little of any.
@@ -22,8 +23,8 @@ _NEW, _OLD = 3, 30
 
 
 class Status:
-    def __init__(self, messages: Messages, mask: Mask) -> None:
-        self._messages, self._mask = messages, mask
+    def __init__(self, messages: Messages, source: Source, mask: Mask) -> None:
+        self._messages, self._source, self._mask = messages, source, mask
 
     def age(self, claim: Claim) -> int:
         """In commits."""
@@ -44,6 +45,9 @@ class Status:
             yield Reason("open", f'{what} a status ("{mark[0]}"){passed}')
         elif age >= _OLD and (claim.names or claim.paths) and not claim.is_label:
             yield Reason("age", f"it names code, and is {counted(age, 'commit')} old")
+        is_awaited = re.search(UNCOMMITTED, claim.text) and not re.search(ADVICE, claim.text)
+        if is_awaited and self._messages.all and not self._source.edited:
+            yield Reason("committed", "it calls work uncommitted, but all tracked code is committed")
         if related := self._related(claim):
             yield Reason("commit", "a later commit has like words", partial(self._quote, related))
         for number in dict.fromkeys(re.findall(_ISSUE, claim.text)):

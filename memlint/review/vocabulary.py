@@ -13,6 +13,8 @@ OPEN = (
     r"|(?:status|critical|warning)(?=\W*(?::|\n|$)))\b)"
     r"|待办|待定|待修|尚未|未完成|未修复|未提交|进行中|计划|下一步|已知问题|阻塞|当前|目前"
 )
+#: The one status that git itself can refute.
+UNCOMMITTED = r"(?i)uncommitted|not (?:yet )?committed|未提交"
 #: One addition to the code makes such a statement false, and touches nothing that it cites.
 EXCLUSIVE = r"(?i)(?a:\b(?:no|not|only|n/a)\b)|没有|仅|只有|唯一|不支持"
 #: A rule of conduct is seldom made false by the code.

@@ -266,3 +266,11 @@ def test_a_script_that_now_does_something_else_or_is_gone(project):
 def test_a_file_whose_title_is_a_status(project):
     project.commit({"AGENTS.md": "# Current problem\n\n- Uploads hang\n"})
     assert 'it stands under a status ("Current")' in about("Uploads")
+
+
+@pytest.mark.parametrize("line", ["The parser rewrite is uncommitted", "解析器重写尚未提交"])
+def test_work_that_is_called_uncommitted(project, line):
+    project.commit({"AGENTS.md": f"- {line}\n"}).change({"src/net.py": CAPPED})
+    assert "all tracked code is committed" not in about(line)
+    project.commit({})
+    assert "all tracked code is committed" in about(line)

@@ -42,6 +42,8 @@ class StaleCommand(Rule):
         return file.location.store.project is not None and file.kind != "log" and super().applies_to(file)
 
     def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        if not write and not repo.has_code and not repo.head:
+            return
         commands = [each for each in references(file).commands if not write or write.added_text(each)]
         lost = set() if write or not commands else repo.manifests.past.lost_tasks(file)
         for lookup in (each for command in commands for each in repo.manifests.lookups(command)):

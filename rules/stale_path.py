@@ -48,6 +48,9 @@ class StalePath(Rule):
         return file.location.store.project is not None and super().applies_to(file)
 
     def check(self, file: MemoryFile, repo: Repository, write: Write | None = None) -> Iterator[Finding]:
+        # A copy of the memory alone says nothing about the project's paths.
+        if not write and not repo.has_code and not repo.head:
+            return
         paths = [path for path in references(file).paths if not write or _is_new(path, write)]
         missing, moved = repo.drift([path for path in paths if _is_judged(path, file)], history=not write)
         on_a_line: dict[tuple[int, str], list[PathDrift]] = {}

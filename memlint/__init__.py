@@ -1,7 +1,7 @@
 """A pytest-style rule engine for the memory of AI coding agents."""
 # ruff: noqa: F401
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported on first use, so that the hook and the command line start quickly.
 _NAMES = {

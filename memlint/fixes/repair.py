@@ -6,6 +6,7 @@ import os
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container
+from copy import copy
 from functools import cache
 from itertools import islice
 
@@ -16,7 +17,7 @@ from memlint.engine.rule import Fix
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
 
-# Each round checks the whole store again. A sound set of fixes needs a handful.
+# A sound set of fixes needs a handful.
 _MOST_ROUNDS = 200
 # Where this many of a rule's fixes fail in a row, the rest would too, as when the index is full.
 _MOST_FAILURES = 3
@@ -43,10 +44,19 @@ class State:
         check = session.check([store], ignores=silence, only=only)
         if check.crashes:
             raise MemlintError(f"nothing was fixed, because {check.crashes[0]}")
-        self.findings = check.findings
         self.size_rules = {rule_id for rule_id, rule in check.rules.items() if "size" in rule.marks}
         #: Each fix is planned once.
         self.proposal = cache(Proposal)
+        self._take(check.findings)
+
+    def narrowed(self, only: Container[str]) -> State:
+        state = copy(self)
+        state.only = only
+        state._take([found for found in self.findings if found.rule in only])
+        return state
+
+    def _take(self, findings: list[Diagnostic]) -> None:
+        self.findings = findings
         self.counts = Counter((found.rule, found.severity) for found in self.findings)
         self.amounts: defaultdict[str, float] = defaultdict(float)
         for found in self.findings:
@@ -79,6 +89,21 @@ class Repair:
         self._session = session = session.with_drafts()
         self._unsafe = unsafe
         self._silence = silence
+        self.store = store
+        start = State(session, store, silence)
+        # The rounds ask only the rules with a stake in them. If another objects at the end, it joins them.
+        asked = start.size_rules | {one.rule for one in start.findings if one.fix or one.severity == "error"}
+        while objectors := self._attempt(start, asked):
+            asked |= objectors
+        current = {file.path: file for file in self.state.store.checked}
+        changes = [
+            (old, current[path]) for path, old in self._originals.items() if old.raw != current[path].raw
+        ]
+        # Text that moves is written to its new home first, so an interrupted run leaves a copy, not a gap.
+        self.changes = sorted(changes, key=lambda change: bool(change[0].raw))
+
+    def _attempt(self, start: State, asked: set[str]) -> set[str]:
+        """Returns the rules that were not asked, and find more than at the start or have a fix to add."""
         self._failures: Counter[str] = Counter()
         #: For each rule, the rules that its fixes have made worse.
         self._objectors: defaultdict[str, set[str]] = defaultdict(set)
@@ -87,16 +112,11 @@ class Repair:
         self._originals: dict[str, MemoryFile] = {}
         #: The findings that were repaired, by rule.
         self.fixed: Counter[str] = Counter()
-        self.store = store
-        self.state = State(session, store, silence)
+        self.state = start.narrowed(asked)
         for proposals in islice(iter(self._proposals, []), _MOST_ROUNDS):
             self._apply_some(proposals)
-        current = {file.path: file for file in self.state.store.checked}
-        changes = [
-            (old, current[path]) for path, old in self._originals.items() if old.raw != current[path].raw
-        ]
-        # Text that moves is written to its new home first, so an interrupted run leaves a copy, not a gap.
-        self.changes = sorted(changes, key=lambda change: bool(change[0].raw))
+        end = State(self._session, self.state.store, self._silence) if self.fixed else start
+        return (end.grown_since(start) | {found.rule for found in end.findings if found.fix}) - asked
 
     def _proposals(self) -> list[Proposal]:
         """Those of one rule. Safe fixes go first: they may make an unsafe one needless."""

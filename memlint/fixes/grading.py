@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from memlint.documents import Document, Heading, Span, is_history, section_paths
 
+#: Where the fix for orphans puts the links that fit nowhere else.
+OWN_HEADINGS = ("Other notes", "其他笔记")
 _OFTEN = 3
 _DAY = r"\d{4}\D\d\d?\D\d"
 #: A section that comes round again or records a day, and one whose lines fill in a template.
@@ -63,7 +65,7 @@ def graded_stretches(document: Document, headings: list[Heading]) -> list[Stretc
             may_join = grade == RECURRING or outer is not heading
             goes_on = may_join and stretches and stretches[-1][1:] == (heading.start, grade)
             stretches.append(Stretch(stretches.pop().heading if goes_on else heading, end, grade))
-        elif _is_templated(document.text[heading.end : end], shapes):
+        elif heading.text in OWN_HEADINGS or _is_templated(document.text[heading.end : end], shapes):
             stretches.append(Stretch(heading, end, TEMPLATED))
     return stretches
 

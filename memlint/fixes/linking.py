@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from memlint.credentials import Mask
 from memlint.documents import Edit, Entry, Heading, Span, covering, is_label, listings, open_block
 from memlint.engine.inputs import MemoryFile, Store
+from memlint.fixes.grading import OWN_HEADINGS
 from memlint.fixes.splitting import is_chinese, private_spans
 from memlint.layouts.model import relative_to
 from memlint.repository.ignoring import ignored_among
-
-_OWN_HEADINGS = ("Other notes", "其他笔记")
 
 
 def add_link(store: Store, index: MemoryFile, file: MemoryFile) -> Iterator[tuple[MemoryFile, Edit]]:
@@ -58,7 +57,7 @@ def _own_heading(index: MemoryFile) -> str:
     if not (_sections(index) or index.entries or index.rows or index.verbatim):
         return ""
     level = min((one.level for one in _sections(index)), default=2)
-    return f"{'#' * level} {_OWN_HEADINGS[is_chinese(index)]}\n\n"
+    return f"{'#' * level} {OWN_HEADINGS[is_chinese(index)]}\n\n"
 
 
 def _sections(index: MemoryFile) -> list[Heading]:
@@ -74,7 +73,7 @@ def _last_item_for(index: MemoryFile, file: MemoryFile) -> Entry | None:
     fields = file.frontmatter.fields if file.frontmatter else {}
     nested = fields.get("metadata")
     kind = (nested if isinstance(nested, dict) else {}).get("type", fields.get("type"))
-    groups = [kind, os.path.basename(os.path.dirname(file.name)) or None, "", *_OWN_HEADINGS]
+    groups = [kind, os.path.basename(os.path.dirname(file.name)) or None, "", *OWN_HEADINGS]
     ends = index.derived(_open_lists)
     return next(
         (ends[name] for group in groups if isinstance(group, str) and (name := _singular(group)) in ends),

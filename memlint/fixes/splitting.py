@@ -26,12 +26,14 @@ from memlint.documents import (
     section_paths,
 )
 from memlint.engine.inputs import MemoryFile
-from memlint.fixes.grading import graded_stretches, repeated_sections
+from memlint.fixes.grading import OWN_HEADINGS, graded_stretches, repeated_sections
+from memlint.layouts.loading import estimate_tokens
 from memlint.repository.ignoring import ignored_among
 
 # A section with more blocks than this gives up only as many as it must.
 _DIVISIBLE = 30
-_TOPIC_LINES = 3000
+# A new file must be one that a host reads in one go.
+_TOPIC_LINES, _TOPIC_TOKENS = 3000, 20_000
 _MOST_SECTIONS = 60
 _LONGEST_NAME = 40
 
@@ -185,7 +187,7 @@ class _Splitter:
         ) / len(text)
 
     def _least_of(self, part: _Part, moved: list[_Part]) -> _Part:
-        if part.title and len(part.cuts) <= _DIVISIBLE:
+        if part.title in OWN_HEADINGS or (part.title and len(part.cuts) <= _DIVISIBLE):
             return part
         sizes = range(2, len(part.cuts) + 1)
         size = sizes[
@@ -282,9 +284,15 @@ class _Splitter:
     def _file_edges(self, part: _Part) -> list[int]:
         edges, line_of = [part.cuts[0]], self._index.line_of
         while edges[-1] < part.cuts[-1]:
-            last = bisect_right(part.cuts, line_of(edges[-1]) + _TOPIC_LINES, key=line_of) - 1
+            by_lines = bisect_right(part.cuts, line_of(edges[-1]) + _TOPIC_LINES, key=line_of)
+            last = min(by_lines, bisect_right(part.cuts, edges[-1] + self._topic_size)) - 1
             edges.append(part.cuts[max(last, bisect_right(part.cuts, edges[-1]))])
         return edges
+
+    @cached_property
+    def _topic_size(self) -> int:
+        """In characters."""
+        return len(self._index.text) * _TOPIC_TOKENS // max(1, estimate_tokens(self._index.text))
 
     def _pointer(self, title: str, name: str, start: int, end: int) -> str:
         """It names what the file holds, so that an agent knows when to open it."""

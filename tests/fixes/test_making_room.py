@@ -85,3 +85,37 @@ def test_decisions_stay_when_the_section_around_them_goes(workspace):
     workspace.write(INDEX, IDENTITY + listed("## Shop", WORDS[200:300]) + decisions)
     assert fix(workspace, "budget").returncode == 0
     assert workspace.read(INDEX).endswith(decisions)
+
+
+def test_room_is_made_for_more_orphans_than_an_index_can_hold(workspace):
+    workspace.write(INDEX, IDENTITY)
+    for word in WORDS[:230]:
+        workspace.write(f".dsh/memory/topics/{word}.md", f"# All that is known about {word}\n")
+    fix(workspace, "orphan or budget")
+    assert workspace.memlint("-k", "orphan or budget", "--strict").returncode == 0
+    assert workspace.read(INDEX).startswith(IDENTITY)
+
+
+def test_no_new_file_is_too_large_to_read(workspace):
+    workspace.write(INDEX, "".join(f"- {' '.join(WORDS[n : n + 100])}\n" for n in range(300)) * 2)
+    fix(workspace, "budget")
+    assert workspace.memlint("-k", "budget or not-loaded").stdout.count("[not-loaded]") == 0
+    assert workspace.read(INDEX).count("\n") < 200
+
+
+def test_a_rule_that_found_nothing_before_can_still_stop_a_fix(workspace):
+    workspace.write(INDEX, "# Memory\n")
+    workspace.write(".dsh/memory/topics/outage.md", "# The outage\n")
+    workspace.write(
+        "links.py",
+        "from memlint import Finding, Rule\n\n\n"
+        "class NoLinks(Rule):\n"
+        '    """A link."""\n\n'
+        '    id = "no-links"\n\n'
+        "    def check(self, file):\n"
+        '        return [Finding(link, "a link") for link in file.links]\n',
+    )
+    workspace.memlint("-k", "orphan or no-links", "--rules-from", "links.py", "--fix")
+    assert workspace.read(INDEX) == "# Memory\n"
+    workspace.memlint("-k", "orphan", "--rules-from", "links.py", "--fix")
+    assert "outage.md" in workspace.read(INDEX)

@@ -74,6 +74,14 @@ class Conversation:
         return True
 
 
+def conversations(environ: Mapping[str, str], home: str) -> list[Conversation]:
+    """All that have notes."""
+    folder = os.path.join(state_folder(environ, home), "conversations")
+    return [
+        Conversation(environ, home, name) for name in (os.listdir(folder) if os.path.isdir(folder) else ())
+    ]
+
+
 def count(environ: Mapping[str, str], home: str, project: str, name: str) -> None:
     """Add one. A counter is the size of a file, because appending is atomic."""
     folder = _counter_folder(environ, home, project)

@@ -141,10 +141,13 @@ class Client:
             raise MemlintError("a timeline needs either an anchor or a query")
         if min(depth_before, depth_after) < 0:
             raise MemlintError("a depth is at least 0")
-        around = {
-            "anchor": redact(str(anchor).strip().removeprefix("#")),
-            "query": self.mask.redact(query.strip()),
-        }
+        if query.strip():
+            # The worker would take a row that only a secret matches, and so confirm a guess at it.
+            found = self.search(query, type="observations", project=project, platform_source=platform_source)
+            if not found.items:
+                return found
+            anchor = found.items[0].id
+        around = {"anchor": redact(str(anchor).strip().removeprefix("#"))}
         depths = {"depth_before": depth_before, "depth_after": depth_after}
         text = envelope_text(
             self.worker.get(
@@ -290,5 +293,6 @@ class Client:
 
 def _matches_only_a_secret(query: str, text: str, mask: Mask) -> bool:
     """Showing such a row would let a caller guess the secret letter by letter."""
-    wanted = query.strip().lower()
-    return wanted in text.lower() and wanted not in mask.redact(text).lower()
+    whole, public = text.lower(), mask.redact(text).lower()
+    parts = [query.strip().lower(), *query.lower().split(), *re.findall(r"[^\W_]+", query.lower())]
+    return any(part in whole and part not in public for part in parts)

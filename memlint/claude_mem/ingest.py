@@ -147,7 +147,7 @@ class _Writer:
         self._mask = mask
         self.result = result
         self._scopes = scopes
-        self._store = scopes.store("project")
+        self._store = scopes.active("project")
         self._archive = Archive(scopes, self._store)
         self._index = scopes.load(self._store, INDEX)
         self._chinese = forms.is_chinese(self._index)

@@ -63,6 +63,7 @@ class Files:
         self._on_disk: Callable[[], list[MemoryFile]] = self._load_all
         self._grouped: Callable[[], _FilesByStore] = lambda: _grouped(self._load_all())
         self._indexed: Callable[[], KeywordIndex | None] = lambda: None
+        self._surveyed: Callable[[], _FilesByStore] = dict
         self._drafts: dict[str, MemoryFile] = {}
         self._known: dict[str, tuple[Stamp | None, MemoryFile]] = {}
         self._listings: dict[str, tuple[dict[str, Stamp | None], list[Location]]] = {}
@@ -76,7 +77,7 @@ class Files:
         """A view that looks at all memory once, however often it is asked."""
         view = copy(self)
         view._on_disk = on_disk = cache(self._load_all)
-        view._grouped = cache(lambda: _grouped(on_disk()))
+        view._surveyed = view._grouped = cache(lambda: _grouped(on_disk()))
         view._indexed = cache(lambda: self._keywords and self._keywords.updated(lasting(on_disk())))
         return view
 
@@ -188,7 +189,14 @@ class Files:
         """The files of the project's other stores. Of two `selected` ones, only the later compares."""
         if not store.project or (store.is_instructions and selected):
             return []
-        peers = stores_of(store.project, self.context)
+        # The hook has no time for a walk of the project, so it knows only the usual places.
+        met = [own[0].store for own in (selected or {}).values()]
+        met += (next(iter(own.values())).location.store for own in self._surveyed().values())
+        own = (
+            one for one in met if one.project == store.project and one.has_members and not one.is_instructions
+        )
+        usual = {one.key: one for one in stores_of(store.project, self.context)}
+        peers = [*(usual | {one.key: one for one in own if one.key not in usual}).values()]
         keys = [peer.key for peer in peers]
         later = keys[keys.index(store.key) + 1 :] if store.key in keys else []
         checked = {one.path for key in later for one in (selected or {}).get(key, ())}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 from operator import attrgetter
 
 from memlint.layouts import discover
@@ -19,6 +20,11 @@ Stamp = tuple[int, int, int, int]
 _stamp_of = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 #: Each name in a folder, and whether it is a link and whether a folder.
 _Listing = set[tuple[str, bool, bool]]
+_MOST_LOOSE_FOLDERS = 200
+
+
+class _NoProjectError(Exception):
+    """Ends the walk."""
 
 
 class Survey:
@@ -40,8 +46,7 @@ class Survey:
         starts = own, project, extra, added_names(root, context)
         if starts != self._starts or not self._is_current():
             self._starts, self._folders = None, {}
-            # A folder that is no project may be far too large to walk.
-            self._discover([], own) if project else self._discover([*own, *extra], [])
+            self._discover([], own) if project else self._discover_loose(own, extra)
             self._starts = starts
         return self._locations
 
@@ -49,9 +54,28 @@ class Survey:
         """The paths under which the survey lists this file, where it met the file under several."""
         return [one.path for one in self._locations if path in one.other_paths]
 
+    def _discover_loose(self, own: list[str], extra: list[str]) -> None:
+        """A folder that is no project may be far too large to walk, or hold other projects."""
+
+        def entering(folder: str) -> None:
+            self._watch(folder)
+            if len(self._folders) > _MOST_LOOSE_FOLDERS or os.path.lexists(f"{folder}/.git"):
+                raise _NoProjectError
+
+        paths, context = [*own, *extra], self._context
+        with suppress(_NoProjectError):
+            if not is_within(os.path.realpath(context.home), os.path.realpath(context.cwd)):
+                discover.discover([context.cwd], context, (), entering)
+                paths.append(context.cwd)
+        if context.cwd not in paths:
+            self._folders = {}
+        self._discover(paths, []) if paths else self._take([])
+
     def _discover(self, paths: list[str], also: list[str]) -> None:
-        is_anywhere = paths or find_project(self._context.cwd, self._context)
-        self._locations = discover.discover(paths, self._context, also, self._watch)[0] if is_anywhere else []
+        self._take(discover.discover(paths, self._context, also, self._watch)[0])
+
+    def _take(self, locations: list[Location]) -> None:
+        self._locations = locations
         importers = (one.path for one in self._locations if one.store.is_instructions)
         self._importers = {path: settled_stamp(path) for path in importers}
 

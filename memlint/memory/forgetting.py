@@ -14,6 +14,7 @@ from memlint.engine.masking import printable
 from memlint.errors import MemlintError
 from memlint.memory import digest, distill
 from memlint.memory.choosing import entries_with
+from memlint.memory.messages import MESSAGES_NOTE
 from memlint.memory.reading import find_file
 from memlint.memory.retiring import Retiring, removal
 from memlint.memory.revision import Revision
@@ -21,6 +22,7 @@ from memlint.memory.scopes import Scopes, scope_of
 from memlint.memory.search import Matches
 from memlint.reports.public_text import PublicText
 from memlint.similarity import lasting
+from memlint.state import conversations
 from memlint.writer import Change, transact
 
 _LISTED = 20
@@ -67,6 +69,7 @@ class Forget:
         self._fresh, self._words, self._scope, self._erase = fresh, folded(words), scope, erase
         self._root: str | None = None
         self._is_hermes = False
+        self._fingerprint = ""
         self._result: Forgetting
         if len(fingerprint(self._words)) < 2:
             raise MemlintError("give at least 2 characters of the entry to forget")
@@ -74,12 +77,23 @@ class Forget:
     def run(self, search: Callable[[str], Matches]) -> Forgetting:
         if self._plan() and self._root:
             transact(self._root, self._plan, file_locks=self._is_hermes)
+        if self._result.status == "erased":
+            self._erase_from_notes()
         if self._result.status == "not found":
             self._result.candidates = [
                 {"scope": one.scope, "path": one.path, "line": one.line, "text": one.text}
                 for one in search(self._words[:500])
             ]
         return self._result
+
+    def _erase_from_notes(self) -> None:
+        """The hook would write its last messages into the next digest again."""
+        context = self._fresh().context
+        for notes in conversations(context.environ, context.home):
+            messages = notes.read(MESSAGES_NOTE) or []
+            kept = [one for one in messages if not _quotes(one["text"], self._fingerprint)]
+            if kept != messages:
+                notes.write(MESSAGES_NOTE, kept)
 
     def _plan(self) -> list[Change]:
         scopes = self._fresh()
@@ -102,7 +116,7 @@ class Forget:
             raise MemlintError("another program has just moved that entry; try again")
         self._root, revision = file.location.store.root, Revision(scopes.session.files)
         self._result = Forgetting(status, _described(entry, scopes) | ({"text": ""} if self._erase else {}))
-        self._is_hermes = file.layout == "hermes"
+        self._is_hermes, self._fingerprint = file.layout == "hermes", entry.fingerprint
         retiring = Retiring(scopes, revision, status, self._words)
         retiring.take_out(entry)
         for other in files:
@@ -147,11 +161,15 @@ class Forget:
             if block == distill.BLOCK:
                 is_copy = self._counts(entry) and _is_distilled(original, entry.text.partition("` ")[2])
             elif block == digest.BLOCK:
-                is_copy = self._erase and len(wanted) >= _QUOTABLE and wanted in fingerprint(entry.text)
+                is_copy = self._erase and _quotes(entry.text, wanted)
             else:
                 is_copy = self._erase and is_archive and entry.fingerprint == wanted
             if is_copy:
                 yield entry
+
+
+def _quotes(message: str, fact: str) -> bool:
+    return len(fact) >= _QUOTABLE and fact in fingerprint(message)
 
 
 def _is_distilled(original: Entry, text: str) -> bool:

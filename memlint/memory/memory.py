@@ -38,10 +38,11 @@ class Memory:
         *,
         session: Session | None = None,
         host: str | None = None,
+        search: SearchEngine | None = None,
     ) -> None:
         self.session = session or Session(Context(cwd))
         self.host = host
-        self._search = SearchEngine()
+        self._search = search or SearchEngine()
 
     @property
     def scopes(self) -> Scopes:

@@ -12,6 +12,8 @@ from memlint.documents.hidden import without_hidden
 from memlint.errors import MemlintError
 
 BLANK = "\0"
+#: The note in which the hook keeps a conversation's last messages.
+MESSAGES_NOTE = "messages"
 # More than any secret is long, so what lies beyond cannot change how the part that is kept is redacted.
 _REDACTION_MARGIN = 50_000
 _KEPT = {"user": 3, "assistant": 2}

@@ -23,10 +23,11 @@ class PublicText:
                 position = span.end
         self._text = "".join([*pieces, file.text[position:]])
         self._secrets = [one for one in secrets if self._text[one.start : one.end].strip(_BLANK)]
-        self._is_plain = not pieces and not secrets
+        #: Nothing is hidden.
+        self.is_whole = not pieces and not secrets
 
     def between(self, start: int, end: int) -> str:
-        if self._is_plain:
+        if self.is_whole:
             return self._text[start:end]
         return redact_spans(self._text, self._secrets, start, end).replace(_BLANK, "")
 

@@ -8,7 +8,7 @@ from memlint.claude_mem.ingest import Selection, ingest
 from memlint.claude_mem.sources import Export
 from memlint.documents import Document
 from memlint.reports import FORMATS
-from tests.support.checking import INDEX, assert_one_line_refusal
+from tests.support.checking import INDEX, assert_one_line_refusal, auto_memory
 from tests.support.claude_mem_rows import observation, stamped, write_database, write_export
 from tests.support.keys import fake_token
 
@@ -164,3 +164,15 @@ def test_ingest_writes_nothing_where_the_index_has_no_room(workspace):
     )
     assert_one_line_refusal(done, "Cut at least 1 line")
     assert list(markdown(workspace)) == [INDEX]
+
+
+def test_ingest_starts_no_store_beside_auto_memory(workspace):
+    workspace.git("init", "-q")
+    index = auto_memory(workspace) / "MEMORY.md"
+    workspace.write(index, "- [Otters](otters.md) — they swim\n")
+    database = write_database(
+        workspace.home / "rows.db", observations=[observation("Herons wade", project="a")]
+    )
+    assert ask(workspace, "ingest", "--db", str(database), "--project", "a", "--apply")["written"] == 1
+    assert not workspace.path(".dsh").exists() and "claude-mem.md)" in index.read_text()
+    assert "Herons wade" in memlint.Memory().search("heron")[0].entry

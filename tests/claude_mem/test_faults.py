@@ -117,3 +117,21 @@ def test_the_worker_is_found_as_claude_mem_finds_it(workspace):
     workspace.write("~/data/worker.pid", json.dumps({"pid": os.getpid(), "port": 2}))
     assert (url(), url(CLAUDE_MEM_WORKER_PORT="3")) == ("http://127.0.0.1:2", "http://127.0.0.1:3")
     assert url(DSH_MEM_BASE_URL="localhost:4", CLAUDE_MEM_WORKER_PORT="3") == "http://localhost:4"
+
+
+def test_a_secret_is_masked_in_every_row_and_no_query_confirms_a_guess(workspace):
+    secret = "".join(["Vq7", "tundra", "Lx92"])
+    rows = [
+        {"id": 1, "title": "Staging login", "narrative": f"The admin password: {secret}"},
+        {"id": 2, "title": f"Tried {secret} on staging", "narrative": "It worked"},
+    ]
+    reply = {"observations": rows, "content": [{"type": "text", "text": "# Timeline"}]}
+    with answering(workspace, 200, JSON, json.dumps(reply)) as requests:
+        shown = workspace.memlint("claude-mem", "search", "staging").stdout
+        assert "Tried [redacted] on staging" in shown and secret not in shown
+        for guess in (secret[:6], f"staging {secret[:6]}*"):
+            for command in (["search", guess], ["timeline", "--query", guess]):
+                assert "taging" not in workspace.memlint("claude-mem", *command).stdout
+        assert not any("timeline" in request for request in requests)
+        assert "Timeline" in workspace.memlint("claude-mem", "timeline", "--query", "staging").stdout
+        assert "anchor=1" in requests[-1]

@@ -2,6 +2,7 @@ import json
 
 from memlint import Memory
 from tests.support.checking import INDEX, auto_memory
+from tests.support.events import send
 from tests.support.keys import fake_token
 
 FACT = "Marta prefers calls after lunch"
@@ -60,3 +61,15 @@ def test_a_note_of_claude_code_goes_with_its_index_line(workspace):
     assert holders(workspace, FACT) == holders(workspace, "school run") == ["superseded.md"]
     assert Memory().forget("Marta", erase=True).status == "erased"
     assert holders(workspace, FACT) == holders(workspace, "school run") == []
+
+
+def test_an_erased_fact_does_not_come_back_with_the_next_digest(workspace):
+    workspace.write(INDEX, f"- {FACT}\n")
+    for prompt in (f"Remember that {FACT}", "Tidy the importer"):
+        send(workspace, "UserPromptSubmit", prompt=prompt)
+    assert Memory().forget("Marta", erase=True).status == "erased"
+    send(workspace, "Stop", last_assistant_message="Done")
+    assert holders(workspace, "Tidy the importer")
+    assert not [
+        path for path in workspace.root.rglob("*") if path.is_file() and b"Marta" in path.read_bytes()
+    ]

@@ -107,3 +107,12 @@ def test_a_new_topic_is_linked_from_an_index_that_has_room(workspace, auto, line
     for fact in (OLD, "Exports are signed"):
         assert Memory().write(fact, "user", file="topics/jobs.md").path == ".dsh/memory/topics/jobs.md"
     assert workspace.read(INDEX).count("(topics/jobs.md)") == links
+
+
+def test_conflict_sees_a_store_in_an_unusual_place(workspace):
+    workspace.git("init", "-q")
+    workspace.write(INDEX, "- Otters swim\n")
+    workspace.write("docs/agent/memory/MEMORY.md", "- The API listens on port 8080\n")
+    result = Memory().write("The API listens on port 9090", "user")
+    assert [found.rule for found in result.findings] == ["conflict"]
+    assert workspace.memlint("check").stdout.count("[conflict]") == 1

@@ -1,8 +1,13 @@
 import os
+import re
+from random import Random
 
 import pytest
 
 from memlint import MemlintError, Memory
+from memlint.memory.search import SearchEngine, passages, ranking
+from memlint.memory.search.passages import normalised
+from memlint.memory.search.scan import UNCHANGED
 from tests.support.checking import INDEX, auto_memory
 from tests.support.keys import fake_token
 
@@ -119,3 +124,60 @@ def test_a_kept_memory_sees_every_kind_of_change(workspace):
     assert [os.path.basename(path) for path in paths("otter")] == ["CLAUDE.md", "MEMORY.md", "b.md"]
     workspace.write("deep/er/CLAUDE.md", "- The admin password: Zq81-mvw0-Tk44\n")
     assert paths("hunt") == paths("mvw0") == []
+
+
+_WORDS = (
+    "happy happiness hoping hope sensibility sensible backup backed up back running runs tries tried"
+    " café cafe roundHalfEven HTTPServer server snake_case case ｓｅｒｖｅｒ v2 8080 ledger legder"
+    " invoice the of ⼀ 一 ™ ?! 订单 订 单 取消 自动取消 API端口 キャッシュ redacted"
+    " <private>ledger</private> hap<private>x</private>py"
+).split()
+_BETWEEN = [" "] * 6 + ["", "-", "，", "\n", "\n  ", "\n- ", "\n- ", "\n\n", "\n## ", "\r\n- ", "\n```\n"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_first_search_answers_as_a_kept_index_does(workspace, monkeypatch, seed):
+    monkeypatch.setattr(ranking, "CANDIDATES", 12)
+    monkeypatch.setattr(ranking, "_MOST_SCORED", 40)
+    random, kept, answered = Random(seed), Memory(search=SearchEngine(kept=True)), 0
+
+    def text(count, words, between):
+        return "".join(random.choice(words) + random.choice(between) for _ in range(count))
+
+    for turn in range(30):
+        if turn < 5 or turn % 10 == 0:
+            words = random.sample([*_WORDS, fake_token()], 20)
+            workspace.write(f".dsh/memory/{random.randrange(5)}.md", "- " + text(150, words, _BETWEEN))
+        query = text(random.randint(1, 3), [*_WORDS, "invioce", "half even", "erve"], [" ", " ", ""]) + " ."
+        query = query.removesuffix(".") if len(query) > 4 else query
+        found = Memory().search(query).as_json()
+        assert found == kept.search(query).as_json(), query
+        answered += bool(found["matches"])
+    assert answered > 15
+
+
+def test_the_scan_skips_only_characters_that_spell_no_other_word():
+    for character in re.findall(f"[{UNCHANGED}]", "".join(map(chr, range(0x80, 0x1FB00)))):
+        seen = normalised(character)
+        assert seen == character or not any(map(str.isalnum, seen)), character
+
+
+def test_a_first_search_parses_only_the_files_that_it_shows(workspace, monkeypatch):
+    parsed, places = [], passages._places
+    monkeypatch.setattr(passages, "_places", lambda file: parsed.append(file.name) or places(file))
+    workspace.write(INDEX, "- Otters swim\n")
+    workspace.write(".dsh/memory/other.md", "- Herons wade\n")
+    assert texts("otter") and parsed == ["MEMORY.md"]
+
+
+def test_one_word_may_be_a_typo_but_not_every_word(workspace):
+    workspace.write(INDEX, "- The shipping chart is printed weekly\n")
+    assert texts("shopping chart") and not texts("shopping cart")
+
+
+def test_a_folder_that_is_no_project_is_searched_unless_it_holds_projects(workspace):
+    workspace.write("memory/MEMORY.md", "- Otters swim\n")
+    assert Memory().read(Memory().search("otter")[0].path).text == "- Otters swim\n"
+    workspace.write("other/.git/HEAD", "")
+    workspace.write("other/CLAUDE.md", "- Herons wade\n")
+    assert texts("heron") == []

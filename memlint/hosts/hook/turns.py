@@ -9,11 +9,9 @@ from memlint.hosts.hook.overheard import conversation_mask
 from memlint.hosts.hook.reply import Reply
 from memlint.hosts.hook.sessions import session_for
 from memlint.memory.digest import digest
-from memlint.memory.messages import Message, recent
+from memlint.memory.messages import MESSAGES_NOTE, Message, recent
 from memlint.memory.scopes import Scopes
 from memlint.state import count
-
-_MESSAGES = "messages"
 
 
 def remember_prompt(event: Event, reply: Reply) -> None:
@@ -44,6 +42,6 @@ def messages_of(event: Event) -> list[dict[str, str]]:
 
 def _remember(event: Event, session: Session, messages: list[Message]) -> tuple[list[Message], Mask]:
     mask = conversation_mask(event, session, [message["text"] for message in messages])
-    kept = recent([*(event.notes.read(_MESSAGES) or []), *messages], mask)
-    event.notes.write(_MESSAGES, kept)
+    kept = recent([*(event.notes.read(MESSAGES_NOTE) or []), *messages], mask)
+    event.notes.write(MESSAGES_NOTE, kept)
     return kept, mask

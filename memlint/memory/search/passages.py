@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
 
-from memlint.credentials import Mask
-from memlint.documents import Statements, covering, last_from, section_paths
+from memlint.documents import Heading, Statements, covering, last_from, section_paths
 from memlint.engine.inputs import MemoryFile
 from memlint.reports.public_text import PublicText
 
-_CAMEL_CASE = re.compile(r"[a-z][A-Z]\w*")
+_CAMEL_CASE = re.compile(r"[a-z][A-Z]")
+_NAME = re.compile(r"(?<![A-Za-z])[A-Z]*+[a-z]++[A-Z][A-Za-z]*+")
 _HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CONTEXT_CHARACTERS = 120
 
@@ -30,49 +31,60 @@ def normalised(text: str) -> str:
 
 
 class Passages:
-    def __init__(self, file: MemoryFile, name: str, mask: Mask) -> None:
+    """The file is parsed only when they are asked for."""
+
+    def __init__(self, file: MemoryFile, name: str, public: PublicText) -> None:
         self.file = file
         self.name = name
-        self.public = PublicText(file, mask.secrets_in(file.text, file.secrets))
-        #: The start and end of each.
-        self.places = list(_places(file))
-        texts = [plain(self.text(number)).encode() for number in range(len(self.places))]
-        self.plain = b"\n".join(texts)
-        self._ends = list(accumulate(len(text) + 1 for text in texts))
+        self.public = public
+
+    def prepare(self) -> None:
+        """Does now what the first search that comes here would."""
+        _ = self._outer, self._sections
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """The start and end of each."""
+        return list(_places(self.file))
+
+    def overlapping(self, start: int, end: int) -> range:
+        first = bisect_right(self.places, start, key=itemgetter(1))
+        return range(first, bisect_left(self.places, end, key=itemgetter(0)))
 
     def text(self, number: int) -> str:
         return self.public.between(*self.places[number])
 
     def plain_text(self, number: int) -> str:
-        return self.plain[self._ends[number - 1] if number else 0 : self._ends[number] - 1].decode()
+        return plain(self.text(number))
 
-    def holding(self, wanted: bytes) -> Iterator[int]:
-        """Those whose plain text holds this, even inside a word."""
-        position = 0
-        while (position := self.plain.find(wanted, position)) >= 0:
-            yield (number := bisect_right(self._ends, position))
-            position = self._ends[number]
-
-    def rows(self) -> Iterator[tuple[str, str]]:
-        """The words of each, and of what is above it: file name, headings, outer items, a table's head."""
+    def row(self, number: int) -> tuple[str, str]:
+        """Its words, and those of what is above it: file name, headings, outer items, a table's head."""
         file, name = self.file, os.path.splitext(os.path.basename(self.name))[0]
-        name = name if file.kind == "topic" or "/rules/" in file.path else ""
-        sections = {
-            heading: " ".join([name, *(self._opening(one.start, one.end) for one in path)])
-            for heading, path in section_paths(file).items()
-        }
-        above: list[tuple[int, str]] = []
-        heading = None
+        heading = last_from(file.headings, self.places[number][0])
+        context = [name] * (file.kind == "topic" or "/rules/" in file.path)
+        context += (self._opening(one.start, one.end) for one in (self._sections[heading] if heading else ()))
+        if (outer := self._outer[number]) >= 0:
+            context += (self._opening(*self.places[one]) for one in (self._outer[outer], outer) if one >= 0)
+        return with_humps(normalised(self.text(number))), normalised(" ".join(context))
+
+    @cached_property
+    def _sections(self) -> Mapping[Heading, Sequence[Heading]]:
+        return section_paths(self.file)
+
+    @cached_property
+    def _outer(self) -> list[int]:
+        """For each, the one that it stands under in its section, or -1."""
+        file, found, heading = self.file, [], None
+        above: list[tuple[int, int]] = []
         for number, (start, _) in enumerate(self.places):
-            text = normalised(self.text(number))
             if heading is not (heading := last_from(file.headings, start)):
                 above = []
-            depth = _depth(text, file.text[start - 2 : start] == "|\n")
+            depth = _depth(self.text(number), file.text[start - 2 : start] == "|\n")
             while above and above[-1][0] >= depth:
                 above.pop()
-            leads = (lead for _, lead in above[-2:])
-            yield _with_humps(text), " ".join([sections[heading] if heading else name, *leads])
-            above.append((depth, text[:_CONTEXT_CHARACTERS]))
+            found.append(above[-1][1] if above else -1)
+            above.append((depth, number))
+        return found
 
     def _opening(self, start: int, end: int) -> str:
         return self.public.between(start, min(end, start + _CONTEXT_CHARACTERS))
@@ -85,16 +97,19 @@ def _depth(text: str, is_below_a_row: bool) -> int:
         return 0 if is_below_a_row else -1
     is_prose = words[:1].isalpha() or words[:2] == "**"
     return (
-        -2 if is_prose and len(words) == len(text) and words.endswith((":", "**")) else len(text) - len(words)
+        -2
+        if is_prose and len(words) == len(text) and words.endswith((":", "：", "**"))
+        else len(text) - len(words)
     )
 
 
-def _with_humps(text: str) -> str:
+def with_humps(text: str) -> str:
     """`toCents` is also found as "to cents"."""
     if not _CAMEL_CASE.search(text):
         return text
-    names = (word for word in re.findall(r"[A-Za-z]+", text) if _CAMEL_CASE.search(word))
-    return " ".join([text, *_HUMPS.findall(" ".join(names))])
+    names = _NAME.findall(text)
+    # A private-use character is a token that no query holds, so no phrase runs from one name into the next.
+    return " \ue000 ".join([text, *(" ".join(_HUMPS.findall(name)) for name in names)])
 
 
 def _places(file: MemoryFile) -> Iterator[tuple[int, int]]:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from math import log
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from memlint.engine.inputs import MemoryFile
+from memlint.memory.search.index import Index
 from memlint.memory.search.passages import plain
-from memlint.similarity.full_text import UNSPACED, FullText, phrase
+from memlint.similarity.full_text import UNSPACED, phrase
 
 #: What makes a question or a sentence of some words, and says nothing of its subject.
 _GRAMMAR = frozenset(
-    "a about an and any are as at be been by can could did do does for from had has have how i if in into is"
-    " it its me my of on or our s should so t that the their them there these they this to us was we were"
-    " what when where whether which who whom why will with would you your".split()
+    "a about an and any are as at be been by can could did do does during for from had has have how i if in"
+    " into is it its me my of on or our s should so t that the their them there these they this to us"
+    " was we were what when where whether which who whom why will with would you your".split()
 )
 _CHINESE_GRAMMAR = (
     "为什么|什么时候|怎么样|怎么办|有没有|是不是|能不能|要不要|什么|怎么|怎样|如何|多少|是否|哪[个些里儿种]?|我们|应该"
@@ -35,68 +36,117 @@ class Probe(NamedTuple):
     words: tuple[int, ...]
     strength: float
 
+    @property
+    def is_sure(self) -> bool:
+        """Any other is too weak to find a passage by itself."""
+        return self.strength > 0.5
+
 
 class Terms:
-    """`total` is the number of passages in the index."""
-
-    def __init__(self, query: str, index: FullText[MemoryFile], total: int) -> None:
-        self._index, self._total = index, total
+    def __init__(self, query: str, index: Index) -> None:
+        self._index = index
         #: For each word or Chinese character. A rare one weighs more, and one that memory lacks most.
         self.weights: list[float] = []
         #: How much of a word each is.
         self.sizes: list[float] = []
         self.probes: list[Probe] = []
-        #: How many passages each probe finds.
+        #: How many blocks each sure probe finds.
         self.counts: dict[str, int] = {}
         self.words = _words(plain(query))
+        joined = [first + second for first, second in pairwise(self.words)]
+        index.prepare([*joined, *(form for word in self.words for form in _forms(word))], query)
+        index.prepare([form for word in self.words for form in self._second_tries(word)])
+        # Nearly any word is one slip from some other, so several guesses only mean an unknown subject.
+        typos = {word: self._known(_typos(word)) for word in self.words if self._is_lacking(word)}
+        self._typos = typos if sum(map(bool, typos.values())) == 1 else {}
         places = []
         for word in self.words:
             places.append(len(self.weights))
-            (self._add_characters if re.match(f"[{UNSPACED}]", word) else self._add_word)(word)
-        for place, first, second in zip(places, self.words, self.words[1:], strict=False):
-            if (joined := first + second).isascii():
-                self._probe(phrase(joined), (place, place + 1), 0.9)
+            (self._add_characters if _is_unspaced(word) else self._add_word)(word)
+        for place, word in zip(places, joined, strict=False):
+            if word.isascii():
+                self._probe(phrase(word), (place, place + 1), 0.9)
+
+    def _second_tries(self, word: str) -> Iterable[str]:
+        """What is looked for where memory lacks the word."""
+        if _is_unspaced(word):
+            return [one for one, found in zip(word, self._in_pairs(word), strict=True) if not found]
+        return _typos(word) if self._is_lacking(word) else ()
+
+    def _is_lacking(self, word: str) -> bool:
+        return _may_vary(word) and not self._count(phrase(word)) and not self._count(self._others(word))
 
     def _add_word(self, word: str) -> None:
         own = (len(self.weights),)
         found = self._probe(phrase(word), own, 1)
-        if word.isascii() and word.isalpha() and 3 < len(word) <= _LONGEST_WORD and found < _PLENTY:
-            # "backup" may stand as "backed up", and "auth" as "authentication".
-            halves = [f"{word[:cut]} {word[cut:]}" for cut in range(2, len(word) - 1) if len(word) > 4]
-            others = self._probe(" OR ".join(filter(None, [f'"{word}" *', self._known(halves)])), own, 0.6)
-            found = found or others or self._probe(self._known(_typos(word)), own, 0.7)
-            # "config" for "configuration". It is too weak to find a passage by itself.
-            self._probe(self._known(word[:cut] for cut in range(3, len(word) - 2)), own, 0.35)
+        if _may_vary(word) and found < _PLENTY:
+            others = self._probe(self._others(word), own, 0.6)
+            found = found or others or self._probe(self._typos.get(word, ""), own, 0.7)
+            # "config" for "configuration".
+            if beginnings := [phrase(word[:cut]) for cut in range(3, len(word) - 2)]:
+                self.probes.append(Probe(f"({' OR '.join(beginnings)})", own, 0.35))
         self.weights.append(self._rarity(found))
         self.sizes.append(1)
+
+    def _others(self, word: str) -> str:
+        """`auth` may stand as "authentication", and `backup` as "backed up"."""
+        return " OR ".join(filter(None, [f'"{word}" *', self._known(_halves(word))]))
 
     def _add_characters(self, run: str) -> None:
         """Nothing says where a Chinese word ends, so each pair of neighbours may be one."""
         first, last = len(self.weights), len(run) - 1
-        pairs = [self._probe(phrase(run[at : at + 2]), (first + at, first + at + 1), 1) for at in range(last)]
-        for at, character in enumerate(run):
-            found = max(pairs[max(0, at - 1) : at + 1], default=0)
-            alone = self._probe(phrase(character), (first + at,), 0.3 if last else 1)
+        for at in range(last):
+            self._probe(phrase(run[at : at + 2]), (first + at, first + at + 1), 1)
+        for at, (character, found) in enumerate(zip(run, self._in_pairs(run), strict=True)):
+            alone = 0 if found else self._count(phrase(character))
+            if last:
+                self.probes.append(Probe(phrase(character), (first + at,), 0.3))
+            else:
+                self._probe(phrase(character), (first,), 1)
             # A known character in no known pair is mostly what is left of the sentence around the words.
-            self.weights.append(
-                self._rarity(found or alone) * (0.35 if last and alone and not found else 0.5)
-            )
+            self.weights.append(self._rarity(found or alone) * (0.35 if last and alone else 0.5))
             self.sizes.append(0.5)
 
+    def _in_pairs(self, run: str) -> list[int]:
+        """For each character, how many blocks hold it with a neighbour."""
+        pairs = [self._count(phrase(run[at : at + 2])) for at in range(len(run) - 1)]
+        return [max(pairs[max(0, at - 1) : at + 1], default=0) for at in range(len(run))]
+
     def _probe(self, query: str, words: tuple[int, ...], strength: float) -> int:
-        if query and query not in self.counts:
-            self.counts[query] = self._index.count(f"body : ({query})")
-        if found := self.counts.get(query, 0):
-            self.probes.append(Probe(query, words, strength))
+        if found := self._count(query):
+            self.probes.append(Probe(f"({query})", words, strength))
         return found
+
+    def _count(self, query: str) -> int:
+        if query and f"({query})" not in self.counts:
+            self.counts[f"({query})"] = self._index.text.count(query)
+        return self.counts.get(f"({query})", 0)
 
     def _known(self, texts: Iterable[str]) -> str:
         """A query for any of those that stand in memory."""
         phrases = (f'"{text}"' for text in dict.fromkeys(texts))
-        return " OR ".join(one for one in phrases if self._index.first(one, 1))
+        return " OR ".join(one for one in phrases if self._index.text.first(one, 1))
 
     def _rarity(self, found: int) -> float:
-        return log(1 + (self._total + 10) / max(found, 1))
+        return log(1 + (self._index.total + 10) / max(found, 1))
+
+
+def _is_unspaced(word: str) -> bool:
+    return bool(re.match(f"[{UNSPACED}]", word))
+
+
+def _may_vary(word: str) -> bool:
+    return word.isascii() and word.isalpha() and 3 < len(word) <= _LONGEST_WORD
+
+
+def _forms(word: str) -> list[str]:
+    if _is_unspaced(word):
+        return [word[at : at + 2] for at in range(max(1, len(word) - 1))]
+    return [word, *_halves(word)] if _may_vary(word) else [word]
+
+
+def _halves(word: str) -> list[str]:
+    return [f"{word[:cut]} {word[cut:]}" for cut in range(2, len(word) - 1) if len(word) > 4]
 
 
 def _words(query: str) -> list[str]:

@@ -1,14 +1,17 @@
-"""Finds the passages that hold enough of a query's words, and says how much of the query each holds."""
+"""Picks the blocks that hold most of a query, and says how much of it each of their passages holds."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
+from heapq import nsmallest
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any
 
-from memlint.engine.inputs import MemoryFile
-from memlint.memory.search.query import Terms
+from memlint.memory.search.index import TOKENS, Index, Indexed
+from memlint.memory.search.passages import Passages
+from memlint.memory.search.query import Probe, Terms
 from memlint.similarity.full_text import FullText
 
 #: The share of a query's weight that a passage must hold, by how many of its words it holds. One word in
@@ -16,55 +19,105 @@ from memlint.similarity.full_text import FullText
 _ENOUGH = {3: 0.18, 2: 0.25, 1.5: 0.33, 0: 0.4}
 #: A word above a passage, as in its heading, counts for this much of one in it.
 _FROM_CONTEXT = 0.6
-#: BM25 scores about so many passages, and picks some for a closer look.
-_MOST_SCORED, _CANDIDATES = 1500, 150
+#: A passage that holds less of the query than this share of what the best one holds is left out.
+_NEAR_THE_BEST = 0.5
+#: About so many blocks are scored, and some of them are picked for a closer look.
+_MOST_SCORED, CANDIDATES = 1500, 120
+#: BM25 divides a word's weight by about this plus the text's length.
+_LENGTH_BYTES = 250
+
+Block = tuple[Indexed, int]
+Passage = tuple[Passages, int]
+_Strengths = defaultdict[int, dict[int, float]]
 
 
-class Candidate(NamedTuple):
-    row: int
-    share: float
-    #: 1 for BM25's first choice, and less for each later one.
-    preference: float
-
-
-def candidates(terms: Terms, index: FullText[MemoryFile], scope: str) -> list[Candidate]:
-    """`scope` is a query of FTS5 that each must also match, or nothing."""
-    rows = _closest(terms, index, f" AND {scope}" if scope else "")
-    inside, around = (_strengths(terms, index, rows, column) for column in ("body", "context"))
-    found, total = [], sum(terms.weights)
-    for place, row in enumerate(rows):
-        held = {word: _FROM_CONTEXT * strength for word, strength in around[row].items()}
-        held |= {word: max(strength, held.get(word, 0)) for word, strength in inside[row].items()}
-        share = sum(terms.weights[word] * strength for word, strength in held.items()) / total
-        words = sum(terms.sizes[word] * min(1, strength / _FROM_CONTEXT) for word, strength in held.items())
-        if inside[row] and share >= next(least for count, least in _ENOUGH.items() if words >= count):
-            found.append(Candidate(row, share, 3 / (3 + place)))
-    return found
-
-
-def _closest(terms: Terms, index: FullText[MemoryFile], scope: str) -> list[int]:
-    """By BM25, of the passages that have a rare word, or all of the common ones."""
-    sure = [probe for probe in terms.probes if probe.strength > 0.5]
-    sure.sort(key=lambda probe: terms.counts[probe.query])
+def closest(terms: Terms, index: Index, scope: str | None) -> list[Block]:
+    """Of the blocks that have a rare word, or all of the common ones."""
+    sure = sorted((probe for probe in terms.probes if probe.is_sure), key=lambda one: terms.counts[one.query])
     rare = bisect_right([*accumulate(terms.counts[probe.query] for probe in sure)], _MOST_SCORED)
     common = {probe.words: probe.query for probe in reversed(sure[rare:]) if probe.strength == 1}
-    ways = [*(probe.query for probe in sure[:rare]), *[" AND ".join(common.values())] * bool(common)]
-    rows = index.best(_in_a_body(ways) + scope, _CANDIDATES) if ways else []
-    if sure[rare:] and len(rows) < _CANDIDATES / 10:
-        rows += index.best(_in_a_body([sure[rare].query]) + scope, _CANDIDATES)
-    return list(dict.fromkeys(rows))
+    blocks = shortest(index, " OR ".join(probe.query for probe in sure[:rare]), scope, _MOST_SCORED)
+    blocks |= shortest(index, " AND ".join(common.values()), scope, CANDIDATES)
+    if sure[rare:] and len(blocks) < CANDIDATES / 10:
+        blocks |= shortest(index, sure[rare].query, scope, CANDIDATES)
+    if len(blocks) <= CANDIDATES:
+        return [*blocks.values()]
+    held = _strengths(sure, index.text, blocks, "body")
+
+    def order(row: int) -> tuple[float, str, int]:
+        one, number = blocks[row]
+        return -_density(terms, held[row], one.length(number)), *position(blocks[row])
+
+    return [blocks[row] for row in nsmallest(CANDIDATES, blocks, key=order)]
 
 
-def _in_a_body(ways: list[str]) -> str:
-    return f"body : ({' OR '.join(f'({way})' for way in ways)})"
+def shortest(index: Index, query: str, scope: str | None, limit: int) -> dict[int, Block]:
+    """By row. The choice does not depend on the order in which the index took them in."""
+    found = ((row, index.place(row)) for row in (index.text.rows(query) if query else ()))
+    blocks = {row: block for row, block in found if scope in (None, block[0].scope)}
+    if len(blocks) <= limit:
+        return blocks
+    lengths = {row: one.length(number) for row, (one, number) in blocks.items()}
+    longest = sorted(lengths.values())[limit]
+    rows = (row for row in blocks if lengths[row] <= longest)
+    return {
+        row: blocks[row]
+        for row in sorted(rows, key=lambda row: (lengths[row], position(blocks[row])))[:limit]
+    }
+
+
+def position(block: Block) -> tuple[str, int]:
+    return block[0].passages.file.path, block[0].starts[block[1]]
+
+
+def passages_of(blocks: Iterable[Block]) -> list[Passage]:
+    found = (
+        (one.passages, passage)
+        for one, number in sorted(blocks, key=position)
+        for passage in one.passages.overlapping(*one.blocks.place(one.starts[number]))
+    )
+    return list(dict.fromkeys(found))
+
+
+def scores(terms: Terms, passages: list[Passage]) -> dict[Passage, float]:
+    """For those that hold enough of the query."""
+    rows = [own.row(number) for own, number in passages]
+    text: FullText[str] = FullText(("body", "context"), f"{TOKENS}, columnsize=0", lambda _: rows)
+    text.update([""])
+    inside, around = (_strengths(terms.probes, text, None, column) for column in ("body", "context"))
+    shares = {row: share for row in sorted(inside) if (share := _share(terms, inside[row], around[row]))}
+    least = _NEAR_THE_BEST * max(shares.values(), default=0)
+    densest = sorted(shares, key=lambda row: -_density(terms, inside[row], len(rows[row][0].encode())))
+    return {
+        passages[row]: shares[row] + 0.15 * 3 / (3 + place)
+        for place, row in enumerate(densest)
+        if shares[row] >= least
+    }
+
+
+def _share(terms: Terms, inside: dict[int, float], around: dict[int, float]) -> float:
+    """0 where it is too little."""
+    held = {word: _FROM_CONTEXT * strength for word, strength in around.items()}
+    held |= {word: max(strength, held.get(word, 0)) for word, strength in inside.items()}
+    share = _weight(terms, held) / sum(terms.weights)
+    words = sum(terms.sizes[word] for word, strength in held.items() if strength >= _FROM_CONTEXT)
+    return share if share >= next(least for count, least in _ENOUGH.items() if words >= count) else 0
+
+
+def _weight(terms: Terms, held: dict[int, float]) -> float:
+    return sum(terms.weights[word] * held[word] for word in sorted(held))
+
+
+def _density(terms: Terms, held: dict[int, float], length: int) -> float:
+    return _weight(terms, held) / (_LENGTH_BYTES + length)
 
 
 def _strengths(
-    terms: Terms, index: FullText[MemoryFile], rows: list[int], column: str
-) -> defaultdict[int, dict[int, float]]:
+    probes: list[Probe], text: FullText[Any], rows: Iterable[int] | None, column: str
+) -> _Strengths:
     """For each row, how surely the column holds each word."""
-    found: defaultdict[int, dict[int, float]] = defaultdict(dict)
-    for probe in sorted(terms.probes, key=lambda probe: probe.strength):
-        for row in index.rows(f"{column} : ({probe.query})", rows):
+    found: _Strengths = defaultdict(dict)
+    for probe in sorted(probes, key=lambda probe: probe.strength):
+        for row in text.rows(f"{column} : {probe.query}", rows):
             found[row].update(dict.fromkeys(probe.words, probe.strength))
     return found

@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from memlint.credentials import Mask, Secret, redact_spans, within
+from memlint.credentials import Mask
 from memlint.documents import Entry, Statements, folded, is_keyed, is_live
 from memlint.documents.entries import fingerprint
 from memlint.engine.inputs import MemoryFile, Write, file_of
 from memlint.engine.rule import Finding, Rule
 from memlint.memory.notes import target_of
+from memlint.reports.public_text import PublicText
 
 _NAMED = 3
 
@@ -24,7 +25,7 @@ class Replaces(Rule):
     matches: list[Entry]
 
     def check(self, file: MemoryFile, write: Write) -> Iterator[Finding]:
-        listed = "; ".join(f"{file.mention(one)}: {file_of(one).quote(one, 90)}" for one in self.matches[:8])
+        listed = "; ".join(f"{file.mention(one)}: {_quote(one, 90)}" for one in self.matches[:8])
         count = f"{len(self.matches):,} entries hold" if listed else "no live entry holds"
         hint = (
             f"Give words that only one of these has: {listed}"
@@ -37,7 +38,7 @@ class Replaces(Rule):
 def entries_with(
     words: str, files: Iterable[MemoryFile], mask: Callable[[], Mask], counts: Callable[[Entry], bool]
 ) -> list[Entry]:
-    """The entries that hold these words outside any secret, of those that `counts` accepts.
+    """The entries that hold these words outside secrets and `<private>` spans, if `counts` agrees.
 
     An entry that says just these words wins over longer ones, or it could never be chosen.
     """
@@ -52,8 +53,8 @@ def entries_with(
     ]
     if matches and wanted:
         known = mask()
-        hidden = cache(lambda file: known.secrets_in(file.text, file.secrets))
-        matches = [one for one in matches if wanted in fingerprint(_redacted(one, hidden(one.document)))]
+        public = cache(lambda file: PublicText(file, known.secrets_in(file.text, file.secrets)))
+        matches = [one for one in matches if wanted in fingerprint(_shown(one, public(one.document)))]
     # A note and its line in the index are one entry.
     holders = {entry.document.path for entry in matches}
     matches = [one for one in matches if one.document.kind != "index" or target_of(one) not in holders]
@@ -64,10 +65,15 @@ def _casefolded(file: MemoryFile) -> str:
     return file.text.casefold()
 
 
-def _redacted(entry: Entry, secrets: list[Secret]) -> str:
-    if not within(secrets, entry.start, entry.end):
-        return entry.text
-    return folded(redact_spans(entry.document.text, secrets, entry.body, entry.end))
+def _shown(entry: Entry, public: PublicText) -> str:
+    text = public.between(entry.body, entry.end)
+    return entry.text if text == entry.document.text[entry.body : entry.end] else folded(text)
+
+
+def _quote(entry: Entry, width: int) -> str:
+    file = file_of(entry)
+    words = folded(PublicText(file, file.secrets).between(entry.body, entry.end))
+    return words if len(words) <= width else words[: width - 1].rstrip() + "…"
 
 
 def candidates_to_cut(file: MemoryFile) -> str:
@@ -85,7 +91,7 @@ def candidates_to_cut(file: MemoryFile) -> str:
         "oldest": sorted(filter(is_a_fact, live), key=lambda entry: entry.date or "9"),
     }
     named = [
-        f"line {entry.line} ({reason}: {file.quote(entry, 50)})"
+        f"line {entry.line} ({reason}: {_quote(entry, 50)})"
         for reason, group in groups.items()
         for entry in group[:_NAMED]
     ]

@@ -1,11 +1,10 @@
-"""Reads one file of memory. No secret comes back."""
+"""Reads one file of memory. No secret or `<private>` text comes back."""
 
 from __future__ import annotations
 
 import os
 from typing import Any
 
-from memlint.credentials import redact_spans
 from memlint.engine.inputs import MemoryFile
 from memlint.engine.masking import printable_lines
 from memlint.errors import MemlintError
@@ -14,6 +13,7 @@ from memlint.layouts.kinds import holds
 from memlint.layouts.roots import expand
 from memlint.memory.names import OUTSIDE
 from memlint.memory.scopes import OutsideError, Scopes, scope_of
+from memlint.reports.public_text import PublicText
 
 READ_CHARACTERS = 20_000
 
@@ -43,7 +43,7 @@ def read(scopes: Scopes, name: str | None, scope: str | None, line: int = 1) -> 
     if not 1 <= line <= max(1, file.line_count):
         raise MemlintError(f"the line is from 1 to {max(1, file.line_count):,}")
     secrets = mask.secrets_in(file.text, file.secrets)
-    text = redact_spans(file.text, secrets, file.line_starts[line - 1], len(file.text))
+    text = PublicText(file, secrets).lines_from(file.line_starts[line - 1])
     return Reading(scope_of(file.location.store), mask.redact(scopes.names.of(file.location), ()), text, line)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from memlint.credentials import Secret, redact_spans
@@ -16,6 +17,7 @@ class PublicText:
     """Offsets are those of the file."""
 
     def __init__(self, file: MemoryFile, secrets: Sequence[Secret]) -> None:
+        self._whole = file.text
         pieces, position = [], 0
         for span in private_spans(file) if "<" in file.text else ():
             if not _only_names_the_tag(span):
@@ -30,6 +32,14 @@ class PublicText:
         if self.is_whole:
             return self._text[start:end]
         return redact_spans(self._text, self._secrets, start, end).replace(_BLANK, "")
+
+    def lines_from(self, start: int) -> str:
+        """To the end, with `[private]` on each line of such a span, so that lines keep their numbers."""
+        kept = re.sub(f"{_BLANK}+", self._line_ends_kept, self._text)
+        return re.sub(f"{_BLANK}+", "[private]", redact_spans(kept, self._secrets, start, len(kept)))
+
+    def _line_ends_kept(self, blank: re.Match[str]) -> str:
+        return re.sub(r"[^\n]", _BLANK, self._whole[blank.start() : blank.end()])
 
 
 def _only_names_the_tag(span: Span) -> bool:

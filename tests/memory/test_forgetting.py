@@ -73,3 +73,13 @@ def test_an_erased_fact_does_not_come_back_with_the_next_digest(workspace):
     assert not [
         path for path in workspace.root.rglob("*") if path.is_file() and b"Marta" in path.read_bytes()
     ]
+
+
+def test_private_text_is_not_shown_and_cannot_be_guessed_at(workspace):
+    workspace.write(INDEX, "- Vendor A <private>Ilse</private>\n<private>\n- Ilse\n</private>\n- Vendor B\n")
+    assert Memory().forget("Ilse").status == "not found"
+    assert Memory().write("Vendor C", "user", replaces="Ilse").status == "refused"
+    assert "Vendor A" in (refusal := str(Memory().write("Supplier C", "user", replaces="Vendor")))
+    assert "Ilse" not in refusal
+    assert Memory().read().text == "- Vendor A [private]\n" + "[private]\n" * 3 + "- Vendor B\n"
+    assert Memory().forget("Vendor A", erase=True).status == "erased"

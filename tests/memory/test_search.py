@@ -137,7 +137,7 @@ _BETWEEN = [" "] * 6 + ["", "-", "，", "\n", "\n  ", "\n- ", "\n- ", "\n\n", "\
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_first_search_answers_as_a_kept_index_does(workspace, monkeypatch, seed):
-    monkeypatch.setattr(ranking, "CANDIDATES", 12)
+    monkeypatch.setattr(ranking, "_CANDIDATES", 12)
     monkeypatch.setattr(ranking, "_MOST_SCORED", 40)
     random, kept, answered = Random(seed), Memory(search=SearchEngine(kept=True)), 0
 
@@ -150,8 +150,8 @@ def test_a_first_search_answers_as_a_kept_index_does(workspace, monkeypatch, see
             workspace.write(f".dsh/memory/{random.randrange(5)}.md", "- " + text(150, words, _BETWEEN))
         query = text(random.randint(1, 3), [*_WORDS, "invioce", "half even", "erve"], [" ", " ", ""]) + " ."
         query = query.removesuffix(".") if len(query) > 4 else query
-        found = Memory().search(query).as_json()
-        assert found == kept.search(query).as_json(), query
+        found = Memory().search(query, limit=10).as_json()
+        assert found == kept.search(query, limit=10).as_json(), query
         answered += bool(found["matches"])
     assert answered > 15
 

@@ -59,7 +59,7 @@ class SearchEngine:
         index = self._updated(scopes)
         self._index, self._is_kept = index if index.whole else None, True
         terms = Terms(wanted, index)
-        hits = sorted(_hits(index, wanted, terms, only), key=_order)
+        hits = sorted(_hits(index, wanted, terms, only, limit), key=_order)
         hits = _without_echoes(hits[: 3 * limit + 3])
         matches = Matches(match_of(hit.passages, hit.number, [wanted, *terms.words]) for hit in hits[:limit])
         spans = (hit.passages.file.span(*hit.passages.places[hit.number]) for hit in hits)
@@ -91,9 +91,9 @@ class SearchEngine:
         return index
 
 
-def _hits(index: Index, wanted: str, terms: Terms, only: str | None) -> list[_Hit]:
-    scored = scores(terms, passages_of(closest(terms, index, only)))
-    blocks = shortest(index, phrase(wanted), only, 3 * MOST_MATCHES).values()
+def _hits(index: Index, wanted: str, terms: Terms, only: str | None, limit: int) -> list[_Hit]:
+    scored = scores(terms, passages_of(closest(terms, index, only, limit)))
+    blocks = shortest(index, phrase(wanted), only, 3 * MOST_MATCHES)
     exact = passages_of(block for block in blocks if wanted in block[0].plain_text(block[1]))
     hits = {}
     for passages, number in dict.fromkeys([*scored, *exact]):
@@ -102,7 +102,7 @@ def _hits(index: Index, wanted: str, terms: Terms, only: str | None) -> list[_Hi
             score = scored.get((passages, number), 1) * (0.85 if passages.text(number).startswith("#") else 1)
             hits[passages, number] = _Hit(passages, number, _PHRASE if is_phrase else _WORDS, score)
     # Looking at every letter is slow, and the index has found any phrase of whole words.
-    if len(hits) <= MOST_MATCHES and (not hits or " " not in wanted):
+    if len(hits) <= limit and (not hits or " " not in wanted):
         for place in passages_of(islice(_letter_by_letter(index, wanted.encode(), only), 3 * MOST_MATCHES)):
             if wanted in (text := place[0].plain_text(place[1])):
                 kind = _PHRASE if _holds_whole(text, wanted) else _INSIDE_A_WORD

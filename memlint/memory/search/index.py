@@ -27,6 +27,7 @@ class Indexed:
         self.passages = Passages(file, name, self.blocks.public)
         self.scope = scope_of(file.location.store)
         self.starts: list[int] = []
+        self.lengths: list[int] = []
         self.plain = b""
         self._ends: list[int] = []
 
@@ -38,13 +39,11 @@ class Indexed:
         self._ends += [*accumulate(map(len, texts), initial=len(self.plain))][1:]
         self.plain += b"".join(texts)
         self.starts += new
+        self.lengths += map(len, texts)
         return [(with_humps(text),) for text in new.values()]
 
-    def length(self, number: int) -> int:
-        return self._ends[number] - (self._ends[number - 1] if number else 0)
-
     def plain_text(self, number: int) -> str:
-        return self.plain[self._ends[number] - self.length(number) : self._ends[number]].decode()
+        return self.plain[self._ends[number] - self.lengths[number] : self._ends[number]].decode()
 
     def holding(self, wanted: bytes) -> Iterator[int]:
         """Those whose plain text holds this, even inside a word."""
@@ -77,6 +76,13 @@ class Index:
         if not self.whole and (phrases or literal):
             pattern = pattern_for(phrases, literal)
             self.text.extend((file, len(one.starts), one.take(pattern)) for file, one in self.files.items())
+
+    def lengths(self, query: str, scope: str | None) -> dict[int, int]:
+        """Of the blocks that a query of FTS5 finds, by row."""
+        rows = self.text.rows(query) if query else []
+        places = zip(rows, map(self.text.place, rows), strict=True)
+        found = ((row, self.files[file], number) for row, (file, number) in places)
+        return {row: one.lengths[number] for row, one, number in found if scope in (None, one.scope)}
 
     def place(self, row: int) -> tuple[Indexed, int]:
         file, number = self.text.place(row)

@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from operator import itemgetter
 
@@ -59,17 +59,20 @@ class Passages:
 
     def row(self, number: int) -> tuple[str, str]:
         """Its words, and those of what is above it: file name, headings, outer items, a table's head."""
-        file, name = self.file, os.path.splitext(os.path.basename(self.name))[0]
-        heading = last_from(file.headings, self.places[number][0])
-        context = [name] * (file.kind == "topic" or "/rules/" in file.path)
-        context += (self._opening(one.start, one.end) for one in (self._sections[heading] if heading else ()))
+        heading = last_from(self.file.headings, self.places[number][0])
+        context = [self._sections[heading]]
         if (outer := self._outer[number]) >= 0:
             context += (self._opening(*self.places[one]) for one in (self._outer[outer], outer) if one >= 0)
         return with_humps(normalised(self.text(number))), normalised(" ".join(context))
 
     @cached_property
-    def _sections(self) -> Mapping[Heading, Sequence[Heading]]:
-        return section_paths(self.file)
+    def _sections(self) -> dict[Heading | None, str]:
+        file, name = self.file, os.path.splitext(os.path.basename(self.name))[0]
+        name = name if file.kind == "topic" or "/rules/" in file.path else ""
+        found: dict[Heading | None, str] = {None: name}
+        for heading, path in section_paths(file).items():
+            found[heading] = " ".join([name, *(self._opening(one.start, one.end) for one in path)])
+        return found
 
     @cached_property
     def _outer(self) -> list[int]:

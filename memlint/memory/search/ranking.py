@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nsmallest
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 from memlint.memory.search.index import TOKENS, Index, Indexed
 from memlint.memory.search.passages import Passages
@@ -22,48 +22,45 @@ _FROM_CONTEXT = 0.6
 #: A passage that holds less of the query than this share of what the best one holds is left out.
 _NEAR_THE_BEST = 0.5
 #: About so many blocks are scored, and some of them are picked for a closer look.
-_MOST_SCORED, CANDIDATES = 1500, 120
+_MOST_SCORED, _CANDIDATES = 1500, 60
 #: BM25 divides a word's weight by about this plus the text's length.
 _LENGTH_BYTES = 250
 
+_N = TypeVar("_N", int, float)
 Block = tuple[Indexed, int]
 Passage = tuple[Passages, int]
 _Strengths = defaultdict[int, dict[int, float]]
 
 
-def closest(terms: Terms, index: Index, scope: str | None) -> list[Block]:
-    """Of the blocks that have a rare word, or all of the common ones."""
+def closest(terms: Terms, index: Index, scope: str | None, limit: int) -> list[Block]:
+    """Of the blocks that have a rare word, or all of the common ones: a few more than `limit`."""
     sure = sorted((probe for probe in terms.probes if probe.is_sure), key=lambda one: terms.counts[one.query])
     rare = bisect_right([*accumulate(terms.counts[probe.query] for probe in sure)], _MOST_SCORED)
     common = {probe.words: probe.query for probe in reversed(sure[rare:]) if probe.strength == 1}
-    blocks = shortest(index, " OR ".join(probe.query for probe in sure[:rare]), scope, _MOST_SCORED)
-    blocks |= shortest(index, " AND ".join(common.values()), scope, CANDIDATES)
-    if sure[rare:] and len(blocks) < CANDIDATES / 10:
-        blocks |= shortest(index, sure[rare].query, scope, CANDIDATES)
-    if len(blocks) <= CANDIDATES:
-        return [*blocks.values()]
-    held = _strengths(sure, index.text, blocks, "body")
-
-    def order(row: int) -> tuple[float, str, int]:
-        one, number = blocks[row]
-        return -_density(terms, held[row], one.length(number)), *position(blocks[row])
-
-    return [blocks[row] for row in nsmallest(CANDIDATES, blocks, key=order)]
+    count = max(limit + limit // 5, _CANDIDATES)
+    rows = index.lengths(" OR ".join(probe.query for probe in sure[:rare]), scope)
+    rows |= _least(index, index.lengths(" AND ".join(common.values()), scope), count)
+    if sure[rare:] and len(rows) < _CANDIDATES / 4:
+        rows |= _least(index, index.lengths(sure[rare].query, scope), count)
+    if len(rows) > count:
+        held = _strengths(sure, index.text, rows, "body")
+        return [*map(index.place, _least(index, {r: -_density(terms, held[r], rows[r]) for r in rows}, count))]
+    return [*map(index.place, rows)]
 
 
-def shortest(index: Index, query: str, scope: str | None, limit: int) -> dict[int, Block]:
-    """By row. The choice does not depend on the order in which the index took them in."""
-    found = ((row, index.place(row)) for row in (index.text.rows(query) if query else ()))
-    blocks = {row: block for row, block in found if scope in (None, block[0].scope)}
-    if len(blocks) <= limit:
-        return blocks
-    lengths = {row: one.length(number) for row, (one, number) in blocks.items()}
-    longest = sorted(lengths.values())[limit]
-    rows = (row for row in blocks if lengths[row] <= longest)
-    return {
-        row: blocks[row]
-        for row in sorted(rows, key=lambda row: (lengths[row], position(blocks[row])))[:limit]
-    }
+def shortest(index: Index, query: str, scope: str | None, limit: int) -> list[Block]:
+    return [*map(index.place, _least(index, index.lengths(query, scope), limit))]
+
+
+def _least(index: Index, values: dict[int, _N], limit: int) -> dict[int, _N]:
+    """By row. Among equals, the choice does not depend on the order in which the index took them in."""
+    if len(values) <= limit:
+        return values
+    edge = sorted(values.values())[limit]
+    below = {row: value for row, value in values.items() if value < edge}
+    equal = (row for row, value in values.items() if value == edge)
+    first = nsmallest(limit - len(below), equal, key=lambda row: position(index.place(row)))
+    return below | dict.fromkeys(first, edge)
 
 
 def position(block: Block) -> tuple[str, int]:
@@ -105,7 +102,7 @@ def _share(terms: Terms, inside: dict[int, float], around: dict[int, float]) -> 
 
 
 def _weight(terms: Terms, held: dict[int, float]) -> float:
-    return sum(terms.weights[word] * held[word] for word in sorted(held))
+    return sum([terms.weights[word] * strength for word, strength in held.items()])
 
 
 def _density(terms: Terms, held: dict[int, float], length: int) -> float:
@@ -118,6 +115,7 @@ def _strengths(
     """For each row, how surely the column holds each word."""
     found: _Strengths = defaultdict(dict)
     for probe in sorted(probes, key=lambda probe: probe.strength):
+        held = dict.fromkeys(probe.words, probe.strength)
         for row in text.rows(f"{column} : {probe.query}", rows):
-            found[row].update(dict.fromkeys(probe.words, probe.strength))
+            found[row] |= held
     return found

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import NamedTuple
 
+from memlint.credentials import Mask
 from memlint.engine.results import Report
 from memlint.engine.session import Session
-from memlint.layouts.model import relative_to
+from memlint.layouts.model import Location, relative_to
 from memlint.patterns import path_matcher
 
 _RULES = "stale- or dead-link"
 
 
-def stale_lines(session: Session, paths: Sequence[str], seconds: float) -> Report | None:
+class Known(NamedTuple):
+    """What a caller has at hand that would take a look at all memory to find again."""
+
+    locations: Mapping[str, Location]
+    mask: Mask
+
+
+def stale_lines(
+    session: Session, paths: Sequence[str], seconds: float, known: Known | None = None
+) -> Report | None:
     """None where it takes longer, as the first look at a long history may. The work then goes on unseen."""
     context, outcome = session.context, SimpleQueue[Report | Exception]()
     if context.excludes:
@@ -25,7 +36,11 @@ def stale_lines(session: Session, paths: Sequence[str], seconds: float) -> Repor
         try:
             # A Session of its own, since the caller goes on with the other.
             own = Session(context, session.config, keyword=_RULES)
-            outcome.put(own.check(own.stores(paths)) if paths else Report())
+            if known:
+                files = (own.files.load(known.locations[path]) for path in paths)
+                outcome.put(own.check([*map(own.files.store_around, files)], mask=lambda: known.mask))
+            else:
+                outcome.put(own.check(own.stores(paths)) if paths else Report())
         except Exception as error:
             outcome.put(error)
 

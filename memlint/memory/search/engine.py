@@ -45,7 +45,6 @@ class SearchEngine:
         self._files: list[MemoryFile] = []
         self._basis: object = None
         self._unread: list[tuple[str, str]] = []
-        self._secrets: set[str] = set()
         self._index: Index | None = None
 
     @without_cycle_collection()
@@ -63,7 +62,7 @@ class SearchEngine:
         hits = _without_echoes(hits[: 3 * limit + 3])
         matches = Matches(match_of(hit.passages, hit.number, [wanted, *terms.words]) for hit in hits[:limit])
         spans = (hit.passages.file.span(*hit.passages.places[hit.number]) for hit in hits)
-        mark_stale(scopes.session, [*zip(matches, spans, strict=False)])
+        mark_stale(scopes.session, [*zip(matches, spans, strict=False)], index.mask)
         matches.truncated = len(hits) > limit
         matches.unread = tuple(name for own, name in self._unread if only in (None, own))
         return matches
@@ -74,7 +73,7 @@ class SearchEngine:
             return index
         mask, self._index = mask_of(files), None
         # A secret that is new may have copies in any file.
-        if not index or self._basis != names.basis or self._secrets != set(mask.known):
+        if not index or self._basis != names.basis or index.mask.known.keys() != mask.known.keys():
             index = Index(mask, self._is_kept)
         readable, self._unread = {}, []
         for file in files:
@@ -87,7 +86,7 @@ class SearchEngine:
                 else:
                     self._unread.append((scope_of(file.location.store), name))
         index.update(readable)
-        self._files, self._basis, self._secrets = files, names.basis, set(mask.known)
+        self._files, self._basis = files, names.basis
         return index
 
 

@@ -57,6 +57,7 @@ class Index:
     """One that is not `whole` serves one query, and gives it the same answers as one that is."""
 
     def __init__(self, mask: Mask, whole: bool) -> None:
+        self.mask = mask
         self.whole = whole
         self.files: dict[MemoryFile, Indexed] = {}
         self.text: FullText[MemoryFile] = FullText(["body"], f"{TOKENS}, columnsize=0", self._rows)

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from memlint.credentials import Mask
 from memlint.documents import Span, references
 from memlint.engine.inputs import file_of
 from memlint.engine.session import Session
 from memlint.memory.search.matches import Match
-from memlint.memory.stale import stale_lines
+from memlint.memory.stale import Known, stale_lines
 
 _JUDGED = 5
 _SECONDS = 1.5
 
 
-def mark_stale(session: Session, found: Sequence[tuple[Match, Span]]) -> None:
+def mark_stale(session: Session, found: Sequence[tuple[Match, Span]], mask: Mask) -> None:
     """Each match comes with its passage. A search whose best matches cite nothing does not wait for git."""
     citing = [(match, span) for match, span in found[:_JUDGED] if _cites(span)]
-    paths = sorted({span.document.path for _, span in citing})
-    if not paths or not (report := stale_lines(session, paths, _SECONDS)):
+    locations = {span.document.path: file_of(span).location for _, span in citing}
+    if not citing or not (
+        report := stale_lines(session, sorted(locations), _SECONDS, Known(locations, mask))
+    ):
         return
     for match, span in citing:
         own = (one for one in report.findings if one.file.path == span.document.path)

@@ -44,7 +44,9 @@ def closest(terms: Terms, index: Index, scope: str | None, limit: int) -> list[B
         rows |= _least(index, index.lengths(sure[rare].query, scope), count)
     if len(rows) > count:
         held = _strengths(sure, index.text, rows, "body")
-        return [*map(index.place, _least(index, {r: -_density(terms, held[r], rows[r]) for r in rows}, count))]
+        return [
+            *map(index.place, _least(index, {r: -_density(terms, held[r], rows[r]) for r in rows}, count))
+        ]
     return [*map(index.place, rows)]
 
 

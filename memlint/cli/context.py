@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from memlint.cli.console import add_format, print_json, wants_colour
+from memlint.cli.console import add_format, complain, print_json, wants_colour
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.layouts.loading import HOSTS, hosts_in_use, what_loads
@@ -32,7 +32,10 @@ def run(args: argparse.Namespace) -> int:
     if not os.path.isdir(args.folder):
         raise MemlintError(f"{args.folder}: no such folder")
     session = Session(Context(args.folder))
-    hosts = [args.host] if args.host else hosts_in_use(session.context) or HOSTS[:1]
+    hosts = [args.host] if args.host else hosts_in_use(session.context)
+    if not hosts:
+        complain(f"none of these hosts has files of its own here, so the first is shown: {', '.join(HOSTS)}")
+        hosts = [HOSTS[0]]
     mask = session.mask()
     views = [HostView(what_loads(host, session.context, on_demand=True), mask) for host in hosts]
     if args.format == "json":

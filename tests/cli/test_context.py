@@ -34,6 +34,13 @@ def test_what_loads_at_the_start(workspace, host, name, expected):
     assert listed(workspace, host, layout) == expected.split()
 
 
+def test_it_says_when_no_host_has_files_here(workspace):
+    workspace.write(".cursorrules", "- Use pnpm")
+    assert "none of these hosts has files" in workspace.memlint("context").stderr
+    workspace.write("CLAUDE.md", "- Use pnpm")
+    assert workspace.memlint("context").stderr == ""
+
+
 def test_the_text(workspace):
     workspace.write("CLAUDE.md", "<!-- free -->\n@a.md @b.md")
     workspace.write("a.md", "四个汉字")

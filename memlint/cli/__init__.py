@@ -22,11 +22,11 @@ COMMANDS = {
     "distill": "copy entries from old daily logs into an archive",
     "brief": "print the brief for a subagent",
     "install": "wire memlint into an agent host",
-    "doctor": "test that wiring",
+    "doctor": "test the hooks and servers that install has set up",
     "hook": "answer a host's hook event on stdin",
     "mcp": "serve the memory tools over stdio",
     "lsp": "serve findings and fixes to an editor",
-    "claude-mem": "search, save to, audit or ingest claude-mem",
+    "claude-mem": "search, save to, audit, prune or ingest claude-mem",
 }
 # These run long enough to need the cycle collector. The others finish sooner without it.
 _LONG_RUNNING = ("mcp", "lsp", "claude-mem")

@@ -1,4 +1,4 @@
-"""Give a host the guard, the memory tools and the skill. All else in its config stays as it is."""
+"""Give a host the guard, the memory tools and the skills. All else in its config stays as it is."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--global", dest="is_global", action="store_true", help="for all your projects, not this one")
     add("--dry-run", action="store_true", help="show what would change, and change nothing")
     add("--uninstall", action="store_true", help="take it out again")
-    add("--guard-only", action="store_true", help="only judge writes: no tools, skill, guidance or digest")
+    add("--guard-only", action="store_true", help="only judge writes: no tools, skills, guidance or digest")
     add("--profile", default="", metavar="NAME", help="for this DSH profile, not all of them")
     add("--persona", default="", metavar="COMMAND", help="also register the Stemem server that this starts")
     add("--claude-mem", action="store_true", help="also let the hooks talk to claude-mem, and add its skill")

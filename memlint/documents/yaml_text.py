@@ -1,4 +1,4 @@
-"""YAML that anyone may have written: no aliases, and no nesting deep enough to crash the loader."""
+"""Loads YAML that is not trusted: no aliases, and no nesting deep enough to crash the loader."""
 
 from typing import Any
 

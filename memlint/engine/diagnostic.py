@@ -36,7 +36,7 @@ class Diagnostic:
         self.fix = finding.fix and ("safe" if finding.fix.is_safe_in(file) else "unsafe")
         #: The table, id and field, where it is in a database.
         self.record: dict[str, Any] = {}
-        #: What lies behind it, unredacted, for memlint's own use.
+        #: The finding, rule, file and store that it comes from. They are not redacted, so never show them.
         self.origin, self.active, self.file, self.store = finding, active, file, store
         self._mask = mask
 

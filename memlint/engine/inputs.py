@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from memlint.similarity.keyword_index import KeywordIndex
 
 _T = TypeVar("_T")
-#: In characters. Less is searched for secrets sooner than the cache is opened.
+#: Below this many characters, searching for secrets is quicker than opening the cache.
 _WORTH_THE_CACHE = 100_000
 
 #: An entry that memlint appends, a change to a part of a file, or a file's whole new content.

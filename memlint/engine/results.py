@@ -88,10 +88,10 @@ class Report(Outcome):
         self.baselined = 0
         #: Warnings fail too.
         self.strict = False
-        #: Further figures, and the same in a sentence.
+        #: Figures that the caller adds to the JSON report, and a sentence with them for the text report.
         self.totals: dict[str, Any] = {}
         self.note = ""
-        #: What one of `files` is.
+        #: What the summary calls each of `files`, which may also be rows of a database.
         self.noun = "file"
         #: The run ended at its first failure.
         self.stopped = False

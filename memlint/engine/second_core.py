@@ -16,7 +16,7 @@ from memlint.engine.inputs import MemoryFile
 from memlint.engine.rule import Finding
 from memlint.engine.run import Call, Run
 
-#: In characters of memory.
+#: With fewer characters of memory than this, a second process costs more than it saves.
 WORTH_A_FORK = 20_000
 _FREE, _TAKEN, _GIVEN_BACK = range(3)
 

@@ -1,1 +1,1 @@
-"""The DSH memory stores: reading, writing, and the text that is generated in them."""
+"""The memory stores: reading, searching, writing, and the text that is generated in them."""

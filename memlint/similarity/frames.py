@@ -16,7 +16,7 @@ Frame = tuple[str, ...]
 _MOST_VALUES = 4
 _SWITCHES = frozenset({"true", "false", "enabled", "disabled"})
 _COPULAS = frozenset({"is", "are", "是", "为"})
-#: Two events can both have happened, and two tasks can both be due.
+#: Tasks and reports of the past. Two that differ in a value can both be true, so they never conflict.
 _EVENT = r"^\[.\]|^\W*[A-Za-z]{2,}[^e]ed\b(?! ?\**:)|\b(?:was|were|took|had)\b|[a-z]ed \d|[了已]|当天"
 
 

@@ -12,7 +12,7 @@ from memlint.similarity.words import LEAST_SHARED, NOT, spelled_words, stem
 
 _LONGEST = 500
 _RAREST = 5
-#: A templated series would otherwise make the work grow with its square.
+#: Without this limit, many lines made from one template would all be compared with each other.
 _MOST_COMPARED = 3
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 

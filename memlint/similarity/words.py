@@ -10,7 +10,7 @@ from memlint.documents import Document
 
 #: Two statements say the same only if each shares this part of its keywords with the other.
 LEAST_SHARED = 0.5
-#: No stem is spelled so, whereas that of "note" is "not".
+#: Stands for any negation. The word "not" would not do, since it is also the stem of "note".
 NOT = "¬"
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"

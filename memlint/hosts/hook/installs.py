@@ -1,4 +1,4 @@
-"""Which steps are the calling install's to take. A host may have several installs, and calls them all."""
+"""A host calls every install of memlint that it has. This gives each step of an event to one of them."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
-"""Tells what a memory file has gained, though the notes may not hold its old text.
+"""Tells which lines of a memory file are new, without keeping its old text, which may hold a secret.
 
-They hold its outline: its size, and three bytes of a salted hash for each line. The lines that are still
-there give the old file back, nearly, and the change is then judged as a write.
+The hook's notes hold the file's outline: its size, and three bytes of a salted hash for each line. The
+lines whose hashes are known stand in for the old file, and the change is then judged as a write.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from memlint.hosts.hook.patch import parse_patch
 from memlint.layouts.catalogue import MARKDOWN
 from memlint.reading import text_or_nothing
 
-#: No file with such a suffix is a manifest. A suffix that is missing here only costs the second test.
+#: Suffixes of source code. Any other file may be a manifest, so all its words count, which is slower.
 _SOURCE = frozenset(
     "c cc cjs cpp cs css dart ex go h hpp html java js jsx kt lua mjs php py rb rs scala scss sh sql svelte "
     "swift ts tsx vue".split()

@@ -17,7 +17,7 @@ LEADING_ON = "leading-on"
 START = "start"
 #: Memory files that a file tool has made, and that the guard may not have seen yet.
 WRITTEN = "written"
-#: It matters by its time alone, which is on the same clock as the times of the project's files.
+#: A note whose modification time says when the hook last looked, by the file system's own clock.
 LAST_SEEN = "last-seen"
 #: The check at the start ran out of time.
 UNFINISHED = "unfinished"

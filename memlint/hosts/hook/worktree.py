@@ -20,7 +20,7 @@ from memlint.state import short_name
 _MOST_FILES = 50_000
 _MOST_COMPARED = 500
 _LARGEST_FILE = 1 << 20
-#: In seconds, for a conversation's first event. Few commands run for longer.
+#: How many seconds a command is taken to have run for, where the hook did not see it begin.
 _LONGEST_COMMAND = 600
 _COMMIT_ENTRY = r"\w+ \S+@\{(\d+)\} commit(?: \(amend\))?:"
 

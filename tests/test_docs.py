@@ -66,8 +66,26 @@ def test_links_lead_somewhere(page):
     ] == []
 
 
+def anchors(page):
+    titles = (heading.text for heading in Document(page.read_text(encoding="utf-8")).headings)
+    return {re.sub(r"[^\w -]", "", title.lower()).strip().replace(" ", "-") for title in titles}
+
+
+@each_page
+def test_anchors_name_a_heading(page):
+    links = re.findall(r"\]\(([\w./-]*)#([^)\s]+)\)", page.read_text(encoding="utf-8"))
+    assert [
+        (path, name) for path, name in links if name not in anchors(page.parent / (path or page.name))
+    ] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in REPOSITORY.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
 @pytest.mark.parametrize("name", ["README.md", "README.zh-CN.md"])
 def test_the_readme_shows_what_the_example_gives(workspace, name):
-    output = workspace.memlint("check", REPOSITORY / "example").stdout
+    output = workspace.memlint("check", "example", cwd=REPOSITORY).stdout
     (shown,) = blocks(REPOSITORY / name, "text")
     assert [line for line in shown.split("\n") if line not in output] == []

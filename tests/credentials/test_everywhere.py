@@ -28,7 +28,7 @@ def hook(workspace, name, **fields):
 
 def all_saved(workspace):
     files = [*workspace.home.rglob("*"), *workspace.path(".dsh").rglob("*")]
-    return "".join(path.read_text() for path in files if path.is_file())
+    return "".join(path.read_text(errors="replace") for path in files if path.is_file())
 
 
 @pytest.mark.parametrize("source", ["services/etl/CLAUDE.md", "~/.dsh/memory/MEMORY.md"])

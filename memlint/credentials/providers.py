@@ -107,7 +107,7 @@ def by_shape(text: str, spans: Spans) -> Iterator[Secret]:
             start, end = token_start(text, start, ".~" * name.startswith("Azure")), token_end(text, matched)
             start += 3 * text.startswith("bot", start)
         token = text[start:end]
-        # Two letters open words too, and within base64, as in a checksum, they turn up sooner or later.
+        # A two-letter prefix also turns up by chance: in a word, or in base64 such as a checksum.
         is_chance = text.endswith(("+", "/"), 0, start) or not is_random(token, 11, most_natural=0.7)
         if not is_placeholder(token) and (
             name not in library.VAGUE or (not is_chance and _is_confirmed(name, token))

@@ -35,7 +35,7 @@ class CleanCalls:
         self._secretless.keep()
 
     def _key(self, call: Call) -> bytes:
-        """Nothing, where the repository's state cannot be pinned down."""
+        """The call's key in the cache. It is empty where the repository's state has no digest."""
         if not call.repo:
             return self._calls[call]
         state = self._state(call.repo).digest

@@ -26,7 +26,7 @@ def digest(*parts: bytes) -> bytes:
 
 
 def digest_of(file: MemoryFile) -> bytes:
-    """Of its content and its stamp, without which a short password could be found again by trial."""
+    """It covers the file's stamp too, or a short password could be guessed from the digest by trial."""
     return digest(file.derived(_content), ascii(stamp(file.path)).encode())
 
 

@@ -93,7 +93,7 @@ class Run:
         return found
 
     def try_ahead(self, call: Call) -> None:
-        """Answer it out of turn. One that fails is made again in its turn, and recorded then."""
+        """Make the call early. If it raises, it is made again in its turn, and the crash is recorded then."""
         with suppress(Exception):
             self._answer(call)
 

@@ -33,7 +33,7 @@ def share(calls: Sequence[Call], run: Run) -> None:
 
 
 def _ask_repositories(calls: list[Call], run: Run) -> None:
-    """Rules that take a whole store search the code first, and so leave git the time to work out its log."""
+    """Rules that take a whole store go first: they search the code while git is still writing its log."""
     for repo in {call.repo for call in calls if call.repo and "drift" in call.rule.rule.marks}:
         repo.read_ahead()
     for call in sorted((call for call in calls if call.repo), key=lambda call: call.rule.per_file):

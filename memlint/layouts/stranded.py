@@ -26,7 +26,7 @@ def why_stranded(memory: str, context: Context) -> str | None:
     passed = list(_along(top, name))
     folders = [folder for folder in passed if slug(folder) == name]
     if not folders:
-        # With next to nothing of the path here, it is a container's or another machine's.
+        # If hardly any of the path exists here, the project is in a container or on another machine.
         return "its project's folder no longer exists" if len(passed) > 2 else None
     owners = [owner_of(folder, context) for folder in folders]
     is_used = any(slug(owner) == name for owner in owners)

@@ -70,7 +70,7 @@ def by_size(
     if usage.excess:
         head, tail = kept or (0 if loss == "file" else max(0, limit - shared), 0)
         last = _line_at(text, own - tail - 1, unit)
-        # A line whose text loads, and only its line end not, is whole.
+        # A line that loses only its line end does not count as cut.
         usage.lines = (min(_line_at(text, head + 1, unit) if head else 1, last), last)
     return usage
 

@@ -165,7 +165,7 @@ def have_same_flags(entry: Entry, other: Entry) -> bool:
 
 
 def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
-    """Whether the place of the second leaves it saying what the first says."""
+    """Whether an entry with the original's words also means the same, given where it stands."""
     document = entry.document
     if len(entry.fact) < 4 or is_label(entry):
         return False

@@ -23,7 +23,7 @@ def advice_lines(findings: list[Diagnostic]) -> list[str]:
 
 
 def is_quick(rule: ActiveRule) -> bool:
-    """The others compare an entry with the whole store, and only warn."""
+    """False for the rules that compare an entry with the whole store, unless config makes them errors."""
     return rule.id not in ("conflict", "duplicate", "near-duplicate", "retired-rule") or rule.level == "error"
 
 

@@ -112,7 +112,7 @@ class _Comparison:
         ]
         self._deleted = [relative_to(path, self.context.cwd) for path in deleted]
         changes = [(file, self._before.get(name, {})) for name, file in self._files.items()]
-        # Only where the agent may be told of a warning is a change compared with the whole store.
+        # The slow rules only warn, so they run only if the agent will be told of warnings.
         is_suspect = any(self._may_have_written(path) and not self._is_judged(path) for path in self._changed)
         only = None if is_suspect and self._is_sure(self._changed.values()) else is_quick
         outcome = gained(self._session, self._stores, changes, deleted, self._event.session, only)
@@ -120,7 +120,7 @@ class _Comparison:
         report_crashes(outcome.crashes, self._reply)
 
     def spelled_out(self) -> list[Diagnostic]:
-        """With nothing to compare with, a threat is the command's only if the command holds its text."""
+        """The security errors whose text is in the command. For use where no earlier state is known."""
         command = self._event.command
         named = [(file, Outline()) for file in self._files.values() if commands.names(command, file.path)]
         findings = gained(self._session, self._stores, named, [], self._event.session, is_quick).findings
@@ -159,7 +159,7 @@ class _Comparison:
         return is_own_write(self.context.environ, self.context.home, self.stamps[path])
 
     def _is_sure(self, names: Iterable[str]) -> bool:
-        """Without the command's word or its timing, only an error is worth the risk of blaming it wrongly."""
+        """Whether the command surely made the change: it names the file, or the host says when it ran."""
         event = self._event
         is_timed = "duration_ms" in event.fields and not event.notes.read(BACKGROUND)
         return is_timed or any(commands.names(event.command, name) for name in names)

@@ -48,5 +48,5 @@ def _is_first(label: str, event: Event, text: str, step: str) -> bool:
         seen = next(str(number) for number in count() if event.notes.claim(text, step, label, str(number)))
         return event.notes.claim(text, step, seen)
     except (OSError, MemlintError):
-        # Twice is better than never.
+        # Without notes, two installs may both answer, which is better than neither.
         return True

@@ -21,7 +21,7 @@ def before_command(event: Event, reply: Reply) -> None:
 
 
 def before_edit(event: Event, reply: Reply) -> None:
-    """Notes which files lose nothing. Afterwards only git knows what they held, and that is slower."""
+    """Notes if replacing a file removes nothing that memory cites, which spares asking git afterwards."""
     touched = by_replacing(event)
     if touched.names:
         begin(event, reply)
@@ -68,5 +68,5 @@ def _hits_a_name(event: Event, touched: Touched) -> bool:
 
 
 def _memory(event: Event) -> set[str]:
-    """With the folders that the guard watches, which hold no text."""
+    """The paths of the memory files that are known so far, and of the folders that the guard watches."""
     return {*(event.notes.read(STAMPS) or ()), *(event.notes.read(WRITTEN) or ())}

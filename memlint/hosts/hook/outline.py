@@ -40,7 +40,7 @@ def outline(file: MemoryFile, salt: str) -> Outline:
 
 
 def known_findings(session: Session, file: MemoryFile) -> Outline:
-    """With these, a line can be rewritten and its fault still be known as an old one."""
+    """The file's present findings, so that a fault does not count as new when its line is rewritten."""
     known = Tally(identity, _check(session, file).findings).known
     return {"findings": {key: [seen.count, seen.errors, seen.amount] for key, seen in known.items()}}
 

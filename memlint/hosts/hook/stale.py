@@ -91,7 +91,7 @@ def _is_about(found: Diagnostic, touched: Touched, lost: set[bytes], gone: set[s
     # A key may also say what kind of thing is missing, in words that the line lacks.
     subject = words(finding.key.lower()) & words(found.file.lines[found.line - 1].lower())
     if found.rule in ("stale-value", "stale-version"):
-        # Numbers recur everywhere. So only the leading one counts, and only in the file that refutes it.
+        # Any edit may drop some number. So match the first alone, and only in the finding's related files.
         root = found.store.location.project or ""
         if touched.files.isdisjoint(os.path.normpath(f"{root}/{place.path}") for place in finding.related):
             return False

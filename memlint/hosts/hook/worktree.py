@@ -26,7 +26,7 @@ _COMMIT_ENTRY = r"\w+ \S+@\{(\d+)\} commit(?: \(amend\))?:"
 
 
 def complete(touched: Touched, event: Event) -> None:
-    """What a checkout or a pull brings equals git's copy, so it adds nothing."""
+    """Add to `touched` what the changed files have lost against git's copies. A pull so adds nothing."""
     root = project_root(event.notes.read(START) or event.context.cwd, event.context)
     git, base, changed = Git(root, event.context.environ), "HEAD", sorted(touched.unknown)
     if event.is_shell and commands.may_write(event.command):

@@ -8,9 +8,10 @@ from threading import Thread
 from typing import NamedTuple
 
 from memlint.credentials import Mask
+from memlint.engine.inputs import MemoryFile
 from memlint.engine.results import Report
 from memlint.engine.session import Session
-from memlint.layouts.model import Location, relative_to
+from memlint.layouts.model import relative_to
 from memlint.patterns import path_matcher
 
 _RULES = "stale- or dead-link"
@@ -19,7 +20,7 @@ _RULES = "stale- or dead-link"
 class Known(NamedTuple):
     """What a caller has at hand that would take a look at all memory to find again."""
 
-    locations: Mapping[str, Location]
+    files: Mapping[str, MemoryFile]
     mask: Mask
 
 
@@ -37,8 +38,8 @@ def stale_lines(
             # A Session of its own, since the caller goes on with the other.
             own = Session(context, session.config, keyword=_RULES)
             if known:
-                files = (own.files.load(known.locations[path]) for path in paths)
-                outcome.put(own.check([*map(own.files.store_around, files)], mask=lambda: known.mask))
+                stores = [own.files.store_around(known.files[path]) for path in paths]
+                outcome.put(own.check(stores, mask=lambda: known.mask))
             else:
                 outcome.put(own.check(own.stores(paths)) if paths else Report())
         except Exception as error:

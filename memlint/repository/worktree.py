@@ -89,11 +89,18 @@ class Worktree:
                 continue
             kept = (name for name in subfolders if name not in NOT_WALKED)
             subfolders[:] = sorted(name for name in kept if not self._matches(f"{here}{name}/"))
-            yield from (here + name for name in files if not self._matches(here + name))
+            yield from self._not_ignored([here + name for name in files])
 
     def _matches(self, path: str) -> bool:
-        folders = ("", *(f"{folder}/" for folder in parents(path.rstrip("/"))))
-        return any(self._matcher(folder)(path[len(folder) :]) for folder in folders)
+        return not self._not_ignored([path])
+
+    def _not_ignored(self, paths: list[str]) -> list[str]:
+        """Of paths in one folder, which share their ignore files."""
+        above = parents(paths[0].rstrip("/")) if paths else ()
+        for folder in ("", *(f"{each}/" for each in above)):
+            if (matches := self._matcher(folder)) is not _nothing:
+                paths = [path for path in paths if not matches(path[len(folder) :])]
+        return paths
 
     def _matcher(self, folder: str) -> Callable[[str], bool]:
         if folder not in self._matchers:

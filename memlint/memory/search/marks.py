@@ -18,10 +18,8 @@ _SECONDS = 1.5
 def mark_stale(session: Session, found: Sequence[tuple[Match, Span]], mask: Mask) -> None:
     """Each match comes with its passage. A search whose best matches cite nothing does not wait for git."""
     citing = [(match, span) for match, span in found[:_JUDGED] if _cites(span)]
-    locations = {span.document.path: file_of(span).location for _, span in citing}
-    if not citing or not (
-        report := stale_lines(session, sorted(locations), _SECONDS, Known(locations, mask))
-    ):
+    files = {span.document.path: file_of(span) for _, span in citing}
+    if not citing or not (report := stale_lines(session, sorted(files), _SECONDS, Known(files, mask))):
         return
     for match, span in citing:
         own = (one for one in report.findings if one.file.path == span.document.path)

@@ -11,6 +11,7 @@ from memlint.documents import (
     covering,
     is_claim,
     is_denied,
+    is_example,
     is_plain,
     is_record,
     references,
@@ -66,7 +67,7 @@ class StaleSymbol(Rule):
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
     names_both = lost.successor and lost.successor in statement(span).raw
-    return not (names_both or is_denied(span) or tells_of_removal(span))
+    return not (names_both or is_denied(span) or is_example(span) or tells_of_removal(span))
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:

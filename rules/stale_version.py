@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Write
-from memlint.documents import is_claim, is_hedged, is_record, references, statement
+from memlint.documents import is_claim, is_example, is_hedged, is_record, references, statement
 from memlint.repository import OtherVersion, Repository
 
 #: A bare number further than this from the real major version is more likely a count.
@@ -50,7 +50,7 @@ class StaleVersion(Rule):
 def _is_wrong(other: OtherVersion, repo: Repository, use_history: bool) -> bool:
     """An entry that holds the current version as well tells of a change."""
     name = other.name
-    if not is_claim(name) or is_record(name) or other.is_in(statement(name)):
+    if not is_claim(name) or is_record(name) or is_example(name) or other.is_in(statement(name)):
         return False
     return _is_plain(other) or (use_history and repo.manifests.versions.was_right(other))
 

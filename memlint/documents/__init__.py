@@ -15,7 +15,15 @@ from memlint.documents.paths import PathReference
 from memlint.documents.private import private_ranges
 from memlint.documents.references import references
 from memlint.documents.spans import Block, Heading, Span, covering, last_from, section_paths
-from memlint.documents.stance import is_denied, is_hedged, is_plain, is_record, statement, tells_of_removal
+from memlint.documents.stance import (
+    is_denied,
+    is_example,
+    is_hedged,
+    is_plain,
+    is_record,
+    statement,
+    tells_of_removal,
+)
 from memlint.documents.statements import Statements, heading_path, is_fragment, is_keyed, lead_in
 from memlint.documents.values import StatedValue
 from memlint.documents.yaml_text import YamlError, load_yaml
@@ -46,6 +54,7 @@ __all__ = [
     "is_claim",
     "is_denied",
     "is_fragment",
+    "is_example",
     "is_hedged",
     "is_history",
     "is_keyed",

@@ -23,10 +23,11 @@ _DENIAL = (
     r"\b(?:do not|don['’]t|never|avoid|instead of)\b|\bno `\x00|不要|禁止"
     r"|(?:snake|camel|pascal|kebab)[_ -]?case"
 )
+_EXAMPLE = r"\b(?:e\.g|example|such as)\b|例如|比如"
 _DOUBT = (
     r"\b(?:not?|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add|create"
-    r"|todo|plan|planned|upgrade|migrate|e\.g|example|such as)\b|n['’]t\b|\[ \]|❌"
-    r"|不|没|无|勿|创建|新建|如果|例如|比如|计划|旧|ない|ません|場合|予定"
+    r"|todo|plan|planned|upgrade|migrate)\b|n['’]t\b|\[ \]|❌"
+    rf"|{_EXAMPLE}|不|没|无|勿|创建|新建|如果|计划|旧|ない|ません|場合|予定"
 )
 _PROPOSAL = r"recomm?end|optional|planned|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
@@ -72,6 +73,13 @@ def is_hedged(span: Span) -> bool:
     return holds(f"(?i){_DENIAL}|{_DOUBT}", _own_words(span))
 
 
+def is_example(span: Span) -> bool:
+    """The words before it make it a sample. It shows a form, whether or not the project has it."""
+    return not span.document.in_fence(span.start) and holds(
+        f"(?i){_EXAMPLE}", _without_code(_clause(span)[0])
+    )
+
+
 def statement(span: Span) -> Span:
     """The entry that holds a span, or its line."""
     return span.document.entry_at(span.start) or span.document.line_span(span.line)
@@ -95,4 +103,8 @@ def _own_words(span: Span) -> str:
     around = " ".join(_clause(span))
     if span.document.in_fence(span.start):
         around = around.partition("#")[2]
-    return re.sub(r"`[^`\n]*`", "", around)
+    return _without_code(around)
+
+
+def _without_code(text: str) -> str:
+    return re.sub(r"`[^`\n]*`|\S*[/.]example\S*|\bexample[/.]\S*", "", text)

@@ -42,7 +42,9 @@ def place_paths(paths: Sequence[PathReference], repo: Repository, history: bool 
         else:
             placed += (_alone(path, name, here) for name in _spellings(path.name))
     for root, nodes in trees.items() if history else ():
-        placed += _in_tree(root, nodes, here, repo)
+        # Under `modules/<name>/` stands the usual layout of many folders, which one of them may lack.
+        if not re.search(r"[{<*]", root.raw):
+            placed += _in_tree(root, nodes, here, repo)
     return sorted((each for each in placed if each.places), key=lambda each: each.reference.start)
 
 

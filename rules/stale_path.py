@@ -80,8 +80,9 @@ def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write:
     shown = drift.path if removal else _shown(drift, file)
     if removal:
         when = f"in {removal.commit}" if removal.commit else "by a change that is not committed yet"
-        verb = f"moved to {successor}" if removal.certain else "was removed"
-        message = evidence = f"{shown} {verb} {when}"
+        # The commit is that of the first move, and others may have followed.
+        fate = f"moved {when}; it is now {successor}" if removal.certain else f"was removed {when}"
+        message = evidence = f"{shown} {fate}"
         if drift.written:
             evidence += f"; it was there when this line was written, at {drift.written.commit}"
     elif drift.is_route:

@@ -12,6 +12,7 @@ from memlint.documents import (
     is_claim,
     is_denied,
     is_example,
+    is_in_a_proposal,
     is_plain,
     is_record,
     references,
@@ -21,6 +22,7 @@ from memlint.documents import (
 from memlint.repository import LostName, Repository, Written
 
 _DECLARES = r"(?<!export )\b(?:const|let|var|val) "
+_NOT_SOURCE = {"", "text", "sh", "bash", "shell", "console", "env", "ini", "json", "toml", "yaml", "yml"}
 _CODE = {"src/money.ts": "export function toCents(price) {}\n"}
 _RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
 
@@ -67,7 +69,8 @@ class StaleSymbol(Rule):
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
     names_both = lost.successor and lost.successor in statement(span).raw
-    return not (names_both or is_denied(span) or is_example(span) or tells_of_removal(span))
+    excuses = (is_denied, is_example, is_in_a_proposal, tells_of_removal)
+    return not (names_both or any(excuse(span) for excuse in excuses))
 
 
 def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, LostName]]:
@@ -89,11 +92,19 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
     lost |= {span: once[span.raw] for span in undated if span.raw in once}
     invented = _invented_blocks(names, missing - {span.raw for span in lost}) if lost else set()
     retired = _retired_files(asked.keys() - lost.keys(), lost)
-    return [
+    found = [
         (span, name)
         for span, name in lost.items()
         if span.document not in retired and not _is_coincidence(span, name, invented)
     ]
+    stated = {span.raw for span, name in found if not _is_in_a_sample(span) and _claims_it_exists(span, name)}
+    return [(span, name) for span, name in found if span.raw in stated or not _is_in_a_sample(span)]
+
+
+def _is_in_a_sample(span: Span) -> bool:
+    """Sample source code borrows names that it does not depend on, so it proves nothing by itself."""
+    block = covering(span.document.fences, span.start)
+    return block is not None and block.name.lower().partition(" ")[0] not in _NOT_SOURCE
 
 
 def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:

@@ -15,6 +15,8 @@ _GONE = (
     r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir)ed|removal)\b"
     r"|已删|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
 )
+#: Before a name, these put it on its way out.
+_OUTGOING = r"\b(?:replac|supersed|deprecat)(?:es|ed|ing)\b|\b(?:legacy|former(?:ly)?)\b|取代|替代|旧版?的"
 _PAST = (
     r"\b(?:was|were|since|(?:add|replac|upgrad|updat|migrat|verifi|test|fix|bump|mov)ed)\b"
     rf"|\[x\]|→|->|已经?(?:升级|迁移|废弃)|(?:升级|迁移)[到至了自]|移行(?:済|し)|{_GONE}"
@@ -29,7 +31,9 @@ _DOUBT = (
     r"|todo|plan|planned|upgrade|migrate)\b|n['’]t\b|\[ \]|❌"
     rf"|{_EXAMPLE}|不|没|无|勿|创建|新建|如果|计划|旧|ない|ません|場合|予定"
 )
-_PROPOSAL = r"recomm?end|optional|planned|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
+_PROPOSAL = (
+    r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
+)
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
@@ -42,8 +46,14 @@ def is_record(span: Span) -> bool:
 
 
 def tells_of_removal(span: Span) -> bool:
-    """Its clause or its heading says that something is gone."""
-    return holds(f"(?i){_GONE}", f"{_title(span)}\n{_own_words(span)}")
+    """Its clause or its heading says that something is gone, or the words just before it that it is going."""
+    is_outgoing = holds(f"(?i)(?:{_OUTGOING})[^,，:：()（）|]{{0,20}}$", _without_code(_clause(span)[0]))
+    return is_outgoing or holds(f"(?i){_GONE}", f"{_title(span)}\n{_own_words(span)}")
+
+
+def is_in_a_proposal(span: Span) -> bool:
+    """Its heading is that of plans, options or examples."""
+    return holds(f"(?i){_PROPOSAL}", _title(span))
 
 
 def is_proposed(span: Span) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memlint.documents import tells_of_removal
+from memlint.documents import PathReference, references, tells_of_removal
 from memlint.repository.facts import Commit
 from memlint.repository.placing import Placed
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _NEAR = 10
 # A shorter line, such as a closing brace, could be anywhere.
 _DISTINCT = 12
+_MOST_NAMES = 10
 
 
 class LineDrift(NamedTuple):
@@ -33,7 +35,9 @@ class LineDrift(NamedTuple):
 
 def drifted_lines(placed: Sequence[Placed], repo: Repository, history: bool = True) -> list[LineDrift]:
     """For the paths of one memory file."""
-    numbered = [each for each in placed if each.reference.lines or each.reference.length]
+    # In a command, `a_spec.rb:7` shows how to pick a test.
+    cited = [each for each in placed if each.reference.form != "command"]
+    numbered = [each for each in cited if each.reference.lines or each.reference.length]
     in_full = {path for each in placed for path in each.places if path in repo.files} if numbered else set()
     meant = ((each, _files(each, in_full, repo)) for each in numbered)
     drifts = (_drift(each, files[0], repo, history) for each, files in meant if len(files) == 1)
@@ -65,6 +69,8 @@ def _drift(placed: Placed, path: str, repo: Repository, history: bool) -> LineDr
         has_changed = _differ(said, len(now), 0.25) and then and not _differ(said, len(then), 0.1)
         return LineDrift(placed, "length", path, said, len(now), seen) if has_changed else None
     first, last = reference.lines
+    if _was_off(reference, then, last):
+        then = []
     moved_to = _new_place(then, first, last, now)
     if moved_to and not first - _NEAR <= moved_to <= last + _NEAR:
         return LineDrift(placed, "moved", path, first, len(now), seen, moved_to)
@@ -76,6 +82,15 @@ def _drift(placed: Placed, path: str, repo: Repository, history: bool) -> LineDr
     around = {line for line in then[max(0, first - 4) : last + 3] if len(line) >= _DISTINCT}
     is_gone = first <= len(then) and len(around) > 2 and around.isdisjoint(now)
     return LineDrift(placed, "gone", path, first, len(now), seen) if is_gone else None
+
+
+def _was_off(reference: PathReference, then: list[str], last: int) -> bool:
+    """What the line names stood further down even then, so the code at that number is not what it means."""
+    line, text = reference.document.line_span(reference.line), "\n".join(then)
+    names = references(reference.document).names
+    start, end = (bisect_left(names, at, key=lambda name: name.start) for at in (line.start, line.end))
+    places = [text.find(name.raw) for name in names[start:end][:_MOST_NAMES] if name.raw in text]
+    return bool(places) and text.count("\n", 0, min(places)) > last + _NEAR
 
 
 def _differ(said: int, length: int, share: float) -> bool:

@@ -36,8 +36,10 @@ class PathDrift(NamedTuple):
 def drifted_paths(placed: Sequence[Placed], repo: Repository) -> list[PathDrift]:
     """Those with proof. A path that the project never had is usually an example, a plan or another's."""
     missing = [each for each in placed if each.reference.form != "stem" and not _is_there(each, repo)]
+    filled = {folder for each in missing if each.reference.has_extension for folder in parents(each.name)}
     drifts = {
-        each: _removed(each, repo) or _never_there(each, repo) or _no_route(each, repo) for each in missing
+        each: _removed(each, repo) or _never_there(each, each.name in filled, repo) or _no_route(each, repo)
+        for each in missing
     }
     _spread(drifts, repo)
     return _unless_still_named(_unless_ignored([drift for drift in drifts.values() if drift], repo), repo)
@@ -141,7 +143,7 @@ def _commits_to_a_place(placed: Placed) -> bool:
     return placed.is_pinned or bool(placed.reference.command) or placed.reference.form == "link"
 
 
-def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
+def _never_there(placed: Placed, holds_a_file: bool, repo: Repository) -> PathDrift | None:
     reference = placed.reference
     if reference.form == "block" or not (path := _anchored(placed, repo)) or not _is_unknown(placed, repo):
         return None
@@ -152,7 +154,8 @@ def _never_there(placed: Placed, repo: Repository) -> PathDrift | None:
     folder, _, last = path.rpartition("/")
     if placed.is_pinned:
         is_proven = (not folder or folder in repo.paths) and not repo.paths.with_stem(last)
-        is_proven &= (reference.has_extension or reference.is_folder) and not is_proposed(reference)
+        # git holds no empty folder, so one that it never saw may well be on its author's disk.
+        is_proven &= (reference.has_extension or holds_a_file) and not is_proposed(reference)
     elif reference.command:
         is_proven = reference.command.in_block and reference.has_extension and folder in repo.paths
         is_proven &= not repo.paths.ending_in(last)

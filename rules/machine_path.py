@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 
 from memlint import Example, Finding, MemoryFile, Rule, Write
-from memlint.documents import Span, is_claim
+from memlint.documents import Span, is_claim, is_denied, is_example, is_record, is_sample_code
 from memlint.repository import Repository
 
 _PART = r"[\pL\pN_.@+-]+"
@@ -47,8 +47,14 @@ class MachinePath(Rule):
             if (write and not write.added_text(path)) or not repo.is_tracked(repo.path_of(path)):
                 continue
             inside = _inside_project(rest, repo)
-            if inside is not None or "Users" in home.raw:
+            if inside is not None or ("Users" in home.raw and _is_in_use(path)):
                 yield _finding(path, home, inside, file)
+
+
+def _is_in_use(path: Span) -> bool:
+    """Outside the project, a home folder is as often a made-up value, or where something once came from."""
+    excuses = (is_sample_code, is_example, is_denied, is_record)
+    return not path.raw.endswith("...") and not any(excuse(path) for excuse in excuses)
 
 
 def _inside_project(rest: Span, repo: Repository) -> str | None:

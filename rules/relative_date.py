@@ -16,13 +16,13 @@ _ANCHORED = (
     r"(?i)\d{4}[-/.年] ?\d|\d ?月 ?\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
     r"|\b(?:if|when(?:ever)?|always|each|every|e\.g|default|cron)\b|\.md\b|如果|每[次天日周月]|例如|默认"
 )
-#: As in "the next week", "yesterday's log" and "/today".
-_GENERAL_BEFORE = r"(?i)(?:\bthe |[/_.${<-])$"
+#: As in "the next week", "less than a day ago", "yesterday's log" and "/today".
+_GENERAL_BEFORE = r"(?i)(?:\b(?:the|than) |[/_.${<-])$"
 _GENERAL_AFTER = r"^(?:['’]s (?:date|log|note|memory)|[/(}>_-]|\.\w|[期边围]|的?(?:日志|日期|记录|数据))"
 #: Chinese has no spaces, so the first character may end another word.
 _OTHER_WORD = r"^(?:[线以一][上下]|[版成脚]本|说明|[目当之]前|[然最之]后|[过失]去)"
-#: "Today" mostly means "as things stand". It is a date in a sentence that opens with what happened.
-_HAPPENED = r"(?i)^\W*(?:(?:we|i) )?[a-z]{3,}ed\b|\b(?:earlier|due) today"
+#: "Today" mostly means "as things stand", or any day. It is a date in a sentence that tells what happened.
+_HAPPENED = r"(?i)^\W*(?:(?:we|i) )?[a-z]{3,}ed\b|\b(?:earlier|due) today|了|已|刚"
 
 
 class RelativeDate(Rule):
@@ -68,7 +68,7 @@ def _is_a_date(file: MemoryFile, hit: Span) -> bool:
 
 
 def _is_unanchored(words: str, sentence: str) -> bool:
-    return not holds(_ANCHORED, sentence) and (words != "today" or holds(_HAPPENED, sentence))
+    return not holds(_ANCHORED, sentence) and (words not in ("today", "今天") or holds(_HAPPENED, sentence))
 
 
 def _sentence(file: MemoryFile, hit: Span, start: int, end: int) -> str:

@@ -15,6 +15,7 @@ from memlint.documents import (
     is_in_a_proposal,
     is_plain,
     is_record,
+    is_sample_code,
     references,
     statement,
     tells_of_removal,
@@ -22,7 +23,6 @@ from memlint.documents import (
 from memlint.repository import LostName, Repository, Written
 
 _DECLARES = r"(?<!export )\b(?:const|let|var|val) "
-_NOT_SOURCE = {"", "text", "sh", "bash", "shell", "console", "env", "ini", "json", "toml", "yaml", "yml"}
 _CODE = {"src/money.ts": "export function toCents(price) {}\n"}
 _RENAMED = [{"src/money.ts": "// was toCents\nexport function toWholeCents(price) {}\n"}]
 
@@ -97,14 +97,9 @@ def _left_behind(files: list[MemoryFile], repo: Repository) -> list[tuple[Span, 
         for span, name in lost.items()
         if span.document not in retired and not _is_coincidence(span, name, invented)
     ]
-    stated = {span.raw for span, name in found if not _is_in_a_sample(span) and _claims_it_exists(span, name)}
-    return [(span, name) for span, name in found if span.raw in stated or not _is_in_a_sample(span)]
-
-
-def _is_in_a_sample(span: Span) -> bool:
-    """Sample source code borrows names that it does not depend on, so it proves nothing by itself."""
-    block = covering(span.document.fences, span.start)
-    return block is not None and block.name.lower().partition(" ")[0] not in _NOT_SOURCE
+    # Sample code borrows names that it does not depend on, so it proves nothing by itself.
+    stated = {span.raw for span, name in found if not is_sample_code(span) and _claims_it_exists(span, name)}
+    return [(span, name) for span, name in found if span.raw in stated or not is_sample_code(span)]
 
 
 def _just_written(write: Write, repo: Repository) -> list[tuple[Span, LostName]]:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 
+from memlint.documents.commands import is_shell
 from memlint.documents.document import Document
-from memlint.documents.spans import Span, last_from
+from memlint.documents.spans import Span, covering, last_from
 from memlint.patterns import holds
 
 _GONE = (
-    r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir)ed|removal)\b"
-    r"|已删|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
+    r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir|supersed)ed|removal)\b"
+    r"|已被?(?:删|推翻|废弃|作废)|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
 )
 #: Before a name, these put it on its way out.
 _OUTGOING = r"\b(?:replac|supersed|deprecat)(?:es|ed|ing)\b|\b(?:legacy|former(?:ly)?)\b|取代|替代|旧版?的"
@@ -34,15 +35,24 @@ _DOUBT = (
 _PROPOSAL = (
     r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 )
+_COMMIT = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
+_SETTINGS = ("text", "env", "dotenv", "ini", "properties", "toml", "yaml", "yml")
 _REACH = 100
 
 
 def is_record(span: Span) -> bool:
     """Its clause tells what happened, and stays true when the project moves on."""
-    return holds(f"(?i){_PAST}", _own_words(span))
+    return holds(f"(?i){_PAST}", _own_words(span)) or _cites_a_commit(span)
+
+
+def _cites_a_commit(span: Span) -> bool:
+    """Its line names a commit, so it tells how things stood then."""
+    line, text = span.document.line_span(span.line), span.document.text
+    around = text[max(line.start, span.start - 5 * _REACH) : min(line.end, span.end + 5 * _REACH)]
+    return holds(_COMMIT, around)
 
 
 def tells_of_removal(span: Span) -> bool:
@@ -88,6 +98,12 @@ def is_example(span: Span) -> bool:
     return not span.document.in_fence(span.start) and holds(
         f"(?i){_EXAMPLE}", _without_code(_clause(span)[0])
     )
+
+
+def is_sample_code(span: Span) -> bool:
+    """It stands in a block of source code or JSON, rather than of commands or settings."""
+    block = covering(span.document.fences, span.start)
+    return block is not None and not is_shell(block) and block.name.lower() not in _SETTINGS
 
 
 def statement(span: Span) -> Span:

@@ -11,10 +11,11 @@ from memlint.layouts.roots import dsh_home, expand, git_root, moved_to, project_
 from memlint.layouts.settings import openclaw_setting
 
 #: With one of these a folder is a project or its manual, and its other Markdown files are no memory.
-_SOURCE_MARKS = frozenset(
+_MANIFESTS = frozenset(
     "package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts Gemfile "
-    "composer.json CMakeLists.txt Makefile mkdocs.yml src docs README.md __init__.py SKILL.md".split()
+    "composer.json CMakeLists.txt".split()
 )
+_SOURCE_MARKS = _MANIFESTS.union("Makefile mkdocs.yml src docs README.md __init__.py SKILL.md".split())
 _DEEPEST_TOPIC = 5
 
 
@@ -95,14 +96,17 @@ class Folders:
         return folder if is_index else None
 
     def _is_memory_folder(self, folder: str) -> bool:
-        """At the top of a project, and not a package that happens to be called `memory`."""
+        """At the top of a project, and not a package or a folder of packages that is called `memory`."""
         listing, parent = self.listing(folder), os.path.dirname(folder)
         if any(name.casefold() == "memory.md" for name in listing):
             return True
         is_text = all(
             name.endswith((*catalogue.MARKDOWN, *catalogue.DATA)) or "." not in name[1:] for name in listing
         )
-        return is_text and listing != {"README.md"} and project_root(parent, self.context) == parent
+        if not is_text or listing == {"README.md"} or project_root(parent, self.context) != parent:
+            return False
+        below = (self.listing(os.path.join(folder, name)) for name in listing if "." not in name)
+        return all(map(_MANIFESTS.isdisjoint, below))
 
     def holds_other_things(self, root: str) -> bool:
         name, listing = os.path.basename(root), self.listing(root)

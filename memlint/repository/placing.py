@@ -71,9 +71,7 @@ def _in_tree(root: Span, nodes: list[PathReference], here: str, repo: Repository
     """The tree hangs from the folder under which most of its nodes are, or were."""
     names = [_join(node.folder, node.name.lstrip("/")) for node in nodes]
     label = _join(root.raw.strip("/"))
-    named = (
-        [*repo.paths.ending_in(label), *repo.gone(label)][:_MOST_BASES] if label and "*" not in label else []
-    )
+    named = _folders_called(label, repo) if label else []
     holders = (
         path[: -len(name)].rstrip("/") for name in names[:5] for path in repo.paths.ending_in(name)[:10]
     )
@@ -88,6 +86,16 @@ def _in_tree(root: Span, nodes: list[PathReference], here: str, repo: Repository
     for node, name in zip(nodes, names, strict=True):
         if is_pinned or base in named:
             yield Placed(node, _join(base, name), _inside([_join(base, name)]), is_pinned)
+
+
+def _folders_called(label: str, repo: Repository) -> list[str]:
+    """Now or once. Where a package moved as a whole, the label still names the folder in its new place."""
+    present = repo.paths.ending_in(label)[:_MOST_BASES]
+    removals = filter(None, map(repo.removal, repo.gone(label)[: _MOST_BASES - len(present)]))
+    return [
+        *present,
+        *(each.path for each in removals if each.path == label or each.successor not in present),
+    ]
 
 
 def _join(*parts: str) -> str:

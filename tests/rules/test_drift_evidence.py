@@ -102,7 +102,7 @@ def test_a_data_file_that_the_code_still_reads_lies_elsewhere(project, reader, c
     ("title", "remark", "count"), [("Layout", "", 1), ("推荐结构", "", 0), ("Layout", "  # optional", 0)]
 )
 def test_a_proposed_node_need_not_exist(project, title, remark, count):
-    tree = f"# {title}\n\n```\npost/\n├── label.py\n├── zones.py\n└── jobs/{remark}\n```\n"
+    tree = f"# {title}\n\n```\npost/\n├── label.py\n├── zones.py\n└── jobs.py{remark}\n```\n"
     project.commit({**SOURCE, "CLAUDE.md": tree})
     assert len(lines()) == count
 

@@ -152,7 +152,7 @@ def test_memory_outside_git_is_dated_by_its_entry_or_its_file(project, workspace
     ("text", "expected"),
     [
         (TREE.format("refunds.py"), (6, "shop/refunds.py")),
-        ("```\nshop/\n  cart.py\n  tax.py\n  mail/\n```\n", (5, "shop/mail")),
+        ("```\nshop/\n  cart.py\n  tax.py\n  mail.py\n```\n", (5, "shop/mail.py")),
         ("```sh\nbash tools/deploy.sh\n```\n", (2, "tools/deploy.sh")),
         ("Read [the guide](GUIDE.md).\n", (1, "GUIDE.md")),
         ("Rates are in `shop/tax.py:40`.\n", (1, "shop/tax.py")),

@@ -1,0 +1,129 @@
+"""Lines that name something missing and are right all the same, each beside its twin that is wrong."""
+
+import pytest
+
+import memlint
+from tests.support.history import Project, found
+
+SOURCE = {"post/label.py": "def print_label():\n    pass\n", "post/zones.py": "ZONES = 4\n"}
+RULES = "stale-path or stale-symbol"
+
+
+@pytest.fixture
+def project(workspace):
+    return Project(workspace)
+
+
+def lines(rules=RULES):
+    return [line for line, _ in found(rules)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- Print with `print_label` in `post/label.py`", [1, 1]),
+        ("- Keep names short, e.g. `print_label` in `post/label.py`", []),
+        ("- 名字要短，例如 `print_label`", []),
+        ("- Copy .env.example and call `print_label`", [1]),
+        ("- `post/zones.py` replaces `post/label.py`", []),
+        ("- `post/label.py` replaces the stamps", [1]),
+        ("## Labels (superseded)\n\n- Call `print_label`", []),
+        ("## Plans\n\n- Teach `print_label` about customs", []),
+        ("```python\nretry(print_label)\n```", []),
+        ("- Call `print_label`\n\n```python\nretry(print_label)\n```", [1, 4]),
+    ],
+)
+def test_examples_plans_and_replacements(project, text, expected):
+    project.commit({**SOURCE, "CLAUDE.md": f"{text}\n"}).commit({"post/label.py": None})
+    assert lines() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("- We use Vue 2", 1), ("- Pin it, such as Vue 2", 0), ("- `4be91c0`: the cart on Vue 2", 0)],
+)
+def test_a_version_in_an_example_or_beside_a_commit(project, text, count):
+    project.commit({"package.json": '{"dependencies": {"vue": "^3.4.0"}}', "CLAUDE.md": f"{text}\n"})
+    assert len(lines("stale-version")) == count
+
+
+@pytest.mark.parametrize(("root", "expected"), [("post/", [5]), ("apps/{name}/", [])])
+def test_the_layout_of_many_folders_need_not_hold_in_each(project, root, expected):
+    tree = f"```\n{root}\n├── label.py\n├── zones.py\n└── rates.py\n```\n"
+    project.commit({**SOURCE, "post/rates.py": "RATE = 1\n", "CLAUDE.md": tree})
+    project.commit({"post/rates.py": None})
+    assert lines() == expected
+
+
+@pytest.mark.parametrize(("nodes", "expected"), [("└── jobs/", []), ("└── jobs/\n    └── retry.py", [5])])
+def test_a_folder_that_git_never_saw_may_be_empty(project, nodes, expected):
+    project.commit({**SOURCE, "CLAUDE.md": f"```\npost/\n├── label.py\n├── zones.py\n{nodes}\n```\n"})
+    assert lines() == expected
+
+
+def test_a_tree_stays_true_when_its_package_moves(project):
+    tree = "```\npost/\n├── label.py\n├── zones.py\n└── rates.py\n```\n"
+    package = {**SOURCE, "CLAUDE.md": tree}
+    project.commit({"api/post/rates.py": "RATE = 1\n", **{f"api/{name}": package[name] for name in package}})
+    project.commit({"api/post/rates.py": None})
+    project.git("mv", "api", "server")
+    project.commit({})
+    assert lines() == [5]
+
+
+def test_the_commit_of_a_first_move_is_not_credited_with_the_second(project):
+    project.commit({**SOURCE, "CLAUDE.md": "- See `post/zones.py`\n"})
+    project.git("mv", "post/zones.py", "post/areas.py")
+    first = project.commit({}).head[:7]
+    project.git("mv", "post/areas.py", "post/regions.py")
+    project.commit({})
+    [(_, message)] = found(RULES)
+    assert message.startswith(f"post/zones.py moved in {first} ")
+    assert message.endswith("; it is now post/regions.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("- `weight_30` is at `post/rates.py:31`", 1),
+        ("- `weight_70` is at `post/rates.py:31`", 0),
+        ("```sh\nrunner post/rates.py:31\n```", 0),
+    ],
+)
+def test_a_line_number_is_followed_only_if_it_meant_that_code(project, text, count):
+    code = "".join(f"weight_{number} = {number} * GRAM\n" for number in range(80))
+    project.commit({"post/rates.py": code, "CLAUDE.md": f"{text}\n"})
+    project.commit({"post/rates.py": "\n" * 20 + code})
+    assert len(lines("stale-path")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("- The fonts are in `/Users/dev1/fonts`", 1),
+        ('```json\n{"home": "/Users/dev1"}\n```', 0),
+        ("- Never write `/Users/dev1/fonts`", 0),
+        ("- 路径写成 `/Users/dev1/...` 会出错", 0),
+        ('```python\nopen("/Users/dev1/shop/post/zones.py")\n```', 1),
+    ],
+)
+def test_a_home_folder_that_nothing_depends_on(project, text, count):
+    project.commit({**SOURCE, "CLAUDE.md": f"{text}\n"})
+    assert len(lines("machine-path")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("- 今天换了支付网关", 1), ("- 跑今天的全部任务", 0), ("- Skip releases made less than a day ago", 0)],
+)
+def test_a_day_that_counts_from_when_it_is_read(project, text, count):
+    project.commit({"CLAUDE.md": f"{text}\n"})
+    assert len(lines("relative-date")) == count
+
+
+@pytest.mark.parametrize(("beside", "count"), [("README.md", 2), ("Cargo.toml", 0)])
+def test_a_folder_of_packages_called_memory_is_no_memory(project, beside, count):
+    project.commit(
+        {"CLAUDE.md": "- Be brief\n", "memory/heap/usage.md": "- Fast\n", f"memory/heap/{beside}": "a"}
+    )
+    assert len(memlint.check().files) == 1 + count

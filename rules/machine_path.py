@@ -21,9 +21,9 @@ _NOBODY = (
 class MachinePath(Rule):
     """Committed memory names a folder on one person's machine, which nobody else has.
 
-    That is a home folder on macOS or Windows. A folder under `/home`, or on another drive, may as well be a
-    server's or a container's, so it counts only where it leads into this project. Memory that git does not
-    track is one person's own, and is left alone.
+    That is an absolute path into this project, or in an instruction file a home folder on macOS or Windows.
+    A folder under `/home`, or on another drive, may as well be a server's or a container's, and other memory
+    rightly notes where its owner keeps things. Memory that git does not track is left alone.
     """
 
     id = "machine-path"
@@ -47,7 +47,9 @@ class MachinePath(Rule):
             if (write and not write.added_text(path)) or not repo.is_tracked(repo.path_of(path)):
                 continue
             inside = _inside_project(rest, repo)
-            if inside is not None or ("Users" in home.raw and _is_in_use(path)):
+            if inside is not None or (
+                file.kind == "instructions" and "Users" in home.raw and _is_in_use(path)
+            ):
                 yield _finding(path, home, inside, file)
 
 

@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Write
-from memlint.documents import PathReference, is_claim, is_example, references
+from memlint.documents import PathReference, is_claim, is_example, is_in_a_story, references
 from memlint.repository import LineDrift, PathDrift, Repository
 
 _SOURCE = {"src/app.py": "serve()\n", "src/main.py": "start()\n"}
@@ -71,7 +71,7 @@ def _is_judged(path: PathReference, file: MemoryFile) -> bool:
         is_sibling = file.kind == "topic" and re.fullmatch(r"(?:topics/)?[^/]+\.md", path.name)
         if file.kind == "index" or is_sibling:
             return False
-    return is_claim(path) and not is_example(path)
+    return is_claim(path) and not is_example(path) and (path.form == "link" or not is_in_a_story(path))
 
 
 def _missing(drifts: list[PathDrift], file: MemoryFile, repo: Repository, write: Write | None) -> Finding:

@@ -13,6 +13,7 @@ from memlint.documents import (
     is_denied,
     is_example,
     is_in_a_proposal,
+    is_in_a_story,
     is_plain,
     is_record,
     is_sample_code,
@@ -69,7 +70,7 @@ class StaleSymbol(Rule):
 
 def _claims_it_exists(span: Span, lost: LostName) -> bool:
     names_both = lost.successor and lost.successor in statement(span).raw
-    excuses = (is_denied, is_example, is_in_a_proposal, tells_of_removal)
+    excuses = (is_denied, is_example, is_in_a_proposal, is_in_a_story, tells_of_removal)
     return not (names_both or any(excuse(span) for excuse in excuses))
 
 

@@ -65,6 +65,9 @@ def _is_chosen_secret(name: str, label: str, value: Value) -> bool:
     """A secret that a person made up, as in `JWT_SECRET=winter-Garden-42`."""
     if not re.search(_SURELY_SECRET, name[-20:]) or " " in value.text:
         return False
+    # `CART_KEY = "shop.cart.v2"` names a place in some storage.
+    if name.endswith("KEY") and "SECRET" not in name and re.fullmatch(r"(?:[a-z]+[.:]){2,}v\d", value.text):
+        return False
     look = look_of(value.text)
     if look is Look.STRONG and re.search(r"[!@#$%^&*]|\d\d", value.text):
         return True

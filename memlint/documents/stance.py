@@ -13,11 +13,12 @@ from memlint.documents.spans import Span, covering, last_from
 from memlint.patterns import holds
 
 _GONE = (
-    r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir|supersed)ed|removal)\b"
-    r"|已被?(?:删|推翻|废弃|作废)|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
+    r"\b(?:gone|no longer|(?:remov|delet|dropp|renam|retir)ed|removal)\b"
+    r"|已删|删除了|删掉|移除|改名|重命名|不再|削除(?:済|し|さ)|廃止"
 )
 #: Before a name, these put it on its way out.
 _OUTGOING = r"\b(?:replac|supersed|deprecat)(?:es|ed|ing)\b|\b(?:legacy|former(?:ly)?)\b|取代|替代|旧版?的"
+_OVERRULED = r"\b(?:superseded|obsolete)\b|已被?(?:推翻|废弃|作废)"
 _PAST = (
     r"\b(?:was|were|since|(?:add|replac|upgrad|updat|migrat|verifi|test|fix|bump|mov)ed)\b"
     rf"|\[x\]|→|->|已经?(?:升级|迁移|废弃)|(?:升级|迁移)[到至了自]|移行(?:済|し)|{_GONE}"
@@ -35,7 +36,7 @@ _DOUBT = (
 _PROPOSAL = (
     r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 )
-_COMMIT = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b"
+_CHANGE = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b|\b(?:PR|[Ii]ssue) ?#\d"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
@@ -45,20 +46,23 @@ _REACH = 100
 
 def is_record(span: Span) -> bool:
     """Its clause tells what happened, and stays true when the project moves on."""
-    return holds(f"(?i){_PAST}", _own_words(span)) or _cites_a_commit(span)
+    return holds(f"(?i){_PAST}", _own_words(span)) or is_in_a_story(span)
 
 
-def _cites_a_commit(span: Span) -> bool:
-    """Its line names a commit, so it tells how things stood then."""
-    line, text = span.document.line_span(span.line), span.document.text
-    around = text[max(line.start, span.start - 5 * _REACH) : min(line.end, span.end + 5 * _REACH)]
-    return holds(_COMMIT, around)
+def is_in_a_story(span: Span) -> bool:
+    """In a topic, its entry cites a commit or a pull request, or gives the events behind a lesson."""
+    if span.document.kind != "topic":
+        return False
+    block, text = statement(span), span.document.text
+    around = text[max(block.start, span.start - 5 * _REACH) : min(block.end, span.end + 5 * _REACH)]
+    return text.startswith(("**Why:", "**Why**"), block.start) or holds(_CHANGE, around)
 
 
 def tells_of_removal(span: Span) -> bool:
     """Its clause or its heading says that something is gone, or the words just before it that it is going."""
     is_outgoing = holds(f"(?i)(?:{_OUTGOING})[^,，:：()（）|]{{0,20}}$", _without_code(_clause(span)[0]))
-    return is_outgoing or holds(f"(?i){_GONE}", f"{_title(span)}\n{_own_words(span)}")
+    is_overruled = holds(f"(?i){_OVERRULED}", _title(span))
+    return is_outgoing or is_overruled or holds(f"(?i){_GONE}", f"{_title(span)}\n{_own_words(span)}")
 
 
 def is_in_a_proposal(span: Span) -> bool:
@@ -95,9 +99,10 @@ def is_hedged(span: Span) -> bool:
 
 def is_example(span: Span) -> bool:
     """The words before it make it a sample. It shows a form, whether or not the project has it."""
-    return not span.document.in_fence(span.start) and holds(
-        f"(?i){_EXAMPLE}", _without_code(_clause(span)[0])
-    )
+    if block := covering(span.document.fences, span.start):
+        lead_in = span.document.text[max(0, block.start - 30) : block.start]
+        return holds(rf"(?i)[,，] ?(?:for )?(?:{_EXAMPLE})\W*$", lead_in)
+    return holds(f"(?i){_EXAMPLE}", _without_code(_clause(span)[0]))
 
 
 def is_sample_code(span: Span) -> bool:

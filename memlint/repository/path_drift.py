@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from memlint.repository.repository import Repository
 
 _REACH = 500
+_MOST_CHANGES = 12
 _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".conf", ".xml", ".txt", ".csv")
 
 
@@ -105,9 +106,16 @@ def _removed(placed: Placed, repo: Repository) -> PathDrift | None:
     ):
         return None
     removal = repo.removal((seen or gone)[0])
-    if not removal or _tells_of(removal, placed, written, repo):
+    if not removal or _tells_of(removal, placed, written, repo) or _comes_and_goes(removal.path, repo):
         return None
     return PathDrift(placed, removal.path, removal.successor, removal, written if seen else None)
+
+
+def _comes_and_goes(path: str, repo: Repository) -> bool:
+    """Its outermost lost folder has been emptied time and again, as one for drafts or scratch files is."""
+    folders = [each for each in (*parents(path), path) if each and repo.is_gone(each)]
+    outermost = min(folders, key=len)
+    return sum(not repo.had(outermost, commit) for commit in repo.changes(outermost)[:_MOST_CHANGES]) > 2
 
 
 def _gone(placed: Placed, repo: Repository) -> list[str]:
@@ -150,7 +158,9 @@ def _never_there(placed: Placed, holds_a_file: bool, repo: Repository) -> PathDr
     if any(map(repo.is_gone, placed.places)):
         return None
     if successor := None if reference.form == "tree" else _misplaced(path, repo):
-        return PathDrift(placed, path, successor)
+        # The reference may be the end of a path with a space in it.
+        is_whole = " " in successor and reference.document.text.endswith(successor, 0, reference.end)
+        return None if is_whole else PathDrift(placed, path, successor)
     folder, _, last = path.rpartition("/")
     if placed.is_pinned:
         is_proven = (not folder or folder in repo.paths) and not repo.paths.with_stem(last)

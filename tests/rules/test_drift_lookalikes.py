@@ -6,6 +6,7 @@ import memlint
 from tests.support.history import Project, found
 
 SOURCE = {"post/label.py": "def print_label():\n    pass\n", "post/zones.py": "ZONES = 4\n"}
+TOPIC = ".serena/memories/labels.md"
 RULES = "stale-path or stale-symbol"
 
 
@@ -29,6 +30,7 @@ def lines(rules=RULES):
         ("- `post/label.py` replaces the stamps", [1]),
         ("## Labels (superseded)\n\n- Call `print_label`", []),
         ("## Plans\n\n- Teach `print_label` about customs", []),
+        ("Jobs go there, e.g.:\n\n```sh\npython post/label.py\n```", []),
         ("```python\nretry(print_label)\n```", []),
         ("- Call `print_label`\n\n```python\nretry(print_label)\n```", [1, 4]),
     ],
@@ -40,10 +42,10 @@ def test_examples_plans_and_replacements(project, text, expected):
 
 @pytest.mark.parametrize(
     ("text", "count"),
-    [("- We use Vue 2", 1), ("- Pin it, such as Vue 2", 0), ("- `4be91c0`: the cart on Vue 2", 0)],
+    [("- We use Vue 2", 1), ("- Pin it, such as Vue 2", 0), ("- We use Vue ^3.4.0", 0)],
 )
-def test_a_version_in_an_example_or_beside_a_commit(project, text, count):
-    project.commit({"package.json": '{"dependencies": {"vue": "^3.4.0"}}', "CLAUDE.md": f"{text}\n"})
+def test_a_version_in_an_example_or_a_patch_behind(project, text, count):
+    project.commit({"package.json": '{"dependencies": {"vue": "^3.4.2"}}', "CLAUDE.md": f"{text}\n"})
     assert len(lines("stale-version")) == count
 
 
@@ -127,3 +129,42 @@ def test_a_folder_of_packages_called_memory_is_no_memory(project, beside, count)
         {"CLAUDE.md": "- Be brief\n", "memory/heap/usage.md": "- Fast\n", f"memory/heap/{beside}": "a"}
     )
     assert len(memlint.check().files) == 1 + count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Print with `print_label` in `post/label.py`.", 2),
+        ("In PR #12, `print_label` in `post/label.py` lost the zone.", 0),
+        ("`4be91c0`: `print_label` in `post/label.py` loses the zone.", 0),
+        ("**Why:** `print_label` in `post/label.py` lost the zone.", 0),
+    ],
+)
+def test_a_topic_may_tell_a_story(project, text, count):
+    project.commit({**SOURCE, TOPIC: f"{text}\n"}).commit({"post/label.py": None})
+    assert len(lines()) == count
+
+
+def test_a_topic_may_note_where_its_owner_keeps_things(project):
+    project.commit({**SOURCE, TOPIC: "- Fonts: `/Users/dev1/fonts`\n- `/Users/dev1/shop/post/zones.py`\n"})
+    assert lines("machine-path") == [2]
+
+
+@pytest.mark.parametrize(("times", "count"), [(1, 1), (3, 0)])
+def test_a_folder_that_comes_and_goes(project, times, count):
+    for number in range(times):
+        project.commit({**SOURCE, f"drafts/{number}.txt": "a\n", "CLAUDE.md": "- Drafts go to `drafts/`\n"})
+        project.commit({f"drafts/{number}.txt": None})
+    assert len(lines()) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("docs/old docs/api/zones.md", 0), ("docs/api/zones.md", 1)])
+def test_a_path_with_a_space(project, path, count):
+    project.commit({"docs/old docs/api/zones.md": "Zones\n", "CLAUDE.md": f"Read {path} first\n"})
+    assert len(lines()) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("CART_KEY", 0), ("CART_SECRET", 1)])
+def test_the_name_of_a_place_in_storage_is_no_secret(project, name, count):
+    project.commit({"CLAUDE.md": f"- `{name} = '{'.'.join(['shop', 'basket', 'items', 'v2'])}'`\n"})
+    assert len(lines("credential")) == count

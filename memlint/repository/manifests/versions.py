@@ -83,6 +83,9 @@ class Versions:
         ranged = [each for each in declared if lowest(each)]
         if any(same(lowest(each), version) for each in ranged):
             return None
+        # Under a range, a later patch release changes nothing for the reader.
+        if any(each.range.startswith(("^", "~")) and lowest(each)[:2] == version[:2] for each in ranged):
+            return None
         own = [each for each in ranged or declared if not is_sample(each.path)]
         if stated.is_minimum:
             # A pinned runtime is what the developers use, and a newer library is still "or later".

@@ -37,6 +37,7 @@ _PROPOSAL = (
     r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 )
 _CHANGE = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b|\b(?:PR|[Ii]ssue) ?#\d"
+_DAY = r"20\d\d-\d\d-\d\d"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
@@ -50,12 +51,13 @@ def is_record(span: Span) -> bool:
 
 
 def is_in_a_story(span: Span) -> bool:
-    """In a topic, its entry cites a commit or a pull request, or gives the events behind a lesson."""
+    """In a topic, its entry or heading cites a change, its heading a day, or it tells why a lesson holds."""
     if span.document.kind != "topic":
         return False
     block, text = statement(span), span.document.text
     around = text[max(block.start, span.start - 5 * _REACH) : min(block.end, span.end + 5 * _REACH)]
-    return text.startswith(("**Why:", "**Why**"), block.start) or holds(_CHANGE, around)
+    is_reason = text.startswith(("**Why:", "**Why**"), block.start)
+    return is_reason or holds(_CHANGE, around) or holds(f"{_CHANGE}|{_DAY}", _title(span))
 
 
 def tells_of_removal(span: Span) -> bool:

@@ -80,7 +80,9 @@ def _in_tree(root: Span, nodes: list[PathReference], here: str, repo: Repository
         paths = (_join(base, name) for name in names)
         return sum(path in repo.paths or repo.is_gone(path) for path in paths)
 
-    base = max(dict.fromkeys([*named, here, "", *holders]), key=known)
+    # Packages are often built alike, so a tree that mostly fits the memory's own folder is of that folder.
+    own = [each for each in (_join(here, label), here) if here and 2 * known(each) >= len(nodes)]
+    base = max(own or dict.fromkeys([*named, here, "", *holders]), key=known)
     count = known(base)
     is_pinned = count >= 2 and 2 * count >= len(nodes)
     for node, name in zip(nodes, names, strict=True):

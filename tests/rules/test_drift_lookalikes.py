@@ -137,6 +137,7 @@ def test_a_folder_of_packages_called_memory_is_no_memory(project, beside, count)
         ("Print with `print_label` in `post/label.py`.", 2),
         ("In PR #12, `print_label` in `post/label.py` lost the zone.", 0),
         ("`4be91c0`: `print_label` in `post/label.py` loses the zone.", 0),
+        ("## Day 3 (2026-01-01): labels\n\n- `print_label` in `post/label.py`", 0),
         ("**Why:** `print_label` in `post/label.py` lost the zone.", 0),
     ],
 )
@@ -168,3 +169,11 @@ def test_a_path_with_a_space(project, path, count):
 def test_the_name_of_a_place_in_storage_is_no_secret(project, name, count):
     project.commit({"CLAUDE.md": f"- `{name} = '{'.'.join(['shop', 'basket', 'items', 'v2'])}'`\n"})
     assert len(lines("credential")) == count
+
+
+def test_a_tree_is_of_its_own_package_before_a_twin(project):
+    tree = "```\nservice/\n├── a.py\n├── b.py\n├── c.py\n└── d.py\n```\n"
+    files = {name: "1\n" for name in "air/a.py air/b.py air/c.py sea/a.py sea/b.py sea/d.py".split()}
+    project.commit({**files, "sea/CLAUDE.md": tree, "sea/c.py": "2\n", "air/d.py": "2\n"})
+    project.commit({"sea/c.py": None, "sea/d.py": None})
+    assert [message.split()[0] for _, message in found(RULES)] == ["sea/c.py", "sea/d.py"]

@@ -9,7 +9,8 @@ _RELATIVE = (
     r"(?i)\b(?:yesterday|tomorrow|tonight|today"
     r"|(?:last|next|this) (?:week(?:end)?|month|quarter|year|sprint|night|morning|afternoon|[a-z]{3,6}day)"
     r"|(?:\d+|a|two|three|a few) (?:hour|day|week|month|year)s? ago)\b"
-    r"|[昨明今前后]天|[昨明今][晚年]|去年|[上下本这]个?(?:周|星期|月|季度)|[\d两三几] ?个?[天周月年]前"
+    r"|[昨明今前后]天|[昨明今][晚年]|去年|[上下本这]个?(?:周|星期|月|季度)"
+    r"|[\d两三几] ?(?:[天周年]|个[周月])前"
 )
 #: The sentence gives the date too, or is a standing instruction, which counts from whenever it is read.
 _ANCHORED = (

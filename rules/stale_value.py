@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 
 from memlint import Edit, Example, Finding, Fix, MemoryFile, Related, Rule, Store, Write
-from memlint.documents import Span, StatedValue, is_claim, is_in_a_story, references
+from memlint.documents import Span, StatedValue, is_claim, is_example, is_in_a_story, references
 from memlint.repository import Repository, Setting
 
 #: Memory says "30 s", "5 MB" or "80%" where code counts milliseconds, bytes or fractions.
@@ -47,7 +47,7 @@ class StaleValue(Rule):
             return
         files = [file for file in store.checked if self.applies_to(file)]
         stated = [(file, each) for file in files for each in references(file).values if is_claim(each.name)]
-        stated = [(file, each) for file, each in stated if not is_in_a_story(each.name)]
+        stated = [(file, each) for file, each in stated if not _is_incidental(each)]
         if write:
             stated = [(file, each) for file, each in stated if write.added_text(each.name) and _is_firm(each)]
         setters = repo.settings.files_setting(each.name.raw for _, each in stated)
@@ -57,6 +57,10 @@ class StaleValue(Rule):
         if not write:
             yield from _ports(files, repo)
             yield from _counts(files, repo)
+
+
+def _is_incidental(stated: StatedValue) -> bool:
+    return is_in_a_story(stated.name) or any(map(is_example, stated.values[:1]))
 
 
 def _setting(

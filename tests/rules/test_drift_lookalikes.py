@@ -116,7 +116,13 @@ def test_a_home_folder_that_nothing_depends_on(project, text, count):
 
 @pytest.mark.parametrize(
     ("text", "count"),
-    [("- 今天换了支付网关", 1), ("- 跑今天的全部任务", 0), ("- Skip releases made less than a day ago", 0)],
+    [
+        ("- 今天换了支付网关", 1),
+        ("- 跑今天的全部任务", 0),
+        ("- 3 个月前换的", 1),
+        ("- 不在 6 月前做", 0),
+        ("- Skip releases made less than a day ago", 0),
+    ],
 )
 def test_a_day_that_counts_from_when_it_is_read(project, text, count):
     project.commit({"CLAUDE.md": f"{text}\n"})
@@ -173,7 +179,13 @@ def test_the_name_of_a_place_in_storage_is_no_secret(project, name, count):
 
 def test_a_tree_is_of_its_own_package_before_a_twin(project):
     tree = "```\nservice/\n├── a.py\n├── b.py\n├── c.py\n└── d.py\n```\n"
-    files = {name: "1\n" for name in "air/a.py air/b.py air/c.py sea/a.py sea/b.py sea/d.py".split()}
+    files = dict.fromkeys("air/a.py air/b.py air/c.py sea/a.py sea/b.py sea/d.py".split(), "1\n")
     project.commit({**files, "sea/CLAUDE.md": tree, "sea/c.py": "2\n", "air/d.py": "2\n"})
     project.commit({"sea/c.py": None, "sea/d.py": None})
     assert [message.split()[0] for _, message in found(RULES)] == ["sea/c.py", "sea/d.py"]
+
+
+@pytest.mark.parametrize(("text", "count"), [("`ZONES` is `4`", 1), ("`ZONES`: e.g. `4`", 0)])
+def test_a_value_that_is_an_example(project, text, count):
+    project.commit({**SOURCE, "CLAUDE.md": f"- {text}\n"}).commit({"post/zones.py": "ZONES = 6\n"})
+    assert len(lines("stale-value")) == count

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memlint.documents import PathReference, references, tells_of_removal
+from memlint.repository.definitions import definition
 from memlint.repository.facts import Commit
 from memlint.repository.placing import Placed
 
@@ -69,7 +70,7 @@ def _drift(placed: Placed, path: str, repo: Repository, history: bool) -> LineDr
         has_changed = _differ(said, len(now), 0.25) and then and not _differ(said, len(then), 0.1)
         return LineDrift(placed, "length", path, said, len(now), seen) if has_changed else None
     first, last = reference.lines
-    if _was_off(reference, then, last):
+    if _was_off(reference, path, then, (first, last)):
         then = []
     moved_to = _new_place(then, first, last, now)
     if moved_to and not first - _NEAR <= moved_to <= last + _NEAR:
@@ -84,13 +85,15 @@ def _drift(placed: Placed, path: str, repo: Repository, history: bool) -> LineDr
     return LineDrift(placed, "gone", path, first, len(now), seen) if is_gone else None
 
 
-def _was_off(reference: PathReference, then: list[str], last: int) -> bool:
-    """What the line names stood further down even then, so the code at that number is not what it means."""
+def _was_off(reference: PathReference, path: str, then: list[str], lines: tuple[int, int]) -> bool:
+    """What the line names was defined further down even then, so the code at that number is not meant."""
     line, text = reference.document.line_span(reference.line), "\n".join(then)
-    names = references(reference.document).names
-    start, end = (bisect_left(names, at, key=lambda name: name.start) for at in (line.start, line.end))
-    places = [text.find(name.raw) for name in names[start:end][:_MOST_NAMES] if name.raw in text]
-    return bool(places) and text.count("\n", 0, min(places)) > last + _NEAR
+    spans = references(reference.document).names
+    start, end = (bisect_left(spans, at, key=lambda name: name.start) for at in (line.start, line.end))
+    names = [span.raw for span in spans[start : min(end, start + _MOST_NAMES)]]
+    near = "\n".join(then[max(0, lines[0] - _NEAR) : lines[1] + _NEAR])
+    defined = [place.line for name in names if (place := definition(name, text, path))]
+    return bool(defined) and min(defined) > lines[1] and not any(name in near for name in names)
 
 
 def _differ(said: int, length: int, share: float) -> bool:

@@ -185,7 +185,8 @@ def test_a_tree_is_of_its_own_package_before_a_twin(project):
     assert [message.split()[0] for _, message in found(RULES)] == ["sea/c.py", "sea/d.py"]
 
 
-@pytest.mark.parametrize(("text", "count"), [("`ZONES` is `4`", 1), ("`ZONES`: e.g. `4`", 0)])
+@pytest.mark.parametrize(("text", "count"), [("`MAX_ZONES` is `4`", 1), ("`MAX_ZONES` — e.g. `4`", 0)])
 def test_a_value_that_is_an_example(project, text, count):
-    project.commit({**SOURCE, "CLAUDE.md": f"- {text}\n"}).commit({"post/zones.py": "ZONES = 6\n"})
+    project.commit({"zones.py": "MAX_ZONES = 4\n", "CLAUDE.md": f"- {text}\n"})
+    project.commit({"zones.py": "MAX_ZONES = 6\n"})
     assert len(lines("stale-value")) == count

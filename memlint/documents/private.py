@@ -2,6 +2,9 @@
 
 import re
 
+from memlint.documents.document import Document
+from memlint.documents.spans import Span
+
 _TAG = r"(?i)<(/?)private(?:\s[^<>]*)?>"
 
 
@@ -15,3 +18,7 @@ def private_ranges(text: str) -> list[tuple[int, int]]:
             ranges[-1] = (ranges[-1][0], tag.end())
         depth = max(0, depth + (-1 if tag[1] else 1))
     return ranges
+
+
+def private_spans(document: Document) -> list[Span]:
+    return [document.span(*ends) for ends in private_ranges(document.text)]

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from memlint.credentials import Mask
 from memlint.documents import Edit, Entry, Heading, Span, covering, is_label, listings, open_block
+from memlint.documents.private import private_spans
 from memlint.engine.inputs import MemoryFile, Store
 from memlint.fixes.grading import OWN_HEADINGS
-from memlint.fixes.splitting import is_chinese, private_spans
+from memlint.fixes.moving import is_mostly_chinese
 from memlint.layouts.model import relative_to
 from memlint.repository.ignoring import ignored_among
 
@@ -57,7 +58,7 @@ def _own_heading(index: MemoryFile) -> str:
     if not (_sections(index) or index.entries or index.rows or index.verbatim):
         return ""
     level = min((one.level for one in _sections(index)), default=2)
-    return f"{'#' * level} {OWN_HEADINGS[is_chinese(index)]}\n\n"
+    return f"{'#' * level} {OWN_HEADINGS[is_mostly_chinese(index)]}\n\n"
 
 
 def _sections(index: MemoryFile) -> list[Heading]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from memlint.credentials import Secret, redact_spans
 from memlint.documents import Span
+from memlint.documents.private import private_spans
 from memlint.engine.inputs import MemoryFile
-from memlint.fixes.splitting import private_spans
 
 _BLANK = "\0"
 

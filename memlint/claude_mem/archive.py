@@ -89,7 +89,7 @@ class Archive:
         )
         if any("claude-mem.md)" in scopes.session.files.load(other).text for other in others):
             return []
-        line = render("ingest-pointer.md.j2", hub=_HUB, chinese=forms.is_chinese(index))
+        line = render("ingest-pointer.md.j2", hub=_HUB, chinese=forms.takes_chinese(index))
         new = apply_edits(
             index,
             [

@@ -150,7 +150,7 @@ class _Writer:
         self._store = scopes.active("project")
         self._archive = Archive(scopes, self._store)
         self._index = scopes.load(self._store, INDEX)
-        self._chinese = forms.is_chinese(self._index)
+        self._chinese = forms.takes_chinese(self._index)
         self._present: set[str] = set()
         self._texts: set[int] = set()
         for name, text in self._archive.entries():

@@ -16,6 +16,8 @@ from memlint.repository.state import State
 
 
 class CleanCalls:
+    """Answers the calls that the cache knows to be clean. After the run, `keep` adds the new ones."""
+
     def __init__(self, calls: Sequence[Call], run: Run, context: Context) -> None:
         self._run = run
         self._digests = Digests(context, "clean", time.strftime("%F"))

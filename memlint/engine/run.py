@@ -53,7 +53,7 @@ class Run:
         return self.diagnose(self.calls(store, rules, write))
 
     def calls(self, store: Store, rules: RulesByFile, write: Write | None = None) -> list[Call]:
-        """Those of every rule but the ones that take `ignores`."""
+        """The calls to make for this store. Rules that take `ignores` come later, in `over_ignores`."""
         calls: list[Call] = []
         store_rules: defaultdict[ActiveRule, list[MemoryFile]] = defaultdict(list)
         for file, active in rules.items():

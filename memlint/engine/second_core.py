@@ -18,6 +18,7 @@ from memlint.engine.run import Call, Run
 
 #: With fewer characters of memory than this, a second process costs more than it saves.
 WORTH_A_FORK = 20_000
+#: What each call's byte in shared memory says. The child gives back a call whose answer it cannot send.
 _FREE, _TAKEN, _GIVEN_BACK = range(3)
 
 
@@ -50,7 +51,7 @@ def _side_by_side(own: list[Call], files: list[MemoryFile], run: Run) -> None:
             return
         if not child:
             results.close()
-            _help(shared, claims, files, run, output)
+            _work_as_child(shared, claims, files, run, output)
         output.close()
         try:
             _ask_repositories(own, run)
@@ -66,7 +67,9 @@ def _side_by_side(own: list[Call], files: list[MemoryFile], run: Run) -> None:
                 os.waitpid(child, 0)
 
 
-def _help(calls: list[Call], claims: mmap.mmap, files: list[MemoryFile], run: Run, to: BinaryIO) -> NoReturn:
+def _work_as_child(
+    calls: list[Call], claims: mmap.mmap, files: list[MemoryFile], run: Run, to: BinaryIO
+) -> NoReturn:
     try:
         answers, places = {}, {id(file): place for place, file in enumerate(files)}
         for number, call in enumerate(calls):
@@ -84,7 +87,7 @@ def _help(calls: list[Call], claims: mmap.mmap, files: list[MemoryFile], run: Ru
 
 
 def _packed(findings: list[Finding] | None, places: dict[int, int]) -> bytes | None:
-    """A fix, and a match of RE2, cannot leave their process."""
+    """The findings, pickled. None where they hold a fix or a match of RE2, which cannot be pickled."""
     if findings is None or any(finding.fix for finding in findings):
         return None
     if not findings:

@@ -47,7 +47,7 @@ def without_cycle_collection() -> Iterator[None]:
 
 
 class Session:
-    """It may be kept: files are read again when they change on disk, and config is not."""
+    """One may serve many calls: it reads a file again when that changes on disk, but config only once."""
 
     def __init__(
         self,
@@ -67,6 +67,7 @@ class Session:
         self.files = Files(self.context, keywords)
         #: Called with a few words before each step of a repository's that may be slow.
         self.progress: Callable[[str], None] = lambda doing: None
+        #: Only a view from `with_drafts` keeps them, so a long-lived Session sees later commits.
         self._repositories: dict[str, Repository] | None = None
 
     def with_drafts(self, drafts: Iterable[MemoryFile] = ()) -> Session:
@@ -88,10 +89,8 @@ class Session:
 
     def repository(self, location: StoreLocation) -> Repository:
         """The project that a store is about."""
-        known, root = (
-            {} if self._repositories is None else self._repositories,
-            location.project or location.root,
-        )
+        known = {} if self._repositories is None else self._repositories
+        root = location.project or location.root
         if root not in known:
             known[root] = Repository(root, self.context)
             known[root].progress = self.progress

@@ -71,7 +71,7 @@ def digest(
 def _change(scopes: Scopes, log: MemoryFile, label: str, messages: list[Message]) -> Change:
     block = block_content(log, BLOCK)
     old = block.raw if block else ""
-    section = render("digest.md.j2", conversation=label, messages=messages, chinese=_is_chinese(log, old))
+    section = render("digest.md.j2", conversation=label, messages=messages, chinese=_takes_chinese(log, old))
     starts = [(match.start(), match[1]) for match in re.finditer(_SECTION, old)]
     own = next((place for place, (_, name) in enumerate(starts) if name == label), None)
     start = len(old) if own is None else starts[own][0]
@@ -85,9 +85,9 @@ def _change(scopes: Scopes, log: MemoryFile, label: str, messages: list[Message]
     return change
 
 
-def _is_chinese(log: MemoryFile, block: str) -> bool:
+def _takes_chinese(log: MemoryFile, block: str) -> bool:
     """By the log's own text, so that what people say cannot turn it."""
-    return "### 会话" in block or ("### Conversation" not in block and forms.is_chinese(log))
+    return "### 会话" in block or ("### Conversation" not in block and forms.takes_chinese(log))
 
 
 def _label(name: str, first_message: str) -> str:

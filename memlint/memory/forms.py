@@ -24,8 +24,8 @@ def has_chinese(text: str) -> bool:
     return not text.isascii() and holds(r"[\x{4e00}-\x{9fff}]", text)
 
 
-def is_chinese(file: Document, text: str = "") -> bool:
-    """The form of the file's last entry or, where it has none, the language of the file and the new text."""
+def takes_chinese(file: Document, text: str = "") -> bool:
+    """Whether a new entry gets the Chinese form: as the last entry did, or else if any text is Chinese."""
     chinese, english = (
         max(file.text.rfind(label) for label in labels) for labels in (("（来源", "(来源"), ("(source:",))
     )

@@ -17,7 +17,7 @@ from memlint.patterns import path_matcher
 _RULES = "stale- or dead-link"
 
 
-class Known(NamedTuple):
+class AtHand(NamedTuple):
     """What a caller has at hand that would take a look at all memory to find again."""
 
     files: Mapping[str, MemoryFile]
@@ -25,7 +25,7 @@ class Known(NamedTuple):
 
 
 def stale_lines(
-    session: Session, paths: Sequence[str], seconds: float, known: Known | None = None
+    session: Session, paths: Sequence[str], seconds: float, at_hand: AtHand | None = None
 ) -> Report | None:
     """None where it takes longer, as the first look at a long history may. The work then goes on unseen."""
     context, outcome = session.context, SimpleQueue[Report | Exception]()
@@ -37,9 +37,9 @@ def stale_lines(
         try:
             # A Session of its own, since the caller goes on with the other.
             own = Session(context, session.config, keyword=_RULES)
-            if known:
-                stores = [own.files.store_around(known.files[path]) for path in paths]
-                outcome.put(own.check(stores, mask=lambda: known.mask))
+            if at_hand:
+                stores = [own.files.store_around(at_hand.files[path]) for path in paths]
+                outcome.put(own.check(stores, mask=lambda: at_hand.mask))
             else:
                 outcome.put(own.check(own.stores(paths)) if paths else Report())
         except Exception as error:

@@ -111,7 +111,7 @@ class Appending:
         self._store.resolved.clear()
         files, file = self._scopes.session.files, self._target()
         text, source = self._text[:_JUDGED_CHARACTERS], self._source[:_JUDGED_CHARACTERS]
-        line = forms.entry_line(text, source, scope_of(self._store), forms.is_chinese(file, text))
+        line = forms.entry_line(text, source, scope_of(self._store), forms.takes_chinese(file, text))
         request = Location(file.path, "data", file.layout, self._store)
         arguments = files.draft(request, "\n\n".join(self._unstored))
         if not file.was_read or arguments.secrets:

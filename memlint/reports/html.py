@@ -20,7 +20,6 @@ from memlint.reports.text import repeats, summary
 _MOST_BARS = 260
 _FULL_LINE = 160
 _NEARLY_FULL = 0.9
-_NOT_LOADED = ("tail", "middle", "file")
 
 
 class Picture:
@@ -33,7 +32,6 @@ class Picture:
         self.line_count = len(lines)
         #: The width that the file takes. The rest is the room left under the cap.
         self.width = 100 * min(1.0, max(usage.share, 0.01))
-        self.is_lost = usage.loss in _NOT_LOADED
         step = ceil(len(lines) / _MOST_BARS)
         first, last = usage.lines or (0, -1)
         left_out = set(fullness.start.left_out_lines if fullness.start else ())

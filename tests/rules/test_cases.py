@@ -36,10 +36,7 @@ def test_on_files_and_on_writes(workspace, monkeypatch, rule, case):
     report = memlint.check()
     found = [finding for finding in report.findings if finding.rule == rule]
     assert not report.crashes
-    if rule == "stale-path":
-        assert bool(found) == case["reported"]
-    else:
-        assert [described(finding, "files" in case) for finding in found] == case["findings"]
+    assert [described(finding, "files" in case) for finding in found] == case["findings"]
     if found and rule not in WRITTEN_IN_TWO_STEPS:
         workspace.path(name := found[0].path).unlink()
         assert rule in {finding.rule for finding in memlint.validate(path=name, content=files[name]).findings}

@@ -31,14 +31,14 @@ def respond(data: bytes, environ: Mapping[str, str], arguments: Sequence[str] = 
         try:
             step(event, reply)
         except Exception as error:
-            # With nowhere to note that it was said, it is said only at the start.
+            # Without a state folder every event would repeat this fault, so only the first one tells of it.
             if event.name == "SessionStart" or not isinstance(error, StateError):
                 _with_fault(reply, error)
     return event.adapter.answer(reply.as_json(event.name))
 
 
 def _steps(event: Event) -> Iterator[Callable[[Event, Reply], None]]:
-    """The first test. The modules named at the top are light, and load the rules only once they have work."""
+    """What to do for this event. Steps imported at the top are light; the others are imported when due."""
     if event.name == "PreToolUse" and event.is_write:
         from memlint.hosts.hook.before_write import judge
 

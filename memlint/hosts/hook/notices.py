@@ -17,11 +17,12 @@ def at_prompt(event: Event, reply: Reply) -> None:
 
 
 def before_command(event: Event, reply: Reply) -> None:
+    """The note's modification time says when the command began."""
     event.notes.write(short_name(event.command), True)
 
 
 def before_edit(event: Event, reply: Reply) -> None:
-    """Notes if replacing a file removes nothing that memory cites, which spares asking git afterwards."""
+    """Notes whether the new content keeps all that memory cites. If so, git need not be asked afterwards."""
     touched = by_replacing(event)
     if touched.names:
         begin(event, reply)

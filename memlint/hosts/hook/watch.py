@@ -23,6 +23,7 @@ LAST_SEEN = "last-seen"
 UNFINISHED = "unfinished"
 #: A new file with such a name may be memory in a folder that nothing watches yet.
 _NAMES = (INDEX, *INSTRUCTION_FILES, *PERSONA_FILES)
+#: Parts of a shell command that suggest that it makes a file.
 _WRITES = (">", "tee ", "cp ", "mv ", "ln ", "write")
 
 

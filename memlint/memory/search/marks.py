@@ -9,7 +9,7 @@ from memlint.documents import Span, references
 from memlint.engine.inputs import file_of
 from memlint.engine.session import Session
 from memlint.memory.search.matches import Match
-from memlint.memory.stale import Known, stale_lines
+from memlint.memory.stale import AtHand, stale_lines
 
 _JUDGED = 5
 _SECONDS = 1.5
@@ -19,7 +19,7 @@ def mark_stale(session: Session, found: Sequence[tuple[Match, Span]], mask: Mask
     """Each match comes with its passage. A search whose best matches cite nothing does not wait for git."""
     citing = [(match, span) for match, span in found[:_JUDGED] if _cites(span)]
     files = {span.document.path: file_of(span) for _, span in citing}
-    if not citing or not (report := stale_lines(session, sorted(files), _SECONDS, Known(files, mask))):
+    if not citing or not (report := stale_lines(session, sorted(files), _SECONDS, AtHand(files, mask))):
         return
     for match, span in citing:
         own = (one for one in report.findings if one.file.path == span.document.path)

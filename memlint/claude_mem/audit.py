@@ -17,7 +17,7 @@ from memlint.engine.inputs import Store, mask_of
 from memlint.engine.plan import ActiveRule
 from memlint.engine.results import CheckedFile, Report
 from memlint.engine.session import Session
-from memlint.reports.style import counted
+from memlint.plurals import counted
 
 #: Called with the rows done and the rows in all.
 Progress = Callable[[int, int], None]

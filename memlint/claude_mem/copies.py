@@ -22,7 +22,7 @@ from memlint.documents import Span
 from memlint.documents.generated import inert
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.session import Session
-from memlint.reports.style import counted
+from memlint.plurals import counted
 
 _LONGEST_STATEMENT = 500
 #: Rewordings are sought among this many observations of a project at a time, which bounds the memory.

@@ -23,7 +23,7 @@ from memlint.claude_mem.sources import WorkerRows
 from memlint.claude_mem.surplus import COPY, Surplus, find_surplus, foresee_import, import_key
 from memlint.claude_mem.worker import RefusalError, WorkerError
 from memlint.engine.masking import printable
-from memlint.reports.style import counted
+from memlint.plurals import counted
 
 _ROUTES = {OBSERVATIONS: "observation", SUMMARIES: "summary"}
 _REASONS = {

@@ -8,7 +8,7 @@ from memlint.cli.console import print_json
 from memlint.engine.inputs import Store
 from memlint.engine.masking import printable
 from memlint.engine.session import Session
-from memlint.reports.style import counted
+from memlint.plurals import counted
 
 
 def show_collection(collected: list[tuple[Session, list[Store]]], args: argparse.Namespace) -> int:

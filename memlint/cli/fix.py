@@ -16,7 +16,8 @@ from memlint.errors import MemlintError
 from memlint.fixes.copies import redact_copies
 from memlint.fixes.diff import diff_lines
 from memlint.fixes.repair import Repair
-from memlint.reports.style import Paint, counted
+from memlint.plurals import counted
+from memlint.reports.style import Paint
 from memlint.writer import Change, read_or_none, transact
 
 _STYLES = {"+": "ok", "-": "error", "@": "note"}

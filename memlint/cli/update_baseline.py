@@ -11,7 +11,7 @@ from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.layouts.model import relative_to
 from memlint.places import BASELINE_NAME
-from memlint.reports.style import counted
+from memlint.plurals import counted
 from memlint.writer import save_file
 
 

@@ -17,7 +17,7 @@ from memlint.hosts.install.wiring import Wiring
 from memlint.hosts.mcp_extra import MCP_IS_MISSING, has_mcp
 from memlint.hosts.tools import TOOLS
 from memlint.layouts.model import Context, relative_to
-from memlint.reports.style import counted
+from memlint.plurals import counted
 
 PERSONA_TOOLS = (
     "init",

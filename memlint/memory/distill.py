@@ -19,8 +19,8 @@ from memlint.memory import forms
 from memlint.memory.copying import ARCHIVE_LINES, block_change, failing_lines
 from memlint.memory.messages import BLANK, as_line, private_blanked
 from memlint.memory.scopes import Scopes
+from memlint.plurals import counted
 from memlint.render import render
-from memlint.reports.style import counted
 from memlint.writer import Change, transact
 
 BLOCK = "dsh-memory-distill"

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from memlint.credentials import Mask
 from memlint.engine.masking import printable
 from memlint.layouts.loading import Item, Loading, estimate_tokens
-from memlint.reports.style import Paint, counted, width
+from memlint.plurals import counted
+from memlint.reports.style import Paint, width
 
 _SHOWN_ON_DEMAND = 12
 _WIDEST_PATH = 60

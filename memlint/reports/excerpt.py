@@ -11,8 +11,8 @@ from memlint.documents import Span, is_live, last_from, lead_in, section_paths
 from memlint.documents.hidden import without_hidden
 from memlint.engine.inputs import MemoryFile
 from memlint.layouts.usage import Unit, size
+from memlint.plurals import counted
 from memlint.reports.public_text import PublicText
-from memlint.reports.style import counted
 
 #: With the guidance, both fit a hook's reply and leave room for claude-mem's context.
 START_BYTES = {"project": 4500, "global": 2500}

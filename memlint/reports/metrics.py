@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlint.engine.masking import printable
+from memlint.plurals import counted
 from memlint.reports.fullness import Fullness
-from memlint.reports.style import PLAIN, Paint, counted
+from memlint.reports.style import PLAIN, Paint
 
 _CELLS = 24
 _NEARLY_FULL = 0.9

@@ -18,10 +18,6 @@ class Paint:
 PLAIN = Paint(colour=False)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def width(text: str) -> int:
     """Terminal cells: a Chinese character takes two."""
     if text.isascii():

@@ -10,8 +10,9 @@ from operator import attrgetter
 from memlint.engine.diagnostic import Diagnostic
 from memlint.engine.masking import harmless, printable
 from memlint.engine.results import Outcome, Report
+from memlint.plurals import counted
 from memlint.reports import View, slowest_rules
-from memlint.reports.style import PLAIN, Paint, counted, width
+from memlint.reports.style import PLAIN, Paint, width
 from memlint.reports.triage import Item, by_rule, items_of, most_telling, worst_first
 
 _MOST_PLACES = 12

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from memlint.plurals import counted
 from memlint.repository import Commit
 from memlint.repository.definitions import Definition
 from memlint.repository.manifests.model import Task
 from memlint.review.citations import Citations
 from memlint.review.claims import Claim
-from memlint.review.reasons import Reason, counted, listed
+from memlint.review.reasons import Reason, listed
 from memlint.review.versions import Change
 from memlint.review.vocabulary import terms
 

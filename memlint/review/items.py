@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from memlint.credentials import Mask
 from memlint.engine.masking import printable, shown
+from memlint.plurals import counted
 from memlint.review.claims import Claim
-from memlint.review.reasons import counted
 
 _MOST_REASONS = 6
 _MOST_EVIDENCE = 6

@@ -22,7 +22,3 @@ class Reason(NamedTuple):
 def listed(words: Iterable[str]) -> str:
     first = [*dict.fromkeys(words)]
     return ", ".join(f"`{word[:80]}`" for word in first[:4]) + ", …" * (len(first) > 4)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

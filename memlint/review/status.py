@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from memlint.credentials import Mask
+from memlint.plurals import counted
 from memlint.repository.messages import Message, Messages
 from memlint.repository.source import Source
 from memlint.review.claims import Claim
-from memlint.review.reasons import Reason, counted
+from memlint.review.reasons import Reason
 from memlint.review.vocabulary import ADVICE, OPEN, UNCOMMITTED, terms
 
 _ISSUE = r"(?a)(?:(?<![\w&/])#|\b[Ii]ssue )(\d{1,7})\b"

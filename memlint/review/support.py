@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from memlint.plurals import counted
 from memlint.repository import Commit
 from memlint.review.citations import Citations
 from memlint.review.claims import Claim
-from memlint.review.reasons import Reason, Signal, counted, listed
+from memlint.review.reasons import Reason, Signal, listed
 from memlint.review.vocabulary import COUNT, EXCLUSIVE, numbers, spellings, terms
 
 #: The part of a claim's words that its files may lack.

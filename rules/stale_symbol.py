@@ -168,7 +168,7 @@ def _finding(file: MemoryFile, span: Span, lost: LostName) -> Finding:
         "Name what took its place, or remove what memory says about it.",
         key=name,
         fix=fix if successor else None,
-        evidence=f"{evidence}, and no other code has it",
+        evidence=f"{evidence}; no other code has it",
         related=[Related(lost.path, note=f"defined {name}")],
         cause=f"{name} is no longer in the code",
     )

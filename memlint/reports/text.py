@@ -72,16 +72,15 @@ def repeats(finding: Diagnostic) -> str:
 
 def full_message(finding: Diagnostic) -> str:
     """Message, evidence and hint as one text, for formats with a single field."""
-    evidence = _further_evidence(finding)
+    evidence = further_evidence(finding)
     message = finding.message + repeats(finding) + (f"; {evidence}" if evidence else "")
     return f"{message.removesuffix('.')}. {finding.hint}" if finding.hint else message
 
 
-def _further_evidence(finding: Diagnostic) -> str:
+def further_evidence(finding: Diagnostic) -> str:
     """Evidence often opens with what the message has just said."""
-    return (
-        "" if finding.evidence == finding.message else finding.evidence.removeprefix(f"{finding.message}; ")
-    )
+    said = finding.message.split("; ")
+    return "; ".join(clause for clause in finding.evidence.split("; ") if clause not in said)
 
 
 def lines_of(
@@ -182,7 +181,7 @@ def _details(finding: Diagnostic, also: str, paint: Paint) -> Iterator[str]:
         if note or f"{path}:{line}" not in finding.evidence
     )
     notes = {
-        "evidence": _further_evidence(finding),
+        "evidence": further_evidence(finding),
         "see": ", ".join(related),
         "also at": also,
         "hint": finding.hint,

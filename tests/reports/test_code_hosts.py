@@ -79,3 +79,14 @@ def test_memory_stays_text_in_markdown(workspace):
     page = MarkdownIt().enable("table").render(text)
     assert not re.search("<(?:img|a|h1)", page) and page.count("&lt;img src=x&gt;") == 4
     assert page.count("<td>") == 7 and page.count("<strong>") == 1
+
+
+def test_an_annotation_says_each_thing_once(workspace):
+    workspace.write("CLAUDE.md", "- Prices go through `toCents()`\n")
+    workspace.write("money.ts", "export function toCents(price) {}\n")
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
+        workspace.git(*step)
+    workspace.write("money.ts", "export function toWholeCents(price) {}\n")
+    annotation = workspace.memlint("--format", "github").stdout
+    assert annotation.count("was removed from") == 1
+    assert "it is probably toWholeCents; no other code has it." in annotation

@@ -180,6 +180,13 @@ def test_a_dropped_package_needs_history_and_no_further_use():
     assert messages(text, before, {**npm(), "a/package.json": before["package.json"]}) == []
 
 
+def test_a_plain_word_stands_out_in_another_script():
+    before = npm(moment="2.0.0")
+    for text in ("- 日期用 moment 处理\n", "- 日期用moment处理\n"):
+        assert messages(text, before, npm()) == ["the project no longer depends on moment"]
+    assert messages("- Un café moment\n- 提示：wait a moment\n", before, npm()) == []
+
+
 def test_a_write_is_judged_by_what_it_adds():
     assert [each.line for each in found("- Vue 2\n- Vue 2.6\n", npm(vue="3.5.0"), before="- Vue 2\n")] == [2]
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from memlint.repository.manifests.past import Loss
     from memlint.repository.repository import Repository
 
+#: Markup, a quotation mark, or a letter of another script than the Latin one.
+_SETS_A_WORD_OFF = r"""(?:^|[`*"']|[^\W\x00-\u024f] ?)\Z"""
+
 
 class OtherVersion(NamedTuple):
     """Memory calls the dependency `name`. The project has the range or version `text`, in the file `path`."""
@@ -122,9 +125,8 @@ def _named(file: Document, name: str) -> Iterator[Span]:
         rf"(?i)[\w@/.-]*{'[-_. ]?'.join(map(re.escape, re.split('[-_.]', name)))}[\w@/.-]*", code=True
     ):
         word = hit.raw.rstrip(".")
-        stands_out = (
-            not (word.isalpha() and word.islower()) or file.text[hit.start - 1 : hit.start] in "`*\"'"
-        )
+        before = file.text[max(0, hit.start - 2) : hit.start]
+        stands_out = not (word.isalpha() and word.islower()) or re.search(_SETS_A_WORD_OFF, before)
         if name_key(word) == name_key(name) and stands_out and hit.line not in lines:
             lines.add(hit.line)
             yield file.span(hit.start, hit.start + len(word))

@@ -1,9 +1,13 @@
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from memlint import Example, Finding, MemoryFile, Rule, Store, Write
 from memlint.documents import Document, Entry, Span, Statements
 from memlint.fixes import drop_entries, drop_section
 from memlint.similarity import Copy, added_statements, find_copies, lasting, neighbours
+
+_MANY_TOPICS = 4
 
 
 class Duplicate(Rule):
@@ -13,7 +17,8 @@ class Duplicate(Rule):
     store, with the project's instruction files, and between a DSH store and Claude Code's auto-memory. It
     disregards date, source, letter case and spacing.
     Template labels, fields under different headings, records that share a line, steps, retired entries,
-    generated blocks, and `AGENTS.md` and `CLAUDE.md` kept alike are no duplicates.
+    generated blocks, an undated line that four or more topics share, and `AGENTS.md` and `CLAUDE.md` kept
+    alike are no duplicates.
     """
 
     id = "duplicate"
@@ -30,27 +35,40 @@ class Duplicate(Rule):
     def check(self, store: Store, write: Write | None = None) -> Iterator[Finding]:
         shared = [] if store.location.is_instructions else lasting(store.checked)
         added = set(added_statements(write)) if write else None
-        earlier = _held_elsewhere(store, shared, added)
+        others = _others(store, shared, added)
+        earlier, boilerplate = _held_elsewhere(others, shared), _boilerplate([*shared, *others])
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):
             is_log = not lasting([file])
             is_shared = bool(shared) and not is_log
             for copy in find_copies(file, earlier if is_shared else {}, is_log):
+                is_form = all(each.fingerprint in boilerplate and not each.date for each in copy.entries)
+                if is_form and copy.originals[0].document is not file:
+                    continue
                 if added is None or not added.isdisjoint([*copy.entries, *copy.originals]):
                     yield _finding(file, copy, store)
             if is_shared and len(shared) > 1:
                 earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
 
-def _held_elsewhere(store: Store, checked: list[MemoryFile], added: set[Entry] | None) -> dict[str, Document]:
-    """Which of the files that are not being checked holds each of the checked files' statements."""
-    wanted = {fingerprint for file in checked for fingerprint in file.derived(Statements).first}
+def _others(store: Store, checked: list[MemoryFile], added: set[Entry] | None) -> list[MemoryFile]:
+    """The files that are not being checked, and may hold one of the checked files' statements."""
     own = [entry for file in checked for entry in file.derived(Statements).entries]
+    return neighbours(store, own if added is None else [entry for entry in own if entry in added])
+
+
+def _held_elsewhere(others: list[MemoryFile], checked: list[MemoryFile]) -> dict[str, Document]:
+    wanted = {fingerprint for file in checked for fingerprint in file.derived(Statements).first}
     found: dict[str, Document] = {}
-    for file in reversed(
-        neighbours(store, own if added is None else [entry for entry in own if entry in added])
-    ):
+    for file in reversed(others):
         found.update(dict.fromkeys(file.derived(Statements).first.keys() & wanted, file))
     return found
+
+
+def _boilerplate(files: list[MemoryFile]) -> set[str]:
+    """What many topics share is their footer or a field of their form."""
+    topics = [file.derived(Statements) for file in files if file.kind == "topic"]
+    held = Counter(chain.from_iterable(topic.first for topic in topics))
+    return {fingerprint for fingerprint, count in held.items() if count >= _MANY_TOPICS}
 
 
 def _finding(file: MemoryFile, copy: Copy, store: Store) -> Finding:

@@ -9,6 +9,7 @@ import re
 
 from memlint.documents.commands import is_shell
 from memlint.documents.document import Document
+from memlint.documents.entries import Entry
 from memlint.documents.spans import Span, covering, last_from
 from memlint.patterns import holds
 
@@ -36,13 +37,15 @@ _DOUBT = (
 _PROPOSAL = (
     r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 )
-_CHANGE = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b|\b(?:PR|[Ii]ssue) ?#\d"
-_DAY = r"20\d\d-\d\d-\d\d"
+_CHANGE = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b|\b(?:PR|[Ii]ssue) ?#\d+"
+_EVENT = rf"{_CHANGE}|20\d\d-\d\d-\d\d"
+_WHY = r"\*\*Why[:*]"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
 _SETTINGS = ("text", "env", "dotenv", "ini", "properties", "toml", "yaml", "yml")
 _REACH = 100
+_SHORT_LESSON = 1200
 
 
 def is_record(span: Span) -> bool:
@@ -51,13 +54,43 @@ def is_record(span: Span) -> bool:
 
 
 def is_in_a_story(span: Span) -> bool:
-    """In a topic, its entry or heading cites a change, its heading a day, or it tells why a lesson holds."""
-    if span.document.kind != "topic":
+    """It stands in an agent's account of its work, where a record cannot be told from what holds now.
+
+    That is an entry that cites a change. In a topic, it is also a lesson's reason, a section whose heading
+    names a change or a day, and all of a journal or a case report. An entry with a date and a source is not.
+    """
+    document, block = span.document, statement(span)
+    if document.kind not in ("index", "topic") or _is_saved_as_a_fact(block):
         return False
-    block, text = statement(span), span.document.text
-    around = text[max(block.start, span.start - 5 * _REACH) : min(block.end, span.end + 5 * _REACH)]
-    is_reason = text.startswith(("**Why:", "**Why**"), block.start)
-    return is_reason or holds(_CHANGE, around) or holds(f"{_CHANGE}|{_DAY}", _title(span))
+    start, end = max(block.start, span.start - 5 * _REACH), min(block.end, span.end + 5 * _REACH)
+    if holds(_CHANGE, document.text[start:end]):
+        return True
+    return document.kind == "topic" and (
+        holds(f"^{_WHY}", block.raw[:_REACH])
+        or holds(_EVENT, _title(span))
+        or document.derived(_is_a_journal)
+        or document.derived(_is_a_case_report)
+    )
+
+
+def _is_a_case_report(document: Document) -> bool:
+    """Claude Code saves a lesson as a rule, "Why" and "How to apply". A long one retells what happened."""
+    return len(document.text) - document.body_start > _SHORT_LESSON and holds(f"(?m)^{_WHY}", document.text)
+
+
+def _is_a_journal(document: Document) -> bool:
+    """It tells of more than one day or change."""
+    hits = document.find(_EVENT, code=True)
+    events = {
+        hit.raw
+        for hit in hits
+        if hit.start >= document.body_start and not _is_saved_as_a_fact(statement(hit))
+    }
+    return len(events) > 1
+
+
+def _is_saved_as_a_fact(block: Span) -> bool:
+    return isinstance(block, Entry) and bool(block.date and block.annotations.source)
 
 
 def tells_of_removal(span: Span) -> bool:

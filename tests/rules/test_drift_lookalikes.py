@@ -145,6 +145,12 @@ def test_a_folder_of_packages_called_memory_is_no_memory(project, beside, count)
         ("`4be91c0`: `print_label` in `post/label.py` loses the zone.", 0),
         ("## Day 3 (2026-01-01): labels\n\n- `print_label` in `post/label.py`", 0),
         ("**Why:** `print_label` in `post/label.py` lost the zone.", 0),
+        ("As of 2026-01-01.\n\nPrint with `print_label` in `post/label.py`.", 2),
+        ("Begun on 2026-01-01, reworked on 2026-01-09.\n\n`print_label` in `post/label.py` prints.", 0),
+        ("Begun on 2026-01-01, in PR #3.\n\n- [2026-01-09] Use `post/label.py` (source: PR #4)", 1),
+        ("- [2026-01-01] Ask first (source: a)\n- [2026-01-09] Be brief (source: b)\n- `post/label.py`", 1),
+        ("Print with `print_label` in `post/label.py`.\n\n**Why:** it knows the zones.", 2),
+        ("Print with `print_label` in `post/label.py`.\n\n**Why:** " + "Labels came out blank. " * 60, 0),
     ],
 )
 def test_a_topic_may_tell_a_story(project, text, count):
@@ -190,3 +196,11 @@ def test_a_value_that_is_an_example(project, text, count):
     project.commit({"zones.py": "MAX_ZONES = 4\n", "CLAUDE.md": f"- {text}\n"})
     project.commit({"zones.py": "MAX_ZONES = 6\n"})
     assert len(lines("stale-value")) == count
+
+
+@pytest.mark.parametrize(("date", "topics", "count"), [("", 3, 2), ("", 4, 0), ("[2026-01-01] ", 4, 3)])
+def test_what_many_topics_share_is_their_footer(project, date, topics, count):
+    footer = f"- {date}This page is kept by the platform team, and reviewed each quarter\n"
+    folder = TOPIC.rpartition("/")[0]
+    project.commit({f"{folder}/t{n}.md": f"- Shelf {n} holds maps\n{footer}" for n in range(topics)})
+    assert sum(each.count for each in memlint.check().findings if each.rule == "duplicate") == count

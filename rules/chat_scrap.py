@@ -17,7 +17,7 @@ _SMALL_TALK = (
     r"(?:sure|certainly|of course|absolutely|okay|ok|got it|great|perfect|done)(?:[!,.]| —) +"
     r"(?:i['’](?:ll|d|ve|m)|i (?:will|can|have)|here(?:['’]s| is| are)|let me|let['’]s)"
     r"|(?:great|good) question[!,.]|you(?:['’]re| are) (?:absolutely )?right[!,.]"
-    r"|i apologi[sz]e for|as an ai\b"
+    r"|i apologi[sz]e for|as an ai\b[^,.\n]{0,30},? i\b"
     r"|(?:now,? )?let me (?:check|look|read|run)\b"
     r"|(?:好的|明白了?|收到|没问题|当然)[，！,!。] ?(?:我[来会将已这现马先帮]|让我|以下是|下面是)"
     r"|当然可以[！，!,]|[你您]说得对[，！]|(?:非常|很)?抱歉[，,！]|作为一个? ?AI|让我[先来]+[看检查帮]"

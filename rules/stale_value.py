@@ -159,7 +159,7 @@ def _counts(files: list[MemoryFile], repo: Repository) -> Iterator[Finding]:
             if written and repo.tallies.count_at(tally, written.commit) == int(number.raw):
                 yield Finding(
                     number,
-                    f"the code has {tally.total} {noun}s ({tally.marker.rstrip('(')}), not {number.raw}",
+                    f"the code has {tally.total} {noun}s ({tally.marker.strip('#[(')}), not {number.raw}",
                     "Leave the number out: it changes with each new one.",
                     key=f"{number.raw} {noun}s",
                     evidence=f"it had {number.raw} when this line was written, at {written.commit}",

@@ -52,7 +52,19 @@ def _is_wrong(other: OtherVersion, repo: Repository, use_history: bool) -> bool:
     name = other.name
     if not is_claim(name) or is_record(name) or is_example(name) or other.is_in(statement(name)):
         return False
+    if _is_one_name(other, repo):
+        return False
     return _is_plain(other) or (use_history and repo.manifests.versions.was_right(other))
+
+
+def _is_one_name(other: OtherVersion, repo: Repository) -> bool:
+    """The code has the whole word, as it may `EventEmitter2`."""
+    name, number = other.name, other.stated.number
+    return (
+        name.end == number.start
+        and other.stated.is_bare
+        and not repo.symbols.missing([name.raw + number.raw])
+    )
 
 
 def _is_plain(other: OtherVersion) -> bool:

@@ -18,6 +18,7 @@ _DATE = (
 #: A label may come first, as in "Session 12: 2026-03-02". A date in round brackets only annotates a title.
 _DATED_TITLE = rf"(?i)\W*(?:[^\s(（]+ (?:#?\d+\W* )?[-–—:： \[]*)?(?:{_DATE})"
 _SNAPSHOT = r"(?i)(?<!\d)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)|[-_ ]plan(?:[-_ ]\d+)?\.md$|(?:计划|計画)\.md$"
+_ARCHIVE = r"(?i)[._]?(?:archive[ds]?|归档)"
 #: The blocks into which memlint copies logs and claude-mem's records.
 _ARCHIVE_BLOCKS = ("dsh-memory-distill", "dsh-memory-digest", "memlint-claude-mem")
 
@@ -41,7 +42,7 @@ def is_history(span: Span) -> bool:
 def is_claim(span: Span) -> bool:
     """It tells a reader what holds now: it is not history, struck through, in a comment or in frontmatter.
 
-    Nor is it in a file that is named as one day's report, or as a plan.
+    Nor is it in a file that is named as one day's report, or as a plan, or that lies in an archive.
     """
     document, start = span.document, span.start
     if document.derived(_is_snapshot):
@@ -51,7 +52,9 @@ def is_claim(span: Span) -> bool:
 
 
 def _is_snapshot(document: Document) -> bool:
-    return re.search(_SNAPSHOT, os.path.basename(document.path)) is not None
+    folder, name = os.path.split(document.path)
+    is_archived = document.kind == "topic" and re.fullmatch(_ARCHIVE, os.path.basename(folder))
+    return bool(is_archived or re.search(_SNAPSHOT, name))
 
 
 def _struck(document: Document) -> list[Span]:

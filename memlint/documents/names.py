@@ -20,7 +20,8 @@ _PROSE = rf"(?:[a-z ,\n]*[ ,\n])?+[^{_PART[1:]}*+"
 _RUN = rf"(?a){_PROSE}(?:(?P<run>(?P<code>(?<=`){_PART}++(?=[`(]))|(?!{_PLAIN_WORD}){_PART}++)|{_PART}*+)"
 _NAME = r"(?a)--[a-z][\w-]*\w|\w+(?:-\w+)*"
 _FILE_NAME = r"\.[a-z\d]{1,4}$"
-_BEFORE_A_TASK = ("`make ", "`just ", ".py::")
+#: What follows is a task, or a parameter in an address.
+_BEFORE_NO_NAME = ("`make ", "`just ", ".py::", "/{", "/:")
 _LENGTHS = range(4, 81)
 
 
@@ -33,7 +34,7 @@ def find_names(document: Document) -> list[Span]:
     return [
         Span(document, run.start("run") + start, run.start("run") + end)
         for run in re.finditer(_RUN, text)
-        if run["run"] and not text.endswith(_BEFORE_A_TASK, 0, run.start("run"))
+        if run["run"] and not text.endswith(_BEFORE_NO_NAME, 0, run.start("run"))
         for start, end in _names_in(run["run"], bool(run["code"]), text.startswith("(", run.end()))
     ]
 

@@ -38,13 +38,15 @@ _PROPOSAL = (
     r"recomm?end|optional|\bplan(?:s|ned)\b|proposed|future|example|推荐|建议|可选|计划|示例|推奨|任意|予定"
 )
 _CHANGE = r"(?:`|[Cc]ommits? )[0-9a-f]{7,12}\b|\b(?:PR|[Ii]ssue) ?#\d+"
-_EVENT = rf"{_CHANGE}|20\d\d-\d\d-\d\d"
+#: A day that is part of a path, a version or a model's name is none.
+_EVENT = rf"{_CHANGE}|(?:^|[^\w/`@=\"'-])20\d\d-\d\d-\d\d\b"
 _WHY = r"\*\*Why[:*]"
 _CLAUSE_END = r"(?<!e\.g)[.;]\s|[。；]"
 #: One of these shows a text to be in a language that the lists above cover.
 _KNOWN_LANGUAGE = r"(?i)\b(?:the|and|with)\b|\p{Han}"
 _SETTINGS = ("text", "env", "dotenv", "ini", "properties", "toml", "yaml", "yml")
 _REACH = 100
+_DATE_WIDTH = len("- [2026-01-01]")
 _SHORT_LESSON = 1200
 
 
@@ -56,14 +58,15 @@ def is_record(span: Span) -> bool:
 def is_in_a_story(span: Span) -> bool:
     """It stands in an agent's account of its work, where a record cannot be told from what holds now.
 
-    That is an entry that cites a change. In a topic, it is also a lesson's reason, a section whose heading
-    names a change or a day, and all of a journal or a case report. An entry with a date and a source is not.
+    That is an entry that names a day or a change, besides its own date. In a topic, it is also a lesson's
+    reason, a section whose heading names one, and all of a journal or a case report.
     """
     document, block = span.document, statement(span)
-    if document.kind not in ("index", "topic") or _is_saved_as_a_fact(block):
+    if _is_saved_as_a_fact(block):
         return False
-    start, end = max(block.start, span.start - 5 * _REACH), min(block.end, span.end + 5 * _REACH)
-    if holds(_CHANGE, document.text[start:end]):
+    own_date = _DATE_WIDTH if isinstance(block, Entry) and block.date else 0
+    start, end = max(block.start + own_date, span.start - 5 * _REACH), min(block.end, span.end + 5 * _REACH)
+    if holds(_EVENT, document.text[start:end]):
         return True
     return document.kind == "topic" and (
         holds(f"^{_WHY}", block.raw[:_REACH])
@@ -82,7 +85,7 @@ def _is_a_journal(document: Document) -> bool:
     """It tells of more than one day or change."""
     hits = document.find(_EVENT, code=True)
     events = {
-        hit.raw
+        hit.raw[-10:]
         for hit in hits
         if hit.start >= document.body_start and not _is_saved_as_a_fact(statement(hit))
     }

@@ -164,13 +164,14 @@ def _never_there(placed: Placed, holds_a_file: bool, repo: Repository) -> PathDr
     folder, _, last = path.rpartition("/")
     if placed.is_pinned:
         is_proven = (not folder or folder in repo.paths) and not repo.paths.with_stem(last)
+        is_proven &= not _in_another_case(path, repo)
         # git holds no empty folder, so one that it never saw may well be on its author's disk.
         is_proven &= (reference.has_extension or holds_a_file) and not is_proposed(reference)
     elif reference.command:
         is_proven = reference.command.in_block and reference.has_extension and folder in repo.paths
         is_proven &= not repo.paths.ending_in(last)
     else:
-        is_proven = reference.form == "link" and reference.has_extension
+        is_proven = reference.form == "link" and reference.has_extension and not is_record(reference)
     return PathDrift(placed, path) if is_proven else None
 
 
@@ -210,7 +211,8 @@ def _misplaced(path: str, repo: Repository) -> str | None:
     folder, _, last = path.rpartition("/")
     stem, extension = posixpath.splitext(last)
     twins = repo.paths.ending_in(last)
-    if extension and folder.count("/"):
+    # A folder's name that many have, such as `src`, does not tie two files together.
+    if extension and folder.count("/") and not (folder in repo.paths and _is_common(folder, repo)):
         near = [twin for twin in twins if twin.endswith(f"/{posixpath.basename(folder)}/{last}")]
         if len(twins) == len(near) == 1:
             return near[0]
@@ -218,7 +220,18 @@ def _misplaced(path: str, repo: Repository) -> str | None:
     for twin in twins:
         if folder and [*parents(twin)][1:2] == [folder] and repo.paths.count_in(folder) == 1:
             return twin
-    slips = (posixpath.join(folder, each + extension) for each in (f"{stem}s", stem.lower(), stem.upper()))
+    plural = posixpath.join(folder, f"{stem}s{extension}")
+    return plural if extension and plural in repo.files else _in_another_case(path, repo)
+
+
+def _is_common(folder: str, repo: Repository) -> bool:
+    return len(repo.paths.ending_in(posixpath.basename(folder))) > 2
+
+
+def _in_another_case(path: str, repo: Repository) -> str | None:
+    folder, _, last = path.rpartition("/")
+    stem, extension = posixpath.splitext(last)
+    slips = (posixpath.join(folder, each + extension) for each in (stem.lower(), stem.upper()))
     return next((slip for slip in slips if extension and slip in repo.files), None)
 
 

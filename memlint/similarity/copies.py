@@ -186,8 +186,8 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
     if any(_leans_on_its_place(one) for one in (entry, original)):
         return False
     if entry.link and entry.link.kind == "markdown":
-        # Several files may well point at the same one.
-        return is_same_file
+        # Several files may well point at the same one, and so may several sections outside an index.
+        return is_same_file and (document.kind == "index" or entry.heading is original.heading)
     if own and other and own.lead and other.lead and own.lead.fingerprint != other.lead.fingerprint:
         return False
     is_apart = _titles(entry) and _titles(original) and _titles(entry) != _titles(original)

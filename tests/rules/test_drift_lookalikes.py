@@ -204,3 +204,38 @@ def test_what_many_topics_share_is_their_footer(project, date, topics, count):
     folder = TOPIC.rpartition("/")[0]
     project.commit({f"{folder}/t{n}.md": f"- Shelf {n} holds maps\n{footer}" for n in range(topics)})
     assert sum(each.count for each in memlint.check().findings if each.rule == "duplicate") == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("CLAUDE.md", "- Labels (2026-01-01): moved the zones into `post/label.py`", 0),
+        ("CLAUDE.md", "- [2026-01-01] Labels are in `post/label.py`", 1),
+        ("CLAUDE.md", "- `post/label.py` asks the model `writer-2026-01-01`", 1),
+        ("CLAUDE.md", "- The carrier answers at `/v1/{print_label}` and `/v2/:print_label`", 0),
+        (TOPIC.replace("labels", "_archived/labels"), "- Labels are in `post/label.py`", 0),
+        ("CLAUDE.md", "- [Rates](post/rates.md)", 1),
+        ("CLAUDE.md", "- [Rates](post/rates.md) was merged into the guide", 0),
+    ],
+)
+def test_a_record_an_address_and_an_archive_claim_nothing(project, path, text, count):
+    project.commit({**SOURCE, path: f"{text}\n"}).commit({"post/label.py": None})
+    assert len(lines()) == count
+
+
+def test_a_namesake_in_another_package_is_no_successor(project):
+    code = {f"{package}/src/lib.rs": "fn a() {}\n" for package in ("proto", "server", "agent")}
+    project.commit({**code, "server/src/snap.rs": "fn b() {}\n", "CLAUDE.md": "- See `proto/src/snap.rs`\n"})
+    assert lines() == []
+
+
+def test_sections_of_instructions_may_link_to_the_same_file(project):
+    link = "- [post/label.py](post/label.py)\n"
+    project.commit({**SOURCE, "CLAUDE.md": f"## Parcels\n\n{link}\n## Letters\n\n{link}{link}"})
+    assert lines("duplicate") == [8]
+
+
+@pytest.mark.parametrize(("rest", "count"), [("I cannot open that file.", 1), ("you must use pnpm.", 0)])
+def test_an_order_to_a_model_is_no_scrap(project, rest, count):
+    project.commit({"CLAUDE.md": f"As an AI language model, {rest}\n"})
+    assert len(lines("chat-scrap")) == count

@@ -187,6 +187,18 @@ def test_a_plain_word_stands_out_in_another_script():
     assert messages("- Un café moment\n- 提示：wait a moment\n", before, npm()) == []
 
 
+def test_what_is_no_version_of_the_package():
+    project = npm(emitter="3.1.0", lint="9.0.0", guard="4.0.0")
+    assert len(messages("- Events use Emitter2\n", project)) == 1
+    assert messages("- Events use Emitter2\n", {**project, "a.js": "new Emitter2()"}) == []
+    assert messages("- lint + guard: 9.x / 4.x\n", project) == []
+
+
+def test_of_manifests_that_differ_the_newest_is_named():
+    project = {**npm(vite="6.0.0"), "ui/package.json": npm(vite="8.0.0")["package.json"]}
+    assert messages("- Vite 7\n", project) == ["memory says Vite 7, but the project has 8.0.0"]
+
+
 def test_a_write_is_judged_by_what_it_adds():
     assert [each.line for each in found("- Vue 2\n- Vue 2.6\n", npm(vue="3.5.0"), before="- Vue 2\n")] == [2]
 

@@ -98,7 +98,8 @@ class Versions:
             return self._locked_past(stated, name, own)
         if not own:
             return None
-        return OtherVersion(stated, name, own[0], own[0].range, own[0].path, self._manifests.line_of(own[0]))
+        newest = max(own, key=lowest)
+        return OtherVersion(stated, name, newest, newest.range, newest.path, self._manifests.line_of(newest))
 
     def _locked_past(
         self, stated: StatedVersion, name: Span, declared: list[Dependency]

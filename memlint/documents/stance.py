@@ -24,11 +24,9 @@ _PAST = (
     r"\b(?:was|were|since|(?:add|replac|upgrad|updat|migrat|verifi|test|fix|bump|mov)ed)\b"
     rf"|\[x\]|→|->|已经?(?:升级|迁移|废弃)|(?:升级|迁移)[到至了自]|移行(?:済|し)|{_GONE}"
 )
-_DENIAL = (
-    r"\b(?:do not|don['’]t|never|avoid|instead of)\b|\bno `\x00|不要|禁止"
-    r"|(?:snake|camel|pascal|kebab)[_ -]?case"
-)
-_EXAMPLE = r"\b(?:e\.g|example|such as)\b|例如|比如"
+_STYLE = r"(?:snake|camel|pascal|kebab)[_ -]?case"
+_DENIAL = rf"\b(?:do not|don['’]t|never|avoid|instead of)\b|\bnot? [`\"']+\x00|不要|禁止|{_STYLE}"
+_EXAMPLE = r"\b(?:e\.g|example|such as)\b|[例比（(，]如[^果何需有]"
 _DOUBT = (
     r"\b(?:not?|instead|unlike|if|unless|until|from|old|legacy|deprecated|will|add|create"
     r"|todo|plan|planned|upgrade|migrate)\b|n['’]t\b|\[ \]|❌"
@@ -140,7 +138,8 @@ def is_example(span: Span) -> bool:
     if block := covering(span.document.fences, span.start):
         lead_in = span.document.text[max(0, block.start - 30) : block.start]
         return holds(rf"(?i)[,，] ?(?:for )?(?:{_EXAMPLE})\W*$", lead_in)
-    return holds(f"(?i){_EXAMPLE}", _without_code(_clause(span)[0]))
+    before = _clause(span)[0]
+    return holds(f"(?i){_EXAMPLE}", f"{_without_code(before)} ") or holds(f"(?i){_STYLE}", before)
 
 
 def is_sample_code(span: Span) -> bool:

@@ -48,6 +48,9 @@ def _stated(document: Document, number: re.Match[str]) -> StatedVersion | None:
     # In "the next 3 steps" no package is meant.
     if not lead[-1:].isalnum() or (is_bare and lead.rpartition(" ")[2].islower()):
         return None
+    # In "| A + B | 4 / 8 |" the first number is not B's.
+    if "|" in marks and text.startswith(" /", number.end()):
+        return None
     names = [*_names(document, start - len(line), lead)][::-1]
     operator = marks.rstrip("= v")
     is_minimum = bool(number[2]) or (operator.endswith(("≥", ">")) and not operator.endswith("~>"))

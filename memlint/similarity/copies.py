@@ -190,8 +190,16 @@ def _is_copy(entry: Entry, original: Entry, is_log: bool) -> bool:
         return is_same_file and (document.kind == "index" or entry.heading is original.heading)
     if own and other and own.lead and other.lead and own.lead.fingerprint != other.lead.fingerprint:
         return False
+    if is_same_file and _are_parallel(entry, original):
+        return False
     is_apart = _titles(entry) and _titles(original) and _titles(entry) != _titles(original)
     return _words(entry) >= (_SENTENCE if is_apart else _PHRASE)
+
+
+def _are_parallel(entry: Entry, other: Entry) -> bool:
+    """Subsections of one section, as for each tool or mode, may each need the same line."""
+    own, others = _titles(entry), _titles(other)
+    return len(own) > 1 and own != others and own[:-1] == others[:-1]
 
 
 def _leans_on_its_place(entry: Entry) -> bool:

@@ -214,6 +214,10 @@ def test_what_many_topics_share_is_their_footer(project, date, topics, count):
         ("CLAUDE.md", "- `post/label.py` asks the model `writer-2026-01-01`", 1),
         ("CLAUDE.md", "- The carrier answers at `/v1/{print_label}` and `/v2/:print_label`", 0),
         (TOPIC.replace("labels", "_archived/labels"), "- Labels are in `post/label.py`", 0),
+        ("CLAUDE.md", '- The key is "id" (not `print_label`)', 0),
+        ("CLAUDE.md", "- 一个模块做一件事（如 `post/label.py`）", 0),
+        ("CLAUDE.md", "- 出错时，如果涉及标签就改 `post/label.py`", 1),
+        ("CLAUDE.md", "- Files are `snake_case`: see `post/label.py`", 0),
         ("CLAUDE.md", "- [Rates](post/rates.md)", 1),
         ("CLAUDE.md", "- [Rates](post/rates.md) was merged into the guide", 0),
     ],
@@ -239,3 +243,10 @@ def test_sections_of_instructions_may_link_to_the_same_file(project):
 def test_an_order_to_a_model_is_no_scrap(project, rest, count):
     project.commit({"CLAUDE.md": f"As an AI language model, {rest}\n"})
     assert len(lines("chat-scrap")) == count
+
+
+@pytest.mark.parametrize(("level", "count"), [("###", 0), ("##", 1)])
+def test_parallel_subsections_may_share_a_line(project, level, count):
+    line = "This tool may take up to a minute to answer.\n"
+    project.commit({"CLAUDE.md": f"## Tools\n\n{level} add\n\n{line}\n{level} drop\n\n{line}"})
+    assert len(lines("duplicate")) == count

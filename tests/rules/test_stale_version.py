@@ -192,6 +192,8 @@ def test_what_is_no_version_of_the_package():
     assert len(messages("- Events use Emitter2\n", project)) == 1
     assert messages("- Events use Emitter2\n", {**project, "a.js": "new Emitter2()"}) == []
     assert messages("- lint + guard: 9.x / 4.x\n", project) == []
+    assert messages("| Tool | Version |\n|-|-|\n| lint + guard | v9 / guard v4 |\n", project) == []
+    assert messages(f"- The plugin {'logs, inspects, ' * 9}and works with Lint 8.0\n", project) == []
 
 
 def test_of_manifests_that_differ_the_newest_is_named():

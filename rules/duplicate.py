@@ -16,9 +16,9 @@ class Duplicate(Rule):
     Copies cost room, and one is forgotten when the other changes. The rule compares within a file, across a
     store, with the project's instruction files, and between a DSH store and Claude Code's auto-memory. It
     disregards date, source, letter case and spacing.
-    Template labels, fields under different headings, records that share a line, steps, retired entries,
-    generated blocks, an undated line that four or more topics share, and `AGENTS.md` and `CLAUDE.md` kept
-    alike are no duplicates.
+    Template labels, fields under different headings, steps, retired entries, generated blocks, and
+    `AGENTS.md` and `CLAUDE.md` kept alike are no duplicates. Nor is a line that records or parallel
+    subsections share, or an undated one that four or more topics have.
     """
 
     id = "duplicate"

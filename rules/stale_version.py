@@ -6,8 +6,8 @@ from memlint.repository import OtherVersion, Repository
 
 #: A bare number further than this from the real major version is more likely a count.
 _MOST_MAJORS = 4
-#: Lists and tables give the project's versions. Long prose as often gives another's.
-_SHORT_LINE = 140
+#: A line gives the project's versions early. Deep in long prose, a version is as often another's.
+_OPENING = 140
 _NEXT = {"package.json": '{"dependencies": {"next": "^15.1.0", "react": "^18.3.1", "moment": "^2.30.0"}}'}
 
 
@@ -72,7 +72,7 @@ def _is_one_name(other: OtherVersion, repo: Repository) -> bool:
 def _is_plain(other: OtherVersion) -> bool:
     """It can only be meant as the version that the project has."""
     stated, major = other.stated, other.version[0]
-    if len(other.name.document.lines[other.name.line - 1]) > _SHORT_LINE:
+    if other.name.start - other.name.document.line_span(other.name.line).start > _OPENING:
         return False
     if stated.leads_on and (stated.is_bare or stated.is_minimum):
         return False

@@ -40,12 +40,15 @@ class Duplicate(Rule):
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):
             is_log = not lasting([file])
             is_shared = bool(shared) and not is_log
+            # A copy of a copy names the first, so that many repeats read alike and fold into one finding.
+            firsts: dict[Entry, Entry] = {}
             for copy in find_copies(file, earlier if is_shared else {}, is_log):
+                original = firsts[copy.entries[0]] = firsts.get(copy.originals[0], copy.originals[0])
                 is_form = all(each.fingerprint in boilerplate and not each.date for each in copy.entries)
                 if is_form and copy.originals[0].document is not file:
                     continue
                 if added is None or not added.isdisjoint([*copy.entries, *copy.originals]):
-                    yield _finding(file, copy, store)
+                    yield _finding(file, copy, original, store)
             if is_shared and len(shared) > 1:
                 earlier.update(dict.fromkeys(set(file.derived(Statements).first).difference(earlier), file))
 
@@ -71,8 +74,8 @@ def _boilerplate(files: list[MemoryFile]) -> set[str]:
     return {fingerprint for fingerprint, count in held.items() if count >= _MANY_TOPICS}
 
 
-def _finding(file: MemoryFile, copy: Copy, store: Store) -> Finding:
-    first, last, original = copy.entries[0], copy.entries[-1], copy.originals[0]
+def _finding(file: MemoryFile, copy: Copy, original: Entry, store: Store) -> Finding:
+    first, last = copy.entries[0], copy.entries[-1]
     if first is last:
         span: Span = first
         message = f"the same as {file.mention(original)}"
@@ -85,7 +88,7 @@ def _finding(file: MemoryFile, copy: Copy, store: Store) -> Finding:
         else drop_entries(file, copy.entries, copy.originals)
     )
     # Another store may be one person's, or one host's, so what it holds cannot stand in for this.
-    is_in_reach = original.document is file or original.document not in store.peers
+    is_in_reach = copy.originals[0].document is file or original.document not in store.peers
     return Finding(
         span,
         message,

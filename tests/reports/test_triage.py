@@ -112,3 +112,12 @@ def test_a_baselined_overage_comes_back_only_for_the_file_that_grew(workspace, h
     workspace.write("web/AGENTS.md", "word " * 251)
     grown = headlines(workspace.memlint("-k", "budget").stdout)
     assert sorted(grown) == [("AGENTS.md", "budget"), ("web/AGENTS.md", "budget")]
+
+
+def test_a_section_that_repeats_many_times_is_one_finding(workspace):
+    section = (
+        "## Notes\n- Herons nest by the lake\n- Exports are signed at night\n- Staging has two workers\n"
+    )
+    workspace.write("CLAUDE.md", section * 30)
+    (found,) = json.loads(workspace.memlint("-k", "duplicate", "--format", "json").stdout)["findings"]
+    assert found["count"] == 29

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from memlint import Example, Finding, MemoryFile, Rule, Store, Write
@@ -36,7 +37,7 @@ class Duplicate(Rule):
         shared = [] if store.location.is_instructions else lasting(store.checked)
         added = set(added_statements(write)) if write else None
         others = _others(store, shared, added)
-        earlier, boilerplate = _held_elsewhere(others, shared), _boilerplate([*shared, *others])
+        earlier, boilerplate = _held_elsewhere(others, shared), cache(lambda: _boilerplate(shared + others))
         for file in sorted(store.checked, key=lambda file: file.kind != "index"):
             is_log = not lasting([file])
             is_shared = bool(shared) and not is_log
@@ -44,8 +45,10 @@ class Duplicate(Rule):
             firsts: dict[Entry, Entry] = {}
             for copy in find_copies(file, earlier if is_shared else {}, is_log):
                 original = firsts[copy.entries[0]] = firsts.get(copy.originals[0], copy.originals[0])
-                is_form = all(each.fingerprint in boilerplate and not each.date for each in copy.entries)
-                if is_form and copy.originals[0].document is not file:
+                is_elsewhere = copy.originals[0].document is not file
+                if is_elsewhere and all(
+                    not one.date and one.fingerprint in boilerplate() for one in copy.entries
+                ):
                     continue
                 if added is None or not added.isdisjoint([*copy.entries, *copy.originals]):
                     yield _finding(file, copy, original, store)
